@@ -1,0 +1,67 @@
+package mont
+
+import (
+	"fmt"
+	"math/big"
+	"math/rand/v2"
+	"testing"
+)
+
+// edgy draws words that are mostly all zeros or all ones, to stress the carries.
+func edgy(r *rand.Rand, bits int) *big.Int {
+	x := new(big.Int)
+	for range bits/64 + 1 {
+		x.Lsh(x, 64).Or(x, new(big.Int).SetUint64([]uint64{0, 1, ^uint64(0), ^uint64(0), r.Uint64()}[r.IntN(5)]))
+	}
+	return x.Rsh(x, uint(64-bits%64))
+}
+
+func TestAgainstBig(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for _, bits := range []int{2, 17, 64, 65, 193, 253, 256, 384, 521, 2047, 2048, 8192} {
+		size := (bits + 7) / 8
+		for range 100000 / (bits + 100) {
+			q := edgy(r, bits)
+			m := New(q.SetBit(q, 0, 1).SetBit(q, bits-1, 1))
+			x, y, z := make([]uint64, m.Words()), make([]uint64, m.Words()), make([]uint64, m.Words())
+			check := func(op string, want *big.Int) {
+				b := make([]byte, size)
+				m.ToInteger(z, z)
+				Store(b, z)
+				if got := new(big.Int).SetBytes(b); got.Cmp(want.Mod(want, q)) != 0 {
+					t.Fatalf("%s mod %x: got %x, want %x", op, q, got, want)
+				}
+			}
+			a, b := edgy(r, bits), edgy(r, 3*bits+r.IntN(64))
+			if r.IntN(4) == 0 {
+				a.Sub(q, big.NewInt(r.Int64N(2)))
+			}
+			if got := m.SetBytes(x, a.FillBytes(make([]byte, size))); got != (a.Cmp(q) < 0) {
+				t.Fatalf("SetBytes(%x) mod %x = %v", a, q, got)
+			}
+			m.SetWideBytes(y, z, b.Bytes())
+			m.Add(z, x, y)
+			check("Add", new(big.Int).Add(a, b))
+			m.Sub(z, x, y)
+			check("Sub", new(big.Int).Sub(a, b))
+			m.Mul(z, x, y)
+			check("Mul", new(big.Int).Mul(a, b))
+			copy(z, x)
+			m.Mul(z, z, z)
+			check("Mul in place", new(big.Int).Mul(a, a))
+		}
+	}
+}
+
+func BenchmarkMul(b *testing.B) {
+	for _, bits := range []int{256, 384, 2048, 4096} {
+		q := edgy(rand.New(rand.NewPCG(1, 2)), bits)
+		m := New(q.SetBit(q, 0, 1).SetBit(q, bits-1, 1))
+		x := make([]uint64, m.Words())
+		b.Run(fmt.Sprint(bits), func(b *testing.B) {
+			for b.Loop() {
+				m.Mul(x, x, m.rr)
+			}
+		})
+	}
+}
