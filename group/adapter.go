@@ -1,0 +1,149 @@
+package group
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"example.com/mentalpoker/internal/parallel"
+)
+
+// Adapt makes a [Group] of s. It uses whichever of [Batcher], [MultiExper],
+// [VarTimeMultiExper], [Precomputer] and [Grainer] s implements.
+func Adapt[E any](s Simple[E]) Group {
+	fallback := defaults[E]{s}
+	a := &adapter[E]{
+		simple:   s,
+		info:     s.Info(),
+		field:    NewField(s.Order()),
+		batch:    override[Batcher[E]](s, fallback),
+		constant: override[MultiExper[E]](s, fallback),
+		varTime:  override[VarTimeMultiExper[E]](s, fallback),
+	}
+	a.powersGrain, a.termsGrain = override[Grainer](s, fallback).Grain()
+	a.identity, a.generator = a.vector(s.Identity()), a.vector(s.Generator())
+	return a
+}
+
+func override[I, E any](s Simple[E], fallback I) I {
+	if own, ok := s.(I); ok {
+		return own
+	}
+	return fallback
+}
+
+type adapter[E any] struct {
+	simple   Simple[E]
+	info     Info
+	field    *Field
+	batch    Batcher[E]
+	constant MultiExper[E]
+	varTime  VarTimeMultiExper[E]
+
+	powersGrain, termsGrain int
+	identity, generator     *vector[E]
+}
+
+// A power costs about as much as this many hashes, encodings or decodings.
+const codecsPerPower = 8
+
+func (a *adapter[E]) Info() Info          { return a.info }
+func (a *adapter[E]) Field() *Field       { return a.field }
+func (a *adapter[E]) Identity() Elements  { return a.identity }
+func (a *adapter[E]) Generator() Elements { return a.generator }
+
+func (a *adapter[E]) Hash(domain string, messages ...[]byte) Elements {
+	elements := make([]E, len(messages))
+	spread(len(messages), codecsPerPower*a.powersGrain, func(from, to int) {
+		a.batch.HashAll(elements[from:to], domain, messages[from:to])
+	})
+	return a.vector(elements...)
+}
+
+func (a *adapter[E]) Decode(b []byte, n int) (Elements, error) {
+	size := a.info.ElementSize
+	if len(b)%size != 0 || len(b)/size != n {
+		return nil, fmt.Errorf("%w: %d bytes for %d elements of %d bytes each", ErrEncoding, len(b), n, size)
+	}
+	elements := make([]E, n)
+	failures := collect(n, codecsPerPower*a.powersGrain, func(from, to int) bool {
+		return !a.batch.DecodeAll(elements[from:to], b[from*size:to*size])
+	})
+	failed, identity := slices.Contains(failures, true), a.identity.encoding()
+	for i := range n {
+		one := b[i*size : (i+1)*size]
+		if bytes.Equal(one, identity) {
+			return nil, fmt.Errorf("%w: element %d is the identity", ErrEncoding, i)
+		}
+		// A batch does not say where it failed, so look for the place.
+		if failed && (i == n-1 || !a.batch.DecodeAll(elements[i:i+1], one)) {
+			return nil, fmt.Errorf("%w: element %d is not in %s", ErrEncoding, i, a.info.Name)
+		}
+	}
+	return a.vector(elements...).encodedAs(bytes.Clone(b)), nil
+}
+
+func (a *adapter[E]) Concat(vectors ...Elements) Elements {
+	elements, encodings := make([][]E, len(vectors)), make([][]byte, len(vectors))
+	for i, v := range vectors {
+		elements[i], encodings[i] = a.own(v).elements, a.own(v).cached()
+	}
+	joined := a.vector(slices.Concat(elements...)...)
+	if b := slices.Concat(encodings...); len(b) == joined.Len()*a.info.ElementSize {
+		return joined.encodedAs(b)
+	}
+	return joined
+}
+
+func (a *adapter[E]) vector(elements ...E) *vector[E] {
+	return &vector[E]{group: a, elements: elements}
+}
+
+func (a *adapter[E]) own(v Elements) *vector[E] {
+	own, ok := v.(*vector[E])
+	if !ok || own.group.info.Name != a.info.Name {
+		panic("group: the elements are not of " + a.info.Name)
+	}
+	return own
+}
+
+// multiExp shares the terms among cores and multiplies the partial results.
+func (a *adapter[E]) multiExp(method func([]E, Scalars) E, bases []E, k Scalars) Elements {
+	a.field.mustOwn(k.field)
+	mustMatch(len(bases), k.Len())
+	if len(bases) == 0 {
+		return a.identity
+	}
+	parts := collect(len(bases), a.termsGrain, func(from, to int) E {
+		return method(bases[from:to], k.Slice(from, to))
+	})
+	product := parts[0]
+	for _, part := range parts[1:] {
+		product = a.simple.Mul(product, part)
+	}
+	return a.vector(product)
+}
+
+// collect runs work on non-empty ranges that cover [0, n), and returns the results.
+func collect[T any](n, grain int, work func(from, to int) T) []T {
+	if n == 0 {
+		return nil
+	}
+	results := make([]T, parallel.Parts(n, grain))
+	parallel.Split(n, len(results), func(part, from, to int) { results[part] = work(from, to) })
+	return results
+}
+
+// spread is collect for work with no result.
+func spread(n, grain int, work func(from, to int)) {
+	collect(n, grain, func(from, to int) struct{} {
+		work(from, to)
+		return struct{}{}
+	})
+}
+
+func mustMatch(n, m int) {
+	if n != m {
+		panic(fmt.Sprintf("group: vectors of lengths %d and %d", n, m))
+	}
+}
