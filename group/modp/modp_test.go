@@ -1,0 +1,9 @@
+package modp
+
+import (
+	"testing"
+
+	"example.com/mentalpoker/group/grouptest"
+)
+
+func TestConformance(t *testing.T) { grouptest.Run(t, New2048()) }
