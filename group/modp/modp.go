@@ -1,94 +1,138 @@
 // Package modp provides the groups of quadratic residues modulo the safe primes
-// of RFC 3526.
+// of RFC 3526, with generator 2.
+//
+// An element is encoded as a fixed-width big-endian integer, so any bignum
+// library can check a power. Everything that may touch a secret is constant-time,
+// on AVX-512 IFMA where the CPU has it and in portable Go elsewhere, with the same
+// results. docs/modp.md describes the design.
 package modp
+
+//go:generate go run -C _asm . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg modp
 
 import (
 	"crypto"
 	_ "crypto/sha512" // registers crypto.SHA512
+	"crypto/subtle"
 	"fmt"
 	"math/big"
 
 	"github.com/cloudflare/circl/expander"
 
 	"example.com/mentalpoker/group"
-	"example.com/mentalpoker/internal/mont"
 )
 
 // New2048 returns modp2048, from group 14 of RFC 3526.
-func New2048() group.Group { return newGroup(prime2048, 112) }
+func New2048() group.Group { return adapt(newResidues(prime2048, 112, fastest)) }
 
 // New3072 returns modp3072, from group 15 of RFC 3526.
-func New3072() group.Group { return newGroup(prime3072, 128) }
+func New3072() group.Group { return adapt(newResidues(prime3072, 128, fastest)) }
 
 // New4096 returns modp4096, from group 16 of RFC 3526.
-func New4096() group.Group { return newGroup(prime4096, 152) }
+func New4096() group.Group { return adapt(newResidues(prime4096, 152, fastest)) }
 
-type element []uint64
+func adapt(g *residues) group.Group { return group.Adapt[element](g) }
 
+// residues is the group of squares modulo p, of prime order q = (p−1)/2.
 type residues struct {
-	p    *big.Int
-	mod  *mont.Modulus
-	info group.Info
+	info    group.Info
+	p       *big.Int
+	field   field
+	one     element
+	scratch pool
 }
 
-func newGroup(prime string, security int) group.Group {
+var _ interface {
+	group.Simple[element]
+	group.Batcher[element]
+	group.MultiExper[element]
+	group.VarTimeMultiExper[element]
+	group.Grainer
+} = (*residues)(nil)
+
+func newResidues(prime string, securityBits int, newField func(p *big.Int) field) *residues {
 	p, _ := new(big.Int).SetString(prime, 16)
-	return group.Adapt[element](&residues{p, mont.New(p), group.Info{
-		Name: fmt.Sprint("modp", p.BitLen()), SecurityBits: security,
-		ElementSize: p.BitLen() / 8, ConstantTime: true, Path: "portable",
-	}})
+	g := &residues{p: p, field: newField(p)}
+	g.info = group.Info{
+		Name:         fmt.Sprint("modp", p.BitLen()),
+		SecurityBits: securityBits,
+		ElementSize:  p.BitLen() / 8,
+		ConstantTime: true,
+		Path:         g.field.path(),
+	}
+	g.one = g.fromBytes([]byte{1})
+	return g
 }
 
 func (g *residues) Info() group.Info   { return g.info }
 func (g *residues) Order() *big.Int    { return new(big.Int).Rsh(g.p, 1) }
-func (g *residues) Identity() element  { return g.fromBytes([]byte{1}) }
+func (g *residues) Identity() element  { return g.one }
 func (g *residues) Generator() element { return g.fromBytes([]byte{2}) }
 
+// Grain asks for a whole batch of powers, and for enough terms to outweigh the
+// chain of squarings that each part of a multi-exponentiation repeats.
+func (g *residues) Grain() (powers, terms int) { return maxLanes, 16 }
+
+func (g *residues) newElement() element { return make(element, g.field.shape().words()) }
+
 func (g *residues) fromBytes(b []byte) element {
-	e := make(element, g.mod.Words())
-	g.mod.SetWideBytes(e, make(element, len(e)), b)
+	e := g.newElement()
+	g.field.fromBytes(e, b)
 	return e
 }
 
+// Hash squares an integer that is within 2^-128 of uniform modulo p. Its running
+// time may depend on the message, which is public.
 func (g *residues) Hash(domain string, message []byte) element {
-	e := g.fromBytes(expander.NewExpanderMD(crypto.SHA512, []byte(domain)).Expand(message, uint(g.info.ElementSize+16)))
-	return g.Mul(e, e)
+	wide := expander.NewExpanderMD(crypto.SHA512, []byte(domain)).Expand(message, uint(g.info.ElementSize+16))
+	root := new(big.Int).SetBytes(wide)
+	e := g.fromBytes(root.Mod(root, g.p).Bytes())
+	g.field.square(e, e)
+	return e
 }
 
-func (g *residues) Decode(b []byte) (element, bool) {
-	x := new(big.Int).SetBytes(b)
-	return g.fromBytes(b), x.Cmp(g.p) < 0 && big.Jacobi(x, g.p) == 1
-}
-
-func (g *residues) Encode(dst []byte, e element) {
-	plain := make(element, len(e))
-	g.mod.ToInteger(plain, e)
-	mont.Store(dst, plain)
-}
-
-func (g *residues) Equal(a, b element) bool {
-	var differ uint64
-	for i := range a {
-		differ |= a[i] ^ b[i]
+// Decode's running time depends on b, which is public. Zero has symbol 0.
+func (g *residues) Decode(b []byte) (e element, ok bool) {
+	if x := new(big.Int).SetBytes(b); x.Cmp(g.p) >= 0 || jacobiVarTime(x, g.p) != 1 {
+		return nil, false
 	}
-	return differ == 0
+	return g.fromBytes(b), true
+}
+
+func (g *residues) Encode(dst []byte, e element) { g.field.toBytes(dst, e) }
+
+// Equal compares encodings, since a field may hold one value in two ways.
+func (g *residues) Equal(a, b element) bool {
+	size := g.info.ElementSize
+	both := make([]byte, 2*size)
+	g.EncodeAll(both, []element{a, b})
+	return subtle.ConstantTimeCompare(both[:size], both[size:]) == 1
 }
 
 func (g *residues) Mul(a, b element) element {
-	z := make(element, len(a))
-	g.mod.Mul(z, a, b)
+	z := g.newElement()
+	g.field.mul(z, a, b)
 	return z
 }
 
-func (g *residues) Exp(a element, k group.Scalar) element {
-	z, x, t := g.Identity(), k.Integer(), make(element, len(a))
-	for at := g.p.BitLen() - 1; at >= 0; at-- {
-		g.mod.Mul(z, z, z)
-		g.mod.Mul(t, z, a)
-		mask := -x.Window(at, 1)
-		for i := range z {
-			z[i] ^= (z[i] ^ t[i]) & mask
+func (g *residues) HashAll(dst []element, domain string, messages [][]byte) {
+	for i, message := range messages {
+		dst[i] = g.Hash(domain, message)
+	}
+}
+
+func (g *residues) DecodeAll(dst []element, b []byte) (ok bool) {
+	size := g.info.ElementSize
+	for i := range dst {
+		if dst[i], ok = g.Decode(b[i*size : (i+1)*size]); !ok {
+			return false
 		}
 	}
-	return z
+	return true
+}
+
+func (g *residues) EncodeAll(dst []byte, src []element) {
+	size := g.info.ElementSize
+	for i, e := range src {
+		g.Encode(dst[i*size:(i+1)*size], e)
+	}
 }

@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package modp
+
+import "math/big"
+
+func fastest(p *big.Int) field { return newPortable(p) }
