@@ -68,9 +68,9 @@ func (g *residues) Order() *big.Int    { return new(big.Int).Rsh(g.p, 1) }
 func (g *residues) Identity() element  { return g.one }
 func (g *residues) Generator() element { return g.fromBytes([]byte{2}) }
 
-// Grain asks for a whole batch of powers, and for enough terms to outweigh the
-// chain of squarings that each part of a multi-exponentiation repeats.
-func (g *residues) Grain() (powers, terms int) { return maxLanes, 16 }
+// Grain shares out any powers beyond one batch. It asks for enough terms to outweigh
+// the chain of squarings that each part of a multi-exponentiation repeats.
+func (g *residues) Grain() (powers, terms int) { return maxLanes / 2, 16 }
 
 func (g *residues) newElement() element { return make(element, g.field.shape().words()) }
 
@@ -83,11 +83,15 @@ func (g *residues) fromBytes(b []byte) element {
 // Hash squares an integer that is within 2^-128 of uniform modulo p. Its running
 // time may depend on the message, which is public.
 func (g *residues) Hash(domain string, message []byte) element {
-	wide := expander.NewExpanderMD(crypto.SHA512, []byte(domain)).Expand(message, uint(g.info.ElementSize+16))
-	root := new(big.Int).SetBytes(wide)
+	root := new(big.Int).SetBytes(expand(domain, message, g.info.ElementSize+16))
 	e := g.fromBytes(root.Mod(root, g.p).Bytes())
 	g.field.square(e, e)
 	return e
+}
+
+// expand is RFC 9380's expand_message_xmd with SHA-512.
+func expand(domain string, message []byte, length int) []byte {
+	return expander.NewExpanderMD(crypto.SHA512, []byte(domain)).Expand(message, uint(length))
 }
 
 // Decode's running time depends on b, which is public. Zero has symbol 0.

@@ -1,12 +1,21 @@
 package modp
 
 import (
+	"bytes"
+	"crypto"
+	"errors"
 	"math/big"
+	"math/rand/v2"
+	"runtime/debug"
 	"slices"
+	"strconv"
 	"testing"
+
+	"github.com/cloudflare/circl/expander"
 
 	"example.com/mentalpoker/group"
 	"example.com/mentalpoker/group/grouptest"
+	"example.com/mentalpoker/internal/outside"
 )
 
 type size struct {
@@ -53,6 +62,149 @@ func integers(g group.Group, v group.Elements) (values []*big.Int) {
 	return values
 }
 
+func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
+
+// edgy draws an integer below 2^bits, from limbs that are mostly at or next to
+// their extremes, to stress the carries.
+func edgy(r *rand.Rand, bits, limbBits int) *big.Int {
+	x, limbs := new(big.Int), ceilDiv(bits, limbBits)
+	var limb uint64
+	for range limbs {
+		if r.IntN(2) == 0 { // otherwise the run goes on
+			limb = []uint64{0, 0, 1, ^uint64(0), ^uint64(0), ^uint64(1), r.Uint64(), r.Uint64()}[r.IntN(8)]
+		}
+		x.Lsh(x, uint(limbBits)).Or(x, new(big.Int).SetUint64(limb&(1<<uint(limbBits)-1)))
+	}
+	return x.Mod(x, powerOfTwo(bits))
+}
+
+// edgyBelow draws from [0, m), often at either end.
+func edgyBelow(r *rand.Rand, m *big.Int) *big.Int {
+	x := edgy(r, m.BitLen(), []int{52, 64}[r.IntN(2)])
+	if r.IntN(6) == 0 {
+		x.SetInt64(r.Int64N(6) - 3)
+	}
+	return x.Mod(x, m)
+}
+
+func powerOfTwo(n int) *big.Int { return new(big.Int).Lsh(big.NewInt(1), uint(n)) }
+
 func TestConformance(t *testing.T) {
-	everyPath(t, func(t *testing.T, g *residues) { grouptest.Run(t, adapt(g)) })
+	build, ok := debug.ReadBuildInfo()
+	race := ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+	everyPath(t, func(t *testing.T, g *residues) {
+		if race && g.info.Path == "portable" && g.p.BitLen() == 4096 {
+			t.Skip("half a minute under the race detector, for the code that modp3072 runs")
+		}
+		grouptest.Run(t, adapt(g))
+	})
+}
+
+func TestPrimes(t *testing.T) {
+	published := outside.Vectors[struct {
+		Groups []struct {
+			Name string
+			G    int64
+			P, Q outside.Hex
+		}
+	}](t, "modp-primes.json")
+	for i, s := range sizes() {
+		g, want := s.public(), published.Groups[i]
+		if info := g.Info(); info.Name != want.Name || info.ElementSize != len(want.P) ||
+			info.SecurityBits != s.security || !info.ConstantTime {
+			t.Errorf("%s is described as %+v", want.Name, info)
+		}
+		if s.p().Cmp(toBig(want.P)) != 0 || g.Field().Order().Cmp(toBig(want.Q)) != 0 ||
+			integers(g, g.Generator())[0].Cmp(big.NewInt(want.G)) != 0 {
+			t.Errorf("%s does not have the published p, q and g", want.Name)
+		}
+	}
+}
+
+func TestExpander(t *testing.T) {
+	published := outside.Vectors[struct {
+		DST   string
+		Tests []struct {
+			Msg     string
+			Length  string      `json:"len_in_bytes"`
+			Uniform outside.Hex `json:"uniform_bytes"`
+		}
+	}](t, "rfc9380-expand_message_xmd_SHA512_38.json")
+	if len(published.Tests) == 0 {
+		t.Fatal("no vectors")
+	}
+	for _, v := range published.Tests {
+		length, err := strconv.ParseUint(v.Length, 0, 16)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := expand(published.DST, []byte(v.Msg), int(length)); !bytes.Equal(got, v.Uniform) {
+			t.Errorf("expanding %q: got %x, want %x", v.Msg, got, v.Uniform)
+		}
+	}
+}
+
+func TestHash(t *testing.T) {
+	everyPath(t, func(t *testing.T, g *residues) {
+		for _, message := range [][]byte{nil, []byte("abc"), make([]byte, 1000)} {
+			wide := expander.NewExpanderMD(crypto.SHA512, []byte("test")).Expand(message, uint(g.p.BitLen()/8+16))
+			want := new(big.Int).Exp(toBig(wide), big.NewInt(2), g.p)
+			if got := integers(adapt(g), adapt(g).Hash("test", message))[0]; got.Cmp(want) != 0 {
+				t.Errorf("hashing %x: got %x, want %x", message, got, want)
+			}
+		}
+	})
+}
+
+func TestDecodeRefuses(t *testing.T) {
+	everyPath(t, func(t *testing.T, g *residues) {
+		nearP := func(offset int64) *big.Int { return new(big.Int).Add(g.p, big.NewInt(offset)) }
+		encode := func(x *big.Int) []byte { return x.FillBytes(make([]byte, g.info.ElementSize)) }
+		good := encode(big.NewInt(4))
+		for name, x := range map[string]*big.Int{
+			"zero":                    new(big.Int),
+			"the identity":            big.NewInt(1),
+			"p":                       nearP(0),
+			"the identity plus p":     nearP(1),
+			"a residue plus p":        nearP(4),
+			"the element of order 2":  nearP(-1),
+			"an element of order 2·q": nearP(-4),
+		} {
+			for _, b := range [][]byte{encode(x), slices.Concat(good, encode(x), good)} {
+				if _, err := adapt(g).Decode(b, len(b)/len(good)); !errors.Is(err, group.ErrEncoding) {
+					t.Errorf("decoding %s: got %v, want ErrEncoding", name, err)
+				}
+			}
+		}
+	})
+}
+
+func FuzzDecode(f *testing.F) {
+	var groups []group.Group
+	for i, s := range sizes() {
+		groups = append(groups, s.public())
+		for _, b := range [][]byte{
+			nil, {1}, {2}, {11}, s.p().Bytes(), groups[i].Field().Order().Bytes(),
+			bytes.Repeat([]byte{0xff}, s.p().BitLen()/8), groups[i].Hash("seed", nil).Append(nil),
+		} {
+			f.Add(uint8(i), b)
+		}
+	}
+	f.Fuzz(func(t *testing.T, which uint8, b []byte) {
+		i := int(which) % len(groups)
+		g, p := groups[i], sizes()[i].p()
+		if short := g.Info().ElementSize - len(b); short > 0 {
+			b = append(make([]byte, short), b...)
+		}
+		x := toBig(b)
+		valid := len(b) == g.Info().ElementSize && x.BitLen() > 1 && x.Cmp(p) < 0 && big.Jacobi(x, p) == 1
+		e, err := g.Decode(b, 1)
+		if valid != (err == nil) {
+			t.Fatalf("decoding %x: got %v, but valid is %v", b, err, valid)
+		}
+		// The product drops the encoding that a decoded vector remembers.
+		if valid && !bytes.Equal(e.Mul(g.Identity()).Append(nil), b) {
+			t.Fatalf("%x does not survive a round trip", b)
+		}
+	})
 }

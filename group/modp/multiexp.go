@@ -59,7 +59,7 @@ func (g *residues) MultiExp(bases []element, k group.Scalars) element {
 
 // multiExpWidth minimises the cost of a term, in reads of a table's block.
 func multiExpWidth(bits, lanes int) int {
-	const product = 128
+	const product = 128 // about as many reads take the time of one product
 	return cheapest(4, 7, func(width int) int {
 		table := 1 << width / lanes
 		return table*product + ceilDiv(bits, width*lanes)*(product+table)

@@ -32,7 +32,7 @@ func scan() {
 	function("scan16", "func(z, table *uint64, words int, index uint64)",
 		"scan16 sets z to one of the table's 16 entries, whose length is a multiple of 8 words.")
 	b := newBank()
-	m, masks, sum := newMatcher(b), b.take(16), b.one()
+	m, masks, sums := newMatcher(b), b.take(16), b.take(4)
 	z, table, words := pointer("z"), pointer("table"), integer("words")
 	VPBROADCASTQ(integer("index"), m.index)
 	zero(m.counter)
@@ -43,12 +43,18 @@ func scan() {
 	SHLQ(U8(3), stride)
 	loop("vector", words, lanes, func() {
 		entry := cursor(table)
-		zero(sum)
-		for _, mask := range masks {
-			VPTERNLOGQ(orMasked, entry, mask, sum)
+		for i, mask := range masks {
+			if sum := sums[i%len(sums)]; i < len(sums) {
+				VPANDQ(entry, mask, sum)
+			} else {
+				VPTERNLOGQ(orMasked, entry, mask, sum)
+			}
 			ADDQ(stride, entry.Base)
 		}
-		VMOVDQU64(sum, z)
+		for _, sum := range sums[1:] {
+			VPORQ(sum, sums[0], sums[0])
+		}
+		VMOVDQU64(sums[0], z)
 		advance(z, vector)
 		advance(table, vector)
 	})

@@ -12,7 +12,7 @@ import (
 // the lanes of several vectors. A lane of sum stays below 2^61, as a column does.
 type single struct {
 	sum, x                []VecPhysical
-	y, next, m            VecPhysical
+	y, next, m, previous  VecPhysical
 	addend, carry, zeroes VecPhysical
 	mask                  VecPhysical
 }
@@ -24,13 +24,14 @@ func singleMul(limbs int) {
 		fmt.Sprintf("%d words. p1 is two such numbers: p+1, then (p+1)/2^52.", vectors*lanes))
 	b := newBank()
 	s := single{
-		sum: b.take(vectors), x: b.take(vectors), y: b.one(), next: b.one(), m: b.one(),
+		sum: b.take(vectors), x: b.take(vectors), y: b.one(), next: b.one(), m: b.one(), previous: b.one(),
 		addend: b.one(), carry: b.one(), zeroes: b.one(), mask: b.one(),
 	}
 	y, p1, count := pointer("y"), pointer("p1"), GP64()
 	MOVQ(U32(1), count)
 	KMOVB(count.As32(), K1) // the lowest lane
 	zero(s.zeroes)
+	zero(s.m)
 	load(s.x, pointer("x"))
 	VPBROADCASTQ(y, s.next)
 	for i, sum := range s.sum {
@@ -53,20 +54,24 @@ func singleMul(limbs int) {
 	ret()
 }
 
-// step divides the sum by 2^52. It adds the high halves of x·y and, if there is
-// a next limb, the low halves of x·next.
+// step takes the digit m and divides the sum by 2^52. It adds the high halves of
+// x·y and, if there is a next limb, the low halves of x·next.
 //
-// Each digit waits for the one before. To keep that chain short, the lanes shift
-// while the digit is broadcast, and its two products go to separate registers.
+// Each digit waits for the one before, so that chain is kept to a broadcast, one
+// product and one addition. The lanes shift meanwhile. The high halves of m·(p+1)
+// cannot affect the next digit, so they wait a step.
 func (s single) step(p1 Mem, more bool) {
+	VMOVDQA64(s.m, s.previous)
 	VPBROADCASTQ(s.sum[0].AsX(), s.m)
 	VPSRLQ_Z(U8(limbBits), s.sum[0], K1, s.carry)
 	for i, sum := range s.sum {
+		shifted := p1.Offset((len(s.sum) + i) * vector)
 		zero(s.addend)
 		VPMADD52HUQ(s.y, s.x[i], s.addend)
 		if more {
 			VPMADD52LUQ(s.next, s.x[i], s.addend)
 		}
+		VPMADD52HUQ(shifted, s.previous, s.addend)
 		if i == 0 {
 			VPADDQ(s.carry, s.addend, s.addend)
 		}
@@ -75,8 +80,10 @@ func (s single) step(p1 Mem, more bool) {
 			above = s.sum[i+1]
 		}
 		VALIGNQ(U8(1), sum, above, sum)
-		VPMADD52HUQ(p1.Offset(i*vector), s.m, s.addend)
-		VPMADD52LUQ(p1.Offset((len(s.sum)+i)*vector), s.m, sum)
+		VPMADD52LUQ(shifted, s.m, s.addend)
+		if !more {
+			VPMADD52HUQ(p1.Offset(i*vector), s.m, sum)
+		}
 		VPADDQ(s.addend, sum, sum)
 	}
 }
