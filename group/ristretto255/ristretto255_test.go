@@ -1,9 +1,142 @@
 package ristretto255
 
 import (
+	"bytes"
+	"fmt"
+	"math/big"
+	"math/rand/v2"
 	"testing"
 
+	"example.com/mentalpoker/group"
+	"example.com/mentalpoker/group/circl"
 	"example.com/mentalpoker/group/grouptest"
 )
 
-func TestConformance(t *testing.T) { grouptest.Run(t, New()) }
+// paths returns the back ends that this CPU and build can run.
+func paths() []group.Group {
+	if g, ok := newVectorized(); ok {
+		return []group.Group{newPortable(), g}
+	}
+	return []group.Group{newPortable()}
+}
+
+func eachPath(t *testing.T, test func(*testing.T, group.Group)) {
+	for _, g := range paths() {
+		t.Run(g.Info().Path, func(t *testing.T) { test(t, g) })
+	}
+}
+
+func seeded(n int) *rand.ChaCha8 { return rand.NewChaCha8([32]byte{byte(n), byte(n >> 8)}) }
+
+func hashed(g group.Group, n int) group.Elements {
+	messages := make([][]byte, n)
+	for i := range messages {
+		messages[i] = fmt.Append(nil, n, i)
+	}
+	return g.Hash("test", messages...)
+}
+
+func checkEncoding(t *testing.T, what string, got group.Elements, want []byte) {
+	t.Helper()
+	if b := got.Append(nil); !bytes.Equal(b, want) {
+		t.Errorf("%s: got %.64x, want %.64x", what, b, want)
+	}
+}
+
+func TestConformance(t *testing.T) { eachPath(t, grouptest.Run) }
+
+func TestNewPicksTheFastestPath(t *testing.T) {
+	all := paths()
+	if got, want := New().Info(), all[len(all)-1].Info(); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+// results runs every vector operation on n seeded elements.
+func results(t *testing.T, g group.Group, n int) map[string]group.Elements {
+	f, random, tokens := g.Field(), seeded(n), hashed(g, n)
+	decoded, err := g.Decode(tokens.Append(nil), n)
+	if err != nil {
+		t.Fatal(err)
+	}
+	v := decoded.Exp(f.Draw(random, 1).At(0))
+	out := map[string]group.Elements{"Hash": tokens, "Exp": v, "Mul": v.Mul(tokens)}
+	tiny := make([]uint64, n)
+	for i := range tiny {
+		tiny[i] = random.Uint64() % 64
+	}
+	full, short, cut := f.Draw(random, n), f.DrawShort(random, n), (n+2)/3
+	for name, k := range map[string]group.Scalars{"full": full, "short": short, "tiny": f.Uints(tiny, 63)} {
+		out["MultiExp, "+name] = v.MultiExp(k)
+		out["VarTimeMultiExp, "+name] = v.VarTimeMultiExp(k)
+		out["fixed MultiExp, "+name] = v.Precompute().MultiExp(k)
+		out["fixed VarTimeMultiExp, "+name] = v.Slice(0, cut).Precompute().VarTimeMultiExp(short.Slice(0, cut), v.Slice(cut, n), k.Slice(cut, n))
+	}
+	return out
+}
+
+func TestAgreesWithCircl(t *testing.T) {
+	lengths := []int{33, 52, 1001} // the last needs buckets, even when two cores share it
+	for n := range 21 {
+		lengths = append(lengths, n)
+	}
+	for _, n := range lengths {
+		want := results(t, circl.Ristretto255(), n)
+		for _, g := range paths() {
+			for name, got := range results(t, g, n) {
+				checkEncoding(t, fmt.Sprintf("%s: %s of %d", g.Info().Path, name, n), got, want[name].Append(nil))
+			}
+		}
+	}
+}
+
+// edgeExponents have digits at the ends of their range, or carry through every window.
+func edgeExponents(t *testing.T, f *group.Field) group.Scalars {
+	q := f.Order()
+	values := []*big.Int{new(big.Int).Sub(q, big.NewInt(1)), new(big.Int).Rsh(q, 1), new(big.Int).Lsh(big.NewInt(1), 252)}
+	for _, pattern := range []byte{0x00, 0x77, 0x78, 0x7f, 0x80, 0x88, 0xff} {
+		x := new(big.Int).SetBytes(bytes.Repeat([]byte{pattern}, 32))
+		values = append(values, x.Rsh(x, 4), new(big.Int).Rsh(x, 4))
+	}
+	var b []byte
+	for _, x := range values {
+		b = append(b, x.FillBytes(make([]byte, 32))...)
+	}
+	k, err := f.Decode(b, len(values))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return k
+}
+
+func TestEdgeExponents(t *testing.T) {
+	reference := circl.Ristretto255()
+	eachPath(t, func(t *testing.T, g group.Group) {
+		f, v, w := g.Field(), hashed(g, 2), hashed(reference, 2)
+		check := func(k group.Scalars, copies int) {
+			many := k
+			for range copies - 1 {
+				many = many.Concat(k)
+			}
+			bases, want := v.Gather(make([]int, copies)), w.Slice(0, 1).Exp(k.At(0).Mul(f.Uint(uint64(copies)))).Append(nil)
+			what := fmt.Sprintf(" of %d times %x", copies, k.Append(nil))
+			checkEncoding(t, "VarTimeMultiExp"+what, bases.VarTimeMultiExp(many), want)
+			if copies == 1 {
+				checkEncoding(t, "MultiExp"+what, bases.MultiExp(many), want)
+				checkEncoding(t, "Exp"+what, v.Exp(k.At(0)), w.Exp(k.At(0)).Append(nil))
+			}
+		}
+		edges := edgeExponents(t, f)
+		longestShort := f.DrawShort(bytes.NewReader(bytes.Repeat([]byte{0xff}, 16)), 1)
+		for _, copies := range []int{1, 900} {
+			check(longestShort, copies)
+			for i := range edges.Len() {
+				check(edges.Slice(i, i+1), copies)
+			}
+		}
+		for bits := range 64 {
+			largest := ^uint64(0) >> bits
+			check(f.Uints([]uint64{largest}, largest), 1)
+		}
+	})
+}
