@@ -14,7 +14,7 @@ const (
 	// enough to make the doublings that each call repeats negligible.
 	libraryTerms = 256
 	// From this many terms, buckets beat the library's sliding windows.
-	bucketTerms = 768
+	bucketTerms = 352
 )
 
 func (portable) MultiExp(bases []*r255.Element, k group.Scalars) *r255.Element {

@@ -76,7 +76,7 @@ func results(t *testing.T, g group.Group, n int) map[string]group.Elements {
 }
 
 func TestAgreesWithCircl(t *testing.T) {
-	lengths := []int{33, 52, 1001} // the last needs buckets, even when two cores share it
+	lengths := []int{33, 52, 1701} // the last needs buckets, even when two cores share it
 	for n := range 21 {
 		lengths = append(lengths, n)
 	}
@@ -128,7 +128,7 @@ func TestEdgeExponents(t *testing.T) {
 		}
 		edges := edgeExponents(t, f)
 		longestShort := f.DrawShort(bytes.NewReader(bytes.Repeat([]byte{0xff}, 16)), 1)
-		for _, copies := range []int{1, 900} {
+		for _, copies := range []int{1, 1701} {
 			check(longestShort, copies)
 			for i := range edges.Len() {
 				check(edges.Slice(i, i+1), copies)

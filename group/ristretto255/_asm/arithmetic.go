@@ -19,7 +19,7 @@ type fe [5]Op
 const limbMask = 1<<51 - 1
 
 // Addresses of constants. Those of five limbs are stored as five words.
-var one, eight, nineteen, lowByte, low51, twoP, bias, twoD Mem
+var one, eight, oneToEight, nineteen, lowByte, low51, twoP, bias, twoD Mem
 
 func constants() {
 	words := func(name string, values ...uint64) Mem {
@@ -33,6 +33,7 @@ func constants() {
 		return words(name, k*(limbMask-18), k*limbMask, k*limbMask, k*limbMask, k*limbMask)
 	}
 	one, eight, nineteen = words("one", 1), words("eight", 8), words("nineteen", 19)
+	oneToEight = words("oneToEight", 1, 2, 3, 4, 5, 6, 7, 8)
 	lowByte, low51 = words("lowByte", 0xff), words("low51", limbMask)
 	twoP, bias = timesP("twoP", 2), timesP("bias", 1<<10)
 
@@ -122,13 +123,14 @@ func (f field) sub(x, y fe) fe {
 	})
 }
 
-// negate replaces the carried x with 2p − x in the lanes of k. Those limbs are
-// not carried, but they are below 2^52, which is enough to multiply.
-func (f field) negate(x fe, k Register) {
+// negate replaces the carried x with 2p − x in the lanes of k, and returns it.
+// Those limbs are not carried, but they are below 2^52, which is enough to multiply.
+func (f field) negate(x fe, k Register) fe {
 	first, others := f.broadcast(twoP), f.broadcast(twoP.Offset(8))
 	for i, limb := range (fe{first, others, others, others, others}) {
 		VPSUBQ(x[i], limb, k, x[i])
 	}
+	return x
 }
 
 // carry returns a loose x carried. A limb passes on less than 2^13, and 19·2^13 < 2^18.

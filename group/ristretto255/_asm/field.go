@@ -28,6 +28,15 @@ func fieldKernels() {
 		})
 	})
 
+	predicate("feIsOdd", func(_ field, x fe, k Op) { VPTESTMQ_BCST(one, x[0], k) })
+	predicate("feIsZero", func(f field, x fe, k Op) {
+		set := x[0]
+		for _, limb := range x[1:] {
+			set = f.apply(VPORQ, limb, set)
+		}
+		VPTESTNMQ(set, set, k)
+	})
+
 	kernel("feSelect", "z, x, y *, n int, choice uint64", func() {
 		f, choice, k := field{vector: ZMM}, K(), K()
 		KMOVQ(integer("choice"), choice)
@@ -44,6 +53,18 @@ func binary(name string, operation func(f field, x, y fe) fe) {
 		f := newField(ZMM)
 		forEach("next", feSize, []string{"z", "x", "y"}, func(at []Mem) {
 			store(inMemory(at[0]), f.carry(operation(f, inMemory(at[1]), inMemory(at[2]))))
+		})
+	})
+}
+
+// predicate emits a kernel that tests least residues, and stores a byte for each batch.
+func predicate(name string, test func(f field, x fe, k Op)) {
+	kernel(name, "set, x *, n int", func() {
+		f, set, k := newField(ZMM), pointer("set"), K()
+		forEach("next", feSize, []string{"x"}, func(at []Mem) {
+			test(f, f.reduce(inMemory(at[0])), k)
+			KMOVB(k, set)
+			INCQ(set.Base)
 		})
 	})
 }

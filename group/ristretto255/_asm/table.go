@@ -6,6 +6,9 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
+// entrySize is the distance between the entries of a table, which holds three batches.
+const entrySize = 3 * pointSize
+
 func tableKernels() {
 	kernel("pointAddRow", "p, e *, n int, row, digits *", func() {
 		f, row := newField(ZMM), pointer("row")
@@ -16,18 +19,27 @@ func tableKernels() {
 			f.addPoints(at[0], at[1], f.lookUp(row, digit))
 		})
 	})
-	kernel("tableScan", "q, table *, stride int, digit uint64", scan)
 
-	kernel("tableTranspose", "rows, table *, stride int", func() {
-		rows, table, stride, left := pointer("rows"), pointer("table"), integer("stride"), GP64()
+	kernel("pointAddEntry", "p, e *, n int, t *, digit uint64", func() {
+		f, masks := newField(ZMM), AllocLocal(limbSize)
+		size, negative := f.signs(f.apply(VPBROADCASTQ, integer("digit")))
+		wanted, words := K(), ZMM()
+		VPCMPEQQ(oneToEight, size, wanted)
+		VPMOVM2Q(wanted, words)
+		VMOVDQU64(words, masks)
+		forEach("next", pointSize, []string{"p", "e", "t"}, func(at []Mem) {
+			f.addPoints(at[0], at[1], f.scan(at[2], masks, negative))
+		})
+		VMOVDQU64(f.zero(), masks) // they spell the digit
+	})
+
+	kernel("tableTranspose", "rows, table *", func() {
+		rows, table, left := pointer("rows"), pointer("table"), GP64()
 		MOVQ(U32(pointSize/limbSize), left)
 		Label("next")
-		entry := func(j int) Mem {
-			offset := GP64()
-			IMUL3Q(Imm(uint64(j)), stride, offset)
-			return table.Idx(offset, 1)
-		}
-		transpose(entry, func(i int) Mem { return rows.Offset(i * pointSize) })
+		transpose(
+			func(j int) Mem { return table.Offset(j * entrySize) },
+			func(i int) Mem { return rows.Offset(i * pointSize) })
 		ADDQ(Imm(limbSize), rows.Base)
 		ADDQ(Imm(limbSize), table.Base)
 		DECQ(left)
@@ -79,49 +91,32 @@ func (f field) lookUp(row Mem, biased Op) addend {
 		plus:  func() fe { return orOne(pickSigned(plus, minus)) },
 		minus: func() fe { return orOne(pickSigned(minus, plus)) },
 		z:     func() fe { return orOne(pick(z)) },
-		t2d: func() fe {
-			x := pick(t2d)
-			f.negate(x, negative)
-			return x
-		},
+		t2d:   func() fe { return f.negate(pick(t2d), negative) },
 	}
 }
 
-// scan reads all eight entries of a table, and keeps the one that a digit names.
-func scan() {
+// scan reads all eight entries of a table, and keeps the one whose word in masks
+// is all ones. If there is none, it keeps the identity.
+func (f field) scan(table, masks Mem, negative Register) addend {
 	const selectBits = 0xb8 // of VPTERNLOGQ c, b, a: where b is set, a becomes c
-	f, entry, stride := newField(ZMM), pointer("table"), integer("stride")
-	size, negative := f.signs(f.apply(VPBROADCASTQ, integer("digit")))
-	var kept [4]fe
-	for c := range kept {
-		kept[c] = limbwise(func(i int) Op {
-			if i == 0 && c < 3 { // the identity is (1, 1, 1, 0)
-				return f.broadcast(one)
+	read := func(coordinate int, identity Op) fe {
+		kept := fe{identity, f.zero(), f.zero(), f.zero(), f.zero()}
+		for j := range 8 {
+			wanted := f.broadcast(masks.Offset(8 * j))
+			for i, limb := range inMemory(table.Offset(j*entrySize + coordinate*feSize)) {
+				VPTERNLOGQ(Imm(selectBits), limb, wanted, kept[i])
 			}
-			return f.zero()
-		})
-	}
-	left, k, wanted := GP64(), K(), ZMM()
-	MOVQ(U32(8), left)
-	Label("next")
-	VPSUBQ_BCST(one, size, size)
-	VPTESTNMQ(size, size, k)
-	VPMOVM2Q(k, wanted)
-	for c := range kept {
-		for i, limb := range inMemory(entry.Offset(c * feSize)) {
-			VPTERNLOGQ(Imm(selectBits), limb, wanted, kept[c][i])
 		}
+		return kept
 	}
-	ADDQ(stride, entry.Base)
-	DECQ(left)
-	JNZ(LabelRef("next"))
-
-	plus, minus, z, t2d := coordinates(pointer("q"))
-	store(plus, f.choose(negative, kept[1], kept[0]))
-	store(minus, f.choose(negative, kept[0], kept[1]))
-	store(z, kept[2])
-	f.negate(kept[3], negative)
-	store(t2d, kept[3])
+	plus, minus := read(0, f.broadcast(one)), read(1, f.broadcast(one))
+	plus, minus = f.choose(negative, minus, plus), f.choose(negative, plus, minus)
+	return addend{
+		plus:  func() fe { return plus },
+		minus: func() fe { return minus },
+		z:     func() fe { return read(2, f.broadcast(one)) },
+		t2d:   func() fe { return f.negate(read(3, f.zero()), negative) },
+	}
 }
 
 // moveLanes copies between a batch and eight single points. A point's twenty

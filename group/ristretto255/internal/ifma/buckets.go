@@ -15,7 +15,7 @@ const (
 
 // BucketsPay reports whether VarTimeMultiExp beats MultiExp. With few terms or
 // short exponents, adding up the buckets costs more than they save.
-func BucketsPay(terms, bits int) bool { return terms >= 448 && bits >= 128 }
+func BucketsPay(terms, bits int) bool { return terms >= 800 && bits >= 128 }
 
 // VarTimeMultiExp is MultiExp for public inputs.
 func (c *Curve) VarTimeMultiExp(bases []Point, k []group.Integer, bits int) Point {
@@ -71,7 +71,8 @@ func (w *workspace) varTimeDrop(all []buckets, bases *addends, base int, k group
 	digits, p := signed.Recode(k, bucketWindow), w.p[:len(all)]
 	for step := range p {
 		for lane := range lanes {
-			digit := digits.At(lane*len(p)+step, bucketWindow)
+			at := uint(lane*len(p) + step)
+			digit := int(uint8(digits[at/8]>>(at%8*8))) - bucketCount // digits.At, for whole bytes
 			sign := digit>>63 | 1
 			chosen[step][lane] = &all[step][sign*digit][lane]
 			picks[lane] |= uint64(tableSize+sign*(base+1)) << (8 * step)

@@ -21,7 +21,7 @@ type Curve struct{ pool sync.Pool }
 
 const (
 	// Two batches of points hide each other's latency, and three tables fit in L1.
-	pointBatches = 3
+	pointBatches = len(table{}[0])
 	// A chain of squarings needs three batches to hide its latency.
 	fieldBatches = 4
 	// The one-way map, the longest formula, has fewer intermediate values than this.
@@ -34,9 +34,9 @@ type workspace struct {
 	p, partials [lanes]points
 	e           [lanes]extended
 	q           [pointBatches]addends
-	table       [tableSize][pointBatches]addends
+	table       table
 	rows        [lanes]addends
-	values      [fieldValues * fieldBatches]fe
+	values      [fieldValues]wide
 	spare       Point // takes the lanes that a batch does not fill
 }
 

@@ -3,16 +3,13 @@
 package ifma
 
 import (
-	"unsafe"
-
 	"example.com/mentalpoker/group"
 	"example.com/mentalpoker/group/ristretto255/internal/signed"
 )
 
 const (
-	window      = 4
-	tableSize   = 1 << (window - 1)
-	tableStride = pointBatches * int(unsafe.Sizeof(addends{}))
+	window    = 4
+	tableSize = 1 << (window - 1)
 )
 
 // tabulate sets w.table[j] to (j+1)·bases, for up to pointBatches batches. It
@@ -45,13 +42,9 @@ func (c *Curve) Exp(dst, src []Point, k group.Integer) {
 			if at < top {
 				w.double(p, window)
 			}
-			digit := digits.Biased(at, window)
-			for i := range p {
-				tableScan(&w.q[i], &w.table[0][i], tableStride, digit)
-			}
-			w.add(p, w.q[:])
+			pointAddEntry(&p[0], w.extend(p), len(p), &w.table, digits.Biased(at, window))
 		}
 		w.store(dst[from:to], p)
 	}
-	clear(w.q[:]) // beside the table, it gives away a digit
+	clear(w.e[:pointBatches]) // beside the result, it gives away the last digit
 }

@@ -5,6 +5,7 @@ package ifma
 import (
 	"encoding/binary"
 	"math/big"
+	"slices"
 )
 
 // The constants of RFC 9496, section 4.1.
@@ -19,16 +20,22 @@ var (
 	dMinusOneSq    = constant("40440834346308536858101042469323190826248399146238708352240133220865137265952")
 )
 
-func constant(decimal string) (z fe) {
-	x, _ := new(big.Int).SetString(decimal, 10)
-	for i := range z {
-		limb := new(big.Int).And(x, big.NewInt(limbMask)).Uint64()
-		for lane := range lanes {
-			z[i][lane] = limb
-		}
-		x.Rsh(x, 51)
+// A wide has room for the longest column.
+type wide [fieldBatches]fe
+
+func constant(decimal string) (z wide) {
+	l := decimalLimbs(decimal)
+	for i := range fieldBatches * lanes {
+		z[i/lanes].setLane(i%lanes, &l)
 	}
 	return z
+}
+
+func decimalLimbs(decimal string) limbs {
+	x, _ := new(big.Int).SetString(decimal, 10)
+	b := x.FillBytes(make([]byte, 32))
+	slices.Reverse(b)
+	return parseLimbs(b)
 }
 
 const limbMask = 1<<51 - 1
@@ -66,7 +73,7 @@ func firstLanes(n int) laneSet { return 1<<n - 1 }
 
 // An arena hands out the intermediate values of one formula.
 type arena struct {
-	free    []fe
+	free    []wide
 	batches int
 }
 
@@ -78,23 +85,16 @@ func (w *workspace) arena(n int) arena { return arena{w.values[:], batches(n)} }
 // last input hold leftovers, which are within the limb bounds and never used.
 type column struct {
 	*arena
-	first *fe
-	all   []fe
+	all *wide
 }
 
 func (a *arena) column() column {
-	all := a.free[:a.batches]
-	a.free = a.free[a.batches:]
-	return column{a, &all[0], all}
-}
-
-func (a *arena) constant(x *fe) column {
-	z := a.column()
-	for i := range z.all {
-		z.all[i] = *x
-	}
+	z := column{a, &a.free[0]}
+	a.free = a.free[1:]
 	return z
 }
+
+func (a *arena) constant(x *wide) column { return column{a, x} }
 
 // parse reads one value from every 32 bytes of b.
 func (a *arena) parse(b []byte) column {
@@ -106,6 +106,7 @@ func (a *arena) parse(b []byte) column {
 	return z
 }
 
+func (x column) first() *fe          { return &x.all[0] }
 func (x column) at(i int) limbs      { return x.all[i/lanes].lane(i % lanes) }
 func (x column) set(i int, l *limbs) { x.all[i/lanes].setLane(i%lanes, l) }
 
@@ -120,7 +121,7 @@ func (x column) put(b []byte) {
 
 func (x column) apply(kernel func(z, x, y *fe, n int), y column) column {
 	z := x.column()
-	kernel(z.first, x.first, y.first, x.batches)
+	kernel(z.first(), x.first(), y.first(), x.batches)
 	return z
 }
 
@@ -133,38 +134,31 @@ func (x column) square() column      { return x.squares(1) }
 // squares returns x^(2^times).
 func (x column) squares(times int) column {
 	z := x.column()
-	feSquare(z.first, x.first, x.batches, times)
+	feSquare(z.first(), x.first(), x.batches, times)
 	return z
 }
 
 func (x column) reduce() column {
 	z := x.column()
-	feReduce(z.first, x.first, x.batches)
+	feReduce(z.first(), x.first(), x.batches)
 	return z
 }
 
 // choose returns x in the given lanes, and y in the others.
 func choose(where laneSet, x, y column) column {
 	z := x.column()
-	feSelect(z.first, x.first, y.first, x.batches, where)
+	feSelect(z.first(), x.first(), y.first(), x.batches, where)
 	return z
 }
 
 // isNegative returns the lanes whose least residue is odd.
 func (x column) isNegative() (set laneSet) {
-	x = x.reduce()
-	for i := range x.batches * lanes {
-		set |= laneSet(x.all[i/lanes][0][i%lanes]&1) << i
-	}
+	feIsOdd(&set, x.first(), x.batches)
 	return set
 }
 
 func (x column) isZero() (set laneSet) {
-	x = x.reduce()
-	for i := range x.batches * lanes {
-		l := x.at(i)
-		set |= laneSet(((l[0]|l[1]|l[2]|l[3]|l[4])-1)>>63) << i
-	}
+	feIsZero(&set, x.first(), x.batches)
 	return set
 }
 
@@ -174,7 +168,7 @@ func (x column) abs() column { return choose(x.isNegative(), x.neg(), x) }
 func (x column) pow22523() column {
 	join := func(high column, shift int, low column) column {
 		z := high.squares(shift)
-		feMul(z.first, z.first, low.first, z.batches)
+		feMul(z.first(), z.first(), low.first(), z.batches)
 		return z
 	}
 	x2 := x.square()

@@ -20,6 +20,9 @@ type extended struct{ plus, minus, z, t fe }
 // addends is a batch of points as (Y+X, Y−X, Z, 2d·T).
 type addends struct{ plus, minus, z, t2d fe }
 
+// A table holds the multiples 1 to 8 of three batches. The kernels know its shape.
+type table [8][3]addends
+
 // A quad is one point, with yd, yn, xd and xn in four lanes.
 type quad [5][4]uint64
 
@@ -51,6 +54,16 @@ func feSquare(z, x *fe, n, times int)
 //go:noescape
 func feReduce(z, x *fe, n int)
 
+// feIsOdd adds to an empty set the lanes whose least residue is odd, for n ≤ 8.
+//
+//go:noescape
+func feIsOdd(set *laneSet, x *fe, n int)
+
+// feIsZero is like feIsOdd, for the lanes that are multiples of p.
+//
+//go:noescape
+func feIsZero(set *laneSet, x *fe, n int)
+
 // feSelect sets z to x in the lanes of choice and to y elsewhere, for n ≤ 8.
 //
 //go:noescape
@@ -71,7 +84,7 @@ func pointExtend(e *extended, p *points, n int)
 //go:noescape
 func pointPrepare(q *addends, e *extended, n int)
 
-// pointAdd sets p = e + q. It allows limbs up to 2^52 in q.
+// pointAdd sets p = e + q.
 //
 //go:noescape
 func pointAdd(p *points, e *extended, q *addends, n int)
@@ -82,21 +95,21 @@ func pointAdd(p *points, e *extended, q *addends, n int)
 //go:noescape
 func pointAddRow(p *points, e *extended, n int, row *addends, digits *[lanes]uint64)
 
+// pointAddEntry sets p = e ± t[j−1] for digit ±j, and p = e for 0.
+//
+//go:noescape
+func pointAddEntry(p *points, e *extended, n int, t *table, digit uint64)
+
 // quadDouble sets p = 2^times·p, with about half the latency of pointDouble.
 //
 //go:noescape
 func quadDouble(p *quad, times int)
 
-// tableScan sets q to ± entry j−1 of a table for digit ±j, and to the identity
-// for 0. The eight entries are stride bytes apart. Limbs of q.t2d may near 2^52.
+// tableTranspose sets lane j of rows[i] to lane i of entry j, for the one batch
+// of a table that the argument points into.
 //
 //go:noescape
-func tableScan(q, table *addends, stride int, digit uint64)
-
-// tableTranspose sets lane j of rows[i] to lane i of the table's entry j.
-//
-//go:noescape
-func tableTranspose(rows *[lanes]addends, table *addends, stride int)
+func tableTranspose(rows *[lanes]addends, table *addends)
 
 // pointGather sets each lane of p to the point that from names.
 //

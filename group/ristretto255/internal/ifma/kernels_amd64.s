@@ -13,6 +13,16 @@ GLOBL eight<>(SB), RODATA|NOPTR, $8
 DATA nineteen<>+0(SB)/8, $0x0000000000000013
 GLOBL nineteen<>(SB), RODATA|NOPTR, $8
 
+DATA oneToEight<>+0(SB)/8, $0x0000000000000001
+DATA oneToEight<>+8(SB)/8, $0x0000000000000002
+DATA oneToEight<>+16(SB)/8, $0x0000000000000003
+DATA oneToEight<>+24(SB)/8, $0x0000000000000004
+DATA oneToEight<>+32(SB)/8, $0x0000000000000005
+DATA oneToEight<>+40(SB)/8, $0x0000000000000006
+DATA oneToEight<>+48(SB)/8, $0x0000000000000007
+DATA oneToEight<>+56(SB)/8, $0x0000000000000008
+GLOBL oneToEight<>(SB), RODATA|NOPTR, $64
+
 DATA lowByte<>+0(SB)/8, $0x00000000000000ff
 GLOBL lowByte<>(SB), RODATA|NOPTR, $8
 
@@ -426,6 +436,106 @@ next:
 	VMOVDQU64        Z4, 192(AX)
 	VMOVDQU64        Z5, 256(AX)
 	ADDQ             $0x00000140, AX
+	ADDQ             $0x00000140, CX
+	DECQ             DX
+	JNZ              next
+	VZEROUPPER
+	RET
+
+// func feIsOdd(set *byte, x *byte, n int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512IFMA
+TEXT ·feIsOdd(SB), NOSPLIT, $0-24
+	VPBROADCASTQ low51<>+0(SB), Z0
+	MOVQ         set+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         n+16(FP), DX
+
+next:
+	VMOVDQU64        (CX), Z1
+	VMOVDQU64        64(CX), Z2
+	VMOVDQU64        128(CX), Z3
+	VMOVDQU64        192(CX), Z4
+	VMOVDQU64        256(CX), Z5
+	VPBROADCASTQ     nineteen<>+0(SB), Z6
+	VPADDQ           Z1, Z6, Z6
+	VPSRLQ           $0x33, Z6, Z6
+	VPADDQ           Z2, Z6, Z6
+	VPSRLQ           $0x33, Z6, Z6
+	VPADDQ           Z3, Z6, Z6
+	VPSRLQ           $0x33, Z6, Z6
+	VPADDQ           Z4, Z6, Z6
+	VPSRLQ           $0x33, Z6, Z6
+	VPADDQ           Z5, Z6, Z6
+	VPSRLQ           $0x33, Z6, Z6
+	VPMADD52LUQ.BCST nineteen<>+0(SB), Z6, Z1
+	VPSRLQ           $0x33, Z1, Z6
+	VPADDQ           Z6, Z2, Z2
+	VPANDQ           Z0, Z1, Z1
+	VPSRLQ           $0x33, Z2, Z6
+	VPADDQ           Z6, Z3, Z3
+	VPANDQ           Z0, Z2, Z2
+	VPSRLQ           $0x33, Z3, Z2
+	VPADDQ           Z2, Z4, Z4
+	VPANDQ           Z0, Z3, Z3
+	VPSRLQ           $0x33, Z4, Z2
+	VPADDQ           Z2, Z5, Z5
+	VPANDQ           Z0, Z4, Z4
+	VPANDQ           Z0, Z5, Z5
+	VPTESTMQ.BCST    one<>+0(SB), Z1, K1
+	KMOVB            K1, (AX)
+	INCQ             AX
+	ADDQ             $0x00000140, CX
+	DECQ             DX
+	JNZ              next
+	VZEROUPPER
+	RET
+
+// func feIsZero(set *byte, x *byte, n int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512IFMA
+TEXT ·feIsZero(SB), NOSPLIT, $0-24
+	VPBROADCASTQ low51<>+0(SB), Z0
+	MOVQ         set+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         n+16(FP), DX
+
+next:
+	VMOVDQU64        (CX), Z1
+	VMOVDQU64        64(CX), Z2
+	VMOVDQU64        128(CX), Z3
+	VMOVDQU64        192(CX), Z4
+	VMOVDQU64        256(CX), Z5
+	VPBROADCASTQ     nineteen<>+0(SB), Z6
+	VPADDQ           Z1, Z6, Z6
+	VPSRLQ           $0x33, Z6, Z6
+	VPADDQ           Z2, Z6, Z6
+	VPSRLQ           $0x33, Z6, Z6
+	VPADDQ           Z3, Z6, Z6
+	VPSRLQ           $0x33, Z6, Z6
+	VPADDQ           Z4, Z6, Z6
+	VPSRLQ           $0x33, Z6, Z6
+	VPADDQ           Z5, Z6, Z6
+	VPSRLQ           $0x33, Z6, Z6
+	VPMADD52LUQ.BCST nineteen<>+0(SB), Z6, Z1
+	VPSRLQ           $0x33, Z1, Z6
+	VPADDQ           Z6, Z2, Z2
+	VPANDQ           Z0, Z1, Z1
+	VPSRLQ           $0x33, Z2, Z6
+	VPADDQ           Z6, Z3, Z3
+	VPANDQ           Z0, Z2, Z2
+	VPSRLQ           $0x33, Z3, Z6
+	VPADDQ           Z6, Z4, Z4
+	VPANDQ           Z0, Z3, Z3
+	VPSRLQ           $0x33, Z4, Z6
+	VPADDQ           Z6, Z5, Z5
+	VPANDQ           Z0, Z4, Z4
+	VPANDQ           Z0, Z5, Z5
+	VPORQ            Z2, Z1, Z1
+	VPORQ            Z3, Z1, Z1
+	VPORQ            Z4, Z1, Z1
+	VPORQ            Z5, Z1, Z1
+	VPTESTNMQ        Z1, Z1, K1
+	KMOVB            K1, (AX)
+	INCQ             AX
 	ADDQ             $0x00000140, CX
 	DECQ             DX
 	JNZ              next
@@ -3186,142 +3296,740 @@ next:
 	VZEROUPPER
 	RET
 
-// func tableScan(q *byte, table *byte, stride int, digit uint64)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·tableScan(SB), NOSPLIT, $0-32
+// func pointAddEntry(p *byte, e *byte, n int, t *byte, digit uint64)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512IFMA
+TEXT ·pointAddEntry(SB), NOSPLIT, $64-40
 	VPBROADCASTQ low51<>+0(SB), Z0
-	MOVQ         table+8(FP), AX
-	MOVQ         stride+16(FP), CX
-	MOVQ         digit+24(FP), DX
-	VPBROADCASTQ DX, Z1
+	MOVQ         digit+32(FP), AX
+	VPBROADCASTQ AX, Z1
 	VPSUBQ.BCST  eight<>+0(SB), Z1, Z1
 	VPMOVQ2M     Z1, K1
 	VPABSQ       Z1, Z1
-	VPBROADCASTQ one<>+0(SB), Z2
-	VPXORQ       Z0, Z0, Z3
-	VPXORQ       Z0, Z0, Z4
-	VPXORQ       Z0, Z0, Z5
-	VPXORQ       Z0, Z0, Z6
-	VPBROADCASTQ one<>+0(SB), Z7
-	VPXORQ       Z0, Z0, Z8
-	VPXORQ       Z0, Z0, Z9
-	VPXORQ       Z0, Z0, Z10
-	VPXORQ       Z0, Z0, Z11
-	VPBROADCASTQ one<>+0(SB), Z12
-	VPXORQ       Z0, Z0, Z13
-	VPXORQ       Z0, Z0, Z14
-	VPXORQ       Z0, Z0, Z15
-	VPXORQ       Z0, Z0, Z16
-	VPXORQ       Z0, Z0, Z17
-	VPXORQ       Z0, Z0, Z18
-	VPXORQ       Z0, Z0, Z19
-	VPXORQ       Z0, Z0, Z20
-	VPXORQ       Z0, Z0, Z0
-	MOVQ         $0x00000008, DX
+	VPCMPEQQ     oneToEight<>+0(SB), Z1, K2
+	VPMOVM2Q     K2, Z1
+	VMOVDQU64    Z1, (SP)
+	MOVQ         p+0(FP), AX
+	MOVQ         e+8(FP), CX
+	MOVQ         t+24(FP), DX
+	MOVQ         n+16(FP), BX
 
 next:
-	VPSUBQ.BCST  one<>+0(SB), Z1, Z1
-	VPTESTNMQ    Z1, Z1, K2
-	VPMOVM2Q     K2, Z21
-	VPTERNLOGQ   $0xb8, (AX), Z21, Z2
-	VPTERNLOGQ   $0xb8, 64(AX), Z21, Z3
-	VPTERNLOGQ   $0xb8, 128(AX), Z21, Z4
-	VPTERNLOGQ   $0xb8, 192(AX), Z21, Z5
-	VPTERNLOGQ   $0xb8, 256(AX), Z21, Z6
-	VPTERNLOGQ   $0xb8, 320(AX), Z21, Z7
-	VPTERNLOGQ   $0xb8, 384(AX), Z21, Z8
-	VPTERNLOGQ   $0xb8, 448(AX), Z21, Z9
-	VPTERNLOGQ   $0xb8, 512(AX), Z21, Z10
-	VPTERNLOGQ   $0xb8, 576(AX), Z21, Z11
-	VPTERNLOGQ   $0xb8, 640(AX), Z21, Z12
-	VPTERNLOGQ   $0xb8, 704(AX), Z21, Z13
-	VPTERNLOGQ   $0xb8, 768(AX), Z21, Z14
-	VPTERNLOGQ   $0xb8, 832(AX), Z21, Z15
-	VPTERNLOGQ   $0xb8, 896(AX), Z21, Z16
-	VPTERNLOGQ   $0xb8, 960(AX), Z21, Z17
-	VPTERNLOGQ   $0xb8, 1024(AX), Z21, Z18
-	VPTERNLOGQ   $0xb8, 1088(AX), Z21, Z19
-	VPTERNLOGQ   $0xb8, 1152(AX), Z21, Z20
-	VPTERNLOGQ   $0xb8, 1216(AX), Z21, Z0
-	ADDQ         CX, AX
-	DECQ         DX
-	JNZ          next
-	MOVQ         q+0(FP), AX
-	VMOVDQU64    Z2, Z1
-	VMOVDQA64    Z7, K1, Z1
-	VMOVDQU64    Z3, Z21
-	VMOVDQA64    Z8, K1, Z21
-	VMOVDQU64    Z4, Z22
-	VMOVDQA64    Z9, K1, Z22
-	VMOVDQU64    Z5, Z23
-	VMOVDQA64    Z10, K1, Z23
-	VMOVDQU64    Z6, Z24
-	VMOVDQA64    Z11, K1, Z24
-	VMOVDQU64    Z1, (AX)
-	VMOVDQU64    Z21, 64(AX)
-	VMOVDQU64    Z22, 128(AX)
-	VMOVDQU64    Z23, 192(AX)
-	VMOVDQU64    Z24, 256(AX)
-	VMOVDQU64    Z7, Z1
-	VMOVDQA64    Z2, K1, Z1
-	VMOVDQU64    Z8, Z2
-	VMOVDQA64    Z3, K1, Z2
-	VMOVDQU64    Z9, Z3
-	VMOVDQA64    Z4, K1, Z3
-	VMOVDQU64    Z10, Z4
-	VMOVDQA64    Z5, K1, Z4
-	VMOVDQU64    Z11, Z5
-	VMOVDQA64    Z6, K1, Z5
-	VMOVDQU64    Z1, 320(AX)
-	VMOVDQU64    Z2, 384(AX)
-	VMOVDQU64    Z3, 448(AX)
-	VMOVDQU64    Z4, 512(AX)
-	VMOVDQU64    Z5, 576(AX)
-	VMOVDQU64    Z12, 640(AX)
-	VMOVDQU64    Z13, 704(AX)
-	VMOVDQU64    Z14, 768(AX)
-	VMOVDQU64    Z15, 832(AX)
-	VMOVDQU64    Z16, 896(AX)
-	VPBROADCASTQ twoP<>+0(SB), Z1
-	VPBROADCASTQ twoP<>+8(SB), Z2
-	VPSUBQ       Z17, Z1, K1, Z17
-	VPSUBQ       Z18, Z2, K1, Z18
-	VPSUBQ       Z19, Z2, K1, Z19
-	VPSUBQ       Z20, Z2, K1, Z20
-	VPSUBQ       Z0, Z2, K1, Z0
-	VMOVDQU64    Z17, 960(AX)
-	VMOVDQU64    Z18, 1024(AX)
-	VMOVDQU64    Z19, 1088(AX)
-	VMOVDQU64    Z20, 1152(AX)
-	VMOVDQU64    Z0, 1216(AX)
+	VPBROADCASTQ     one<>+0(SB), Z1
+	VPXORQ           Z0, Z0, Z2
+	VPXORQ           Z0, Z0, Z3
+	VPXORQ           Z0, Z0, Z4
+	VPXORQ           Z0, Z0, Z5
+	VPBROADCASTQ     (SP), Z6
+	VPTERNLOGQ       $0xb8, (DX), Z6, Z1
+	VPTERNLOGQ       $0xb8, 64(DX), Z6, Z2
+	VPTERNLOGQ       $0xb8, 128(DX), Z6, Z3
+	VPTERNLOGQ       $0xb8, 192(DX), Z6, Z4
+	VPTERNLOGQ       $0xb8, 256(DX), Z6, Z5
+	VPBROADCASTQ     8(SP), Z6
+	VPTERNLOGQ       $0xb8, 3840(DX), Z6, Z1
+	VPTERNLOGQ       $0xb8, 3904(DX), Z6, Z2
+	VPTERNLOGQ       $0xb8, 3968(DX), Z6, Z3
+	VPTERNLOGQ       $0xb8, 4032(DX), Z6, Z4
+	VPTERNLOGQ       $0xb8, 4096(DX), Z6, Z5
+	VPBROADCASTQ     16(SP), Z6
+	VPTERNLOGQ       $0xb8, 7680(DX), Z6, Z1
+	VPTERNLOGQ       $0xb8, 7744(DX), Z6, Z2
+	VPTERNLOGQ       $0xb8, 7808(DX), Z6, Z3
+	VPTERNLOGQ       $0xb8, 7872(DX), Z6, Z4
+	VPTERNLOGQ       $0xb8, 7936(DX), Z6, Z5
+	VPBROADCASTQ     24(SP), Z6
+	VPTERNLOGQ       $0xb8, 11520(DX), Z6, Z1
+	VPTERNLOGQ       $0xb8, 11584(DX), Z6, Z2
+	VPTERNLOGQ       $0xb8, 11648(DX), Z6, Z3
+	VPTERNLOGQ       $0xb8, 11712(DX), Z6, Z4
+	VPTERNLOGQ       $0xb8, 11776(DX), Z6, Z5
+	VPBROADCASTQ     32(SP), Z6
+	VPTERNLOGQ       $0xb8, 15360(DX), Z6, Z1
+	VPTERNLOGQ       $0xb8, 15424(DX), Z6, Z2
+	VPTERNLOGQ       $0xb8, 15488(DX), Z6, Z3
+	VPTERNLOGQ       $0xb8, 15552(DX), Z6, Z4
+	VPTERNLOGQ       $0xb8, 15616(DX), Z6, Z5
+	VPBROADCASTQ     40(SP), Z6
+	VPTERNLOGQ       $0xb8, 19200(DX), Z6, Z1
+	VPTERNLOGQ       $0xb8, 19264(DX), Z6, Z2
+	VPTERNLOGQ       $0xb8, 19328(DX), Z6, Z3
+	VPTERNLOGQ       $0xb8, 19392(DX), Z6, Z4
+	VPTERNLOGQ       $0xb8, 19456(DX), Z6, Z5
+	VPBROADCASTQ     48(SP), Z6
+	VPTERNLOGQ       $0xb8, 23040(DX), Z6, Z1
+	VPTERNLOGQ       $0xb8, 23104(DX), Z6, Z2
+	VPTERNLOGQ       $0xb8, 23168(DX), Z6, Z3
+	VPTERNLOGQ       $0xb8, 23232(DX), Z6, Z4
+	VPTERNLOGQ       $0xb8, 23296(DX), Z6, Z5
+	VPBROADCASTQ     56(SP), Z6
+	VPTERNLOGQ       $0xb8, 26880(DX), Z6, Z1
+	VPTERNLOGQ       $0xb8, 26944(DX), Z6, Z2
+	VPTERNLOGQ       $0xb8, 27008(DX), Z6, Z3
+	VPTERNLOGQ       $0xb8, 27072(DX), Z6, Z4
+	VPTERNLOGQ       $0xb8, 27136(DX), Z6, Z5
+	VPBROADCASTQ     one<>+0(SB), Z6
+	VPXORQ           Z0, Z0, Z7
+	VPXORQ           Z0, Z0, Z8
+	VPXORQ           Z0, Z0, Z9
+	VPXORQ           Z0, Z0, Z10
+	VPBROADCASTQ     (SP), Z11
+	VPTERNLOGQ       $0xb8, 320(DX), Z11, Z6
+	VPTERNLOGQ       $0xb8, 384(DX), Z11, Z7
+	VPTERNLOGQ       $0xb8, 448(DX), Z11, Z8
+	VPTERNLOGQ       $0xb8, 512(DX), Z11, Z9
+	VPTERNLOGQ       $0xb8, 576(DX), Z11, Z10
+	VPBROADCASTQ     8(SP), Z11
+	VPTERNLOGQ       $0xb8, 4160(DX), Z11, Z6
+	VPTERNLOGQ       $0xb8, 4224(DX), Z11, Z7
+	VPTERNLOGQ       $0xb8, 4288(DX), Z11, Z8
+	VPTERNLOGQ       $0xb8, 4352(DX), Z11, Z9
+	VPTERNLOGQ       $0xb8, 4416(DX), Z11, Z10
+	VPBROADCASTQ     16(SP), Z11
+	VPTERNLOGQ       $0xb8, 8000(DX), Z11, Z6
+	VPTERNLOGQ       $0xb8, 8064(DX), Z11, Z7
+	VPTERNLOGQ       $0xb8, 8128(DX), Z11, Z8
+	VPTERNLOGQ       $0xb8, 8192(DX), Z11, Z9
+	VPTERNLOGQ       $0xb8, 8256(DX), Z11, Z10
+	VPBROADCASTQ     24(SP), Z11
+	VPTERNLOGQ       $0xb8, 11840(DX), Z11, Z6
+	VPTERNLOGQ       $0xb8, 11904(DX), Z11, Z7
+	VPTERNLOGQ       $0xb8, 11968(DX), Z11, Z8
+	VPTERNLOGQ       $0xb8, 12032(DX), Z11, Z9
+	VPTERNLOGQ       $0xb8, 12096(DX), Z11, Z10
+	VPBROADCASTQ     32(SP), Z11
+	VPTERNLOGQ       $0xb8, 15680(DX), Z11, Z6
+	VPTERNLOGQ       $0xb8, 15744(DX), Z11, Z7
+	VPTERNLOGQ       $0xb8, 15808(DX), Z11, Z8
+	VPTERNLOGQ       $0xb8, 15872(DX), Z11, Z9
+	VPTERNLOGQ       $0xb8, 15936(DX), Z11, Z10
+	VPBROADCASTQ     40(SP), Z11
+	VPTERNLOGQ       $0xb8, 19520(DX), Z11, Z6
+	VPTERNLOGQ       $0xb8, 19584(DX), Z11, Z7
+	VPTERNLOGQ       $0xb8, 19648(DX), Z11, Z8
+	VPTERNLOGQ       $0xb8, 19712(DX), Z11, Z9
+	VPTERNLOGQ       $0xb8, 19776(DX), Z11, Z10
+	VPBROADCASTQ     48(SP), Z11
+	VPTERNLOGQ       $0xb8, 23360(DX), Z11, Z6
+	VPTERNLOGQ       $0xb8, 23424(DX), Z11, Z7
+	VPTERNLOGQ       $0xb8, 23488(DX), Z11, Z8
+	VPTERNLOGQ       $0xb8, 23552(DX), Z11, Z9
+	VPTERNLOGQ       $0xb8, 23616(DX), Z11, Z10
+	VPBROADCASTQ     56(SP), Z11
+	VPTERNLOGQ       $0xb8, 27200(DX), Z11, Z6
+	VPTERNLOGQ       $0xb8, 27264(DX), Z11, Z7
+	VPTERNLOGQ       $0xb8, 27328(DX), Z11, Z8
+	VPTERNLOGQ       $0xb8, 27392(DX), Z11, Z9
+	VPTERNLOGQ       $0xb8, 27456(DX), Z11, Z10
+	VMOVDQU64        Z1, Z11
+	VMOVDQA64        Z6, K1, Z11
+	VMOVDQU64        Z2, Z12
+	VMOVDQA64        Z7, K1, Z12
+	VMOVDQU64        Z3, Z13
+	VMOVDQA64        Z8, K1, Z13
+	VMOVDQU64        Z4, Z14
+	VMOVDQA64        Z9, K1, Z14
+	VMOVDQU64        Z5, Z15
+	VMOVDQA64        Z10, K1, Z15
+	VMOVDQU64        Z6, Z6
+	VMOVDQA64        Z1, K1, Z6
+	VMOVDQU64        Z7, Z1
+	VMOVDQA64        Z2, K1, Z1
+	VMOVDQU64        Z8, Z2
+	VMOVDQA64        Z3, K1, Z2
+	VMOVDQU64        Z9, Z3
+	VMOVDQA64        Z4, K1, Z3
+	VMOVDQU64        Z10, Z4
+	VMOVDQA64        Z5, K1, Z4
+	VMOVDQU64        320(CX), Z5
+	VMOVDQU64        384(CX), Z7
+	VMOVDQU64        448(CX), Z8
+	VMOVDQU64        512(CX), Z9
+	VMOVDQU64        576(CX), Z10
+	VPXORQ           Z0, Z0, Z16
+	VPMADD52HUQ      Z5, Z6, Z16
+	VPXORQ           Z0, Z0, Z17
+	VPMADD52HUQ      Z5, Z1, Z17
+	VPXORQ           Z0, Z0, Z18
+	VPMADD52HUQ      Z5, Z2, Z18
+	VPXORQ           Z0, Z0, Z19
+	VPMADD52HUQ      Z5, Z3, Z19
+	VPXORQ           Z0, Z0, Z20
+	VPMADD52HUQ      Z5, Z4, Z20
+	VPMADD52HUQ      Z7, Z6, Z17
+	VPMADD52HUQ      Z7, Z1, Z18
+	VPMADD52HUQ      Z7, Z2, Z19
+	VPMADD52HUQ      Z7, Z3, Z20
+	VPXORQ           Z0, Z0, Z21
+	VPMADD52HUQ      Z7, Z4, Z21
+	VPMADD52HUQ      Z8, Z6, Z18
+	VPMADD52HUQ      Z8, Z1, Z19
+	VPMADD52HUQ      Z8, Z2, Z20
+	VPMADD52HUQ      Z8, Z3, Z21
+	VPXORQ           Z0, Z0, Z22
+	VPMADD52HUQ      Z8, Z4, Z22
+	VPMADD52HUQ      Z9, Z6, Z19
+	VPMADD52HUQ      Z9, Z1, Z20
+	VPMADD52HUQ      Z9, Z2, Z21
+	VPMADD52HUQ      Z9, Z3, Z22
+	VPXORQ           Z0, Z0, Z23
+	VPMADD52HUQ      Z9, Z4, Z23
+	VPMADD52HUQ      Z10, Z6, Z20
+	VPMADD52HUQ      Z10, Z1, Z21
+	VPMADD52HUQ      Z10, Z2, Z22
+	VPMADD52HUQ      Z10, Z3, Z23
+	VPXORQ           Z0, Z0, Z24
+	VPMADD52HUQ      Z10, Z4, Z24
+	VPADDQ           Z16, Z16, Z16
+	VPADDQ           Z17, Z17, Z17
+	VPADDQ           Z18, Z18, Z18
+	VPADDQ           Z19, Z19, Z19
+	VPADDQ           Z20, Z20, Z20
+	VPADDQ           Z21, Z21, Z21
+	VPADDQ           Z22, Z22, Z22
+	VPADDQ           Z23, Z23, Z23
+	VPADDQ           Z24, Z24, Z24
+	VPXORQ           Z0, Z0, Z25
+	VPMADD52LUQ      Z5, Z6, Z25
+	VPMADD52LUQ      Z5, Z1, Z16
+	VPMADD52LUQ      Z5, Z2, Z17
+	VPMADD52LUQ      Z5, Z3, Z18
+	VPMADD52LUQ      Z5, Z4, Z19
+	VPMADD52LUQ      Z7, Z6, Z16
+	VPMADD52LUQ      Z7, Z1, Z17
+	VPMADD52LUQ      Z7, Z2, Z18
+	VPMADD52LUQ      Z7, Z3, Z19
+	VPMADD52LUQ      Z7, Z4, Z20
+	VPMADD52LUQ      Z8, Z6, Z17
+	VPMADD52LUQ      Z8, Z1, Z18
+	VPMADD52LUQ      Z8, Z2, Z19
+	VPMADD52LUQ      Z8, Z3, Z20
+	VPMADD52LUQ      Z8, Z4, Z21
+	VPMADD52LUQ      Z9, Z6, Z18
+	VPMADD52LUQ      Z9, Z1, Z19
+	VPMADD52LUQ      Z9, Z2, Z20
+	VPMADD52LUQ      Z9, Z3, Z21
+	VPMADD52LUQ      Z9, Z4, Z22
+	VPMADD52LUQ      Z10, Z6, Z19
+	VPMADD52LUQ      Z10, Z1, Z20
+	VPMADD52LUQ      Z10, Z2, Z21
+	VPMADD52LUQ      Z10, Z3, Z22
+	VPMADD52LUQ      Z10, Z4, Z23
+	VPMULLQ.BCST     nineteen<>+0(SB), Z20, Z20
+	VPADDQ           Z20, Z25, Z25
+	VPMULLQ.BCST     nineteen<>+0(SB), Z21, Z21
+	VPADDQ           Z21, Z16, Z16
+	VPMULLQ.BCST     nineteen<>+0(SB), Z22, Z22
+	VPADDQ           Z22, Z17, Z17
+	VPMULLQ.BCST     nineteen<>+0(SB), Z23, Z23
+	VPADDQ           Z23, Z18, Z18
+	VPMULLQ.BCST     nineteen<>+0(SB), Z24, Z24
+	VPADDQ           Z24, Z19, Z19
+	VMOVDQU64        (CX), Z1
+	VMOVDQU64        64(CX), Z2
+	VMOVDQU64        128(CX), Z3
+	VMOVDQU64        192(CX), Z4
+	VMOVDQU64        256(CX), Z5
+	VPXORQ           Z0, Z0, Z6
+	VPMADD52HUQ      Z1, Z11, Z6
+	VPXORQ           Z0, Z0, Z7
+	VPMADD52HUQ      Z1, Z12, Z7
+	VPXORQ           Z0, Z0, Z8
+	VPMADD52HUQ      Z1, Z13, Z8
+	VPXORQ           Z0, Z0, Z9
+	VPMADD52HUQ      Z1, Z14, Z9
+	VPXORQ           Z0, Z0, Z10
+	VPMADD52HUQ      Z1, Z15, Z10
+	VPMADD52HUQ      Z2, Z11, Z7
+	VPMADD52HUQ      Z2, Z12, Z8
+	VPMADD52HUQ      Z2, Z13, Z9
+	VPMADD52HUQ      Z2, Z14, Z10
+	VPXORQ           Z0, Z0, Z20
+	VPMADD52HUQ      Z2, Z15, Z20
+	VPMADD52HUQ      Z3, Z11, Z8
+	VPMADD52HUQ      Z3, Z12, Z9
+	VPMADD52HUQ      Z3, Z13, Z10
+	VPMADD52HUQ      Z3, Z14, Z20
+	VPXORQ           Z0, Z0, Z21
+	VPMADD52HUQ      Z3, Z15, Z21
+	VPMADD52HUQ      Z4, Z11, Z9
+	VPMADD52HUQ      Z4, Z12, Z10
+	VPMADD52HUQ      Z4, Z13, Z20
+	VPMADD52HUQ      Z4, Z14, Z21
+	VPXORQ           Z0, Z0, Z22
+	VPMADD52HUQ      Z4, Z15, Z22
+	VPMADD52HUQ      Z5, Z11, Z10
+	VPMADD52HUQ      Z5, Z12, Z20
+	VPMADD52HUQ      Z5, Z13, Z21
+	VPMADD52HUQ      Z5, Z14, Z22
+	VPXORQ           Z0, Z0, Z23
+	VPMADD52HUQ      Z5, Z15, Z23
+	VPADDQ           Z6, Z6, Z6
+	VPADDQ           Z7, Z7, Z7
+	VPADDQ           Z8, Z8, Z8
+	VPADDQ           Z9, Z9, Z9
+	VPADDQ           Z10, Z10, Z10
+	VPADDQ           Z20, Z20, Z20
+	VPADDQ           Z21, Z21, Z21
+	VPADDQ           Z22, Z22, Z22
+	VPADDQ           Z23, Z23, Z23
+	VPXORQ           Z0, Z0, Z24
+	VPMADD52LUQ      Z1, Z11, Z24
+	VPMADD52LUQ      Z1, Z12, Z6
+	VPMADD52LUQ      Z1, Z13, Z7
+	VPMADD52LUQ      Z1, Z14, Z8
+	VPMADD52LUQ      Z1, Z15, Z9
+	VPMADD52LUQ      Z2, Z11, Z6
+	VPMADD52LUQ      Z2, Z12, Z7
+	VPMADD52LUQ      Z2, Z13, Z8
+	VPMADD52LUQ      Z2, Z14, Z9
+	VPMADD52LUQ      Z2, Z15, Z10
+	VPMADD52LUQ      Z3, Z11, Z7
+	VPMADD52LUQ      Z3, Z12, Z8
+	VPMADD52LUQ      Z3, Z13, Z9
+	VPMADD52LUQ      Z3, Z14, Z10
+	VPMADD52LUQ      Z3, Z15, Z20
+	VPMADD52LUQ      Z4, Z11, Z8
+	VPMADD52LUQ      Z4, Z12, Z9
+	VPMADD52LUQ      Z4, Z13, Z10
+	VPMADD52LUQ      Z4, Z14, Z20
+	VPMADD52LUQ      Z4, Z15, Z21
+	VPMADD52LUQ      Z5, Z11, Z9
+	VPMADD52LUQ      Z5, Z12, Z10
+	VPMADD52LUQ      Z5, Z13, Z20
+	VPMADD52LUQ      Z5, Z14, Z21
+	VPMADD52LUQ      Z5, Z15, Z22
+	VPMULLQ.BCST     nineteen<>+0(SB), Z10, Z10
+	VPADDQ           Z10, Z24, Z24
+	VPMULLQ.BCST     nineteen<>+0(SB), Z20, Z20
+	VPADDQ           Z20, Z6, Z6
+	VPMULLQ.BCST     nineteen<>+0(SB), Z21, Z21
+	VPADDQ           Z21, Z7, Z7
+	VPMULLQ.BCST     nineteen<>+0(SB), Z22, Z22
+	VPADDQ           Z22, Z8, Z8
+	VPMULLQ.BCST     nineteen<>+0(SB), Z23, Z23
+	VPADDQ           Z23, Z9, Z9
+	VPADDQ.BCST      bias<>+0(SB), Z24, Z1
+	VPSUBQ           Z25, Z1, Z1
+	VPADDQ.BCST      bias<>+8(SB), Z6, Z2
+	VPSUBQ           Z16, Z2, Z2
+	VPADDQ.BCST      bias<>+16(SB), Z7, Z3
+	VPSUBQ           Z17, Z3, Z3
+	VPADDQ.BCST      bias<>+24(SB), Z8, Z4
+	VPSUBQ           Z18, Z4, Z4
+	VPADDQ.BCST      bias<>+32(SB), Z9, Z5
+	VPSUBQ           Z19, Z5, Z5
+	VPANDQ           Z0, Z1, Z10
+	VPANDQ           Z0, Z2, Z11
+	VPANDQ           Z0, Z3, Z12
+	VPANDQ           Z0, Z4, Z13
+	VPANDQ           Z0, Z5, Z14
+	VPSRLQ           $0x33, Z5, Z5
+	VPMADD52LUQ.BCST nineteen<>+0(SB), Z5, Z10
+	VPSRLQ           $0x33, Z1, Z1
+	VPADDQ           Z1, Z11, Z11
+	VPSRLQ           $0x33, Z2, Z1
+	VPADDQ           Z1, Z12, Z12
+	VPSRLQ           $0x33, Z3, Z1
+	VPADDQ           Z1, Z13, Z13
+	VPSRLQ           $0x33, Z4, Z1
+	VPADDQ           Z1, Z14, Z14
+	VMOVDQU64        Z10, (AX)
+	VMOVDQU64        Z11, 64(AX)
+	VMOVDQU64        Z12, 128(AX)
+	VMOVDQU64        Z13, 192(AX)
+	VMOVDQU64        Z14, 256(AX)
+	VPADDQ           Z25, Z24, Z1
+	VPADDQ           Z16, Z6, Z2
+	VPADDQ           Z17, Z7, Z3
+	VPADDQ           Z18, Z8, Z4
+	VPADDQ           Z19, Z9, Z5
+	VPANDQ           Z0, Z1, Z6
+	VPANDQ           Z0, Z2, Z7
+	VPANDQ           Z0, Z3, Z8
+	VPANDQ           Z0, Z4, Z9
+	VPANDQ           Z0, Z5, Z10
+	VPSRLQ           $0x33, Z5, Z5
+	VPMADD52LUQ.BCST nineteen<>+0(SB), Z5, Z6
+	VPSRLQ           $0x33, Z1, Z1
+	VPADDQ           Z1, Z7, Z7
+	VPSRLQ           $0x33, Z2, Z1
+	VPADDQ           Z1, Z8, Z8
+	VPSRLQ           $0x33, Z3, Z1
+	VPADDQ           Z1, Z9, Z9
+	VPSRLQ           $0x33, Z4, Z1
+	VPADDQ           Z1, Z10, Z10
+	VMOVDQU64        Z6, 640(AX)
+	VMOVDQU64        Z7, 704(AX)
+	VMOVDQU64        Z8, 768(AX)
+	VMOVDQU64        Z9, 832(AX)
+	VMOVDQU64        Z10, 896(AX)
+	VPBROADCASTQ     one<>+0(SB), Z1
+	VPXORQ           Z0, Z0, Z2
+	VPXORQ           Z0, Z0, Z3
+	VPXORQ           Z0, Z0, Z4
+	VPXORQ           Z0, Z0, Z5
+	VPBROADCASTQ     (SP), Z6
+	VPTERNLOGQ       $0xb8, 640(DX), Z6, Z1
+	VPTERNLOGQ       $0xb8, 704(DX), Z6, Z2
+	VPTERNLOGQ       $0xb8, 768(DX), Z6, Z3
+	VPTERNLOGQ       $0xb8, 832(DX), Z6, Z4
+	VPTERNLOGQ       $0xb8, 896(DX), Z6, Z5
+	VPBROADCASTQ     8(SP), Z6
+	VPTERNLOGQ       $0xb8, 4480(DX), Z6, Z1
+	VPTERNLOGQ       $0xb8, 4544(DX), Z6, Z2
+	VPTERNLOGQ       $0xb8, 4608(DX), Z6, Z3
+	VPTERNLOGQ       $0xb8, 4672(DX), Z6, Z4
+	VPTERNLOGQ       $0xb8, 4736(DX), Z6, Z5
+	VPBROADCASTQ     16(SP), Z6
+	VPTERNLOGQ       $0xb8, 8320(DX), Z6, Z1
+	VPTERNLOGQ       $0xb8, 8384(DX), Z6, Z2
+	VPTERNLOGQ       $0xb8, 8448(DX), Z6, Z3
+	VPTERNLOGQ       $0xb8, 8512(DX), Z6, Z4
+	VPTERNLOGQ       $0xb8, 8576(DX), Z6, Z5
+	VPBROADCASTQ     24(SP), Z6
+	VPTERNLOGQ       $0xb8, 12160(DX), Z6, Z1
+	VPTERNLOGQ       $0xb8, 12224(DX), Z6, Z2
+	VPTERNLOGQ       $0xb8, 12288(DX), Z6, Z3
+	VPTERNLOGQ       $0xb8, 12352(DX), Z6, Z4
+	VPTERNLOGQ       $0xb8, 12416(DX), Z6, Z5
+	VPBROADCASTQ     32(SP), Z6
+	VPTERNLOGQ       $0xb8, 16000(DX), Z6, Z1
+	VPTERNLOGQ       $0xb8, 16064(DX), Z6, Z2
+	VPTERNLOGQ       $0xb8, 16128(DX), Z6, Z3
+	VPTERNLOGQ       $0xb8, 16192(DX), Z6, Z4
+	VPTERNLOGQ       $0xb8, 16256(DX), Z6, Z5
+	VPBROADCASTQ     40(SP), Z6
+	VPTERNLOGQ       $0xb8, 19840(DX), Z6, Z1
+	VPTERNLOGQ       $0xb8, 19904(DX), Z6, Z2
+	VPTERNLOGQ       $0xb8, 19968(DX), Z6, Z3
+	VPTERNLOGQ       $0xb8, 20032(DX), Z6, Z4
+	VPTERNLOGQ       $0xb8, 20096(DX), Z6, Z5
+	VPBROADCASTQ     48(SP), Z6
+	VPTERNLOGQ       $0xb8, 23680(DX), Z6, Z1
+	VPTERNLOGQ       $0xb8, 23744(DX), Z6, Z2
+	VPTERNLOGQ       $0xb8, 23808(DX), Z6, Z3
+	VPTERNLOGQ       $0xb8, 23872(DX), Z6, Z4
+	VPTERNLOGQ       $0xb8, 23936(DX), Z6, Z5
+	VPBROADCASTQ     56(SP), Z6
+	VPTERNLOGQ       $0xb8, 27520(DX), Z6, Z1
+	VPTERNLOGQ       $0xb8, 27584(DX), Z6, Z2
+	VPTERNLOGQ       $0xb8, 27648(DX), Z6, Z3
+	VPTERNLOGQ       $0xb8, 27712(DX), Z6, Z4
+	VPTERNLOGQ       $0xb8, 27776(DX), Z6, Z5
+	VMOVDQU64        640(CX), Z6
+	VMOVDQU64        704(CX), Z7
+	VMOVDQU64        768(CX), Z8
+	VMOVDQU64        832(CX), Z9
+	VMOVDQU64        896(CX), Z10
+	VPXORQ           Z0, Z0, Z11
+	VPMADD52HUQ      Z6, Z1, Z11
+	VPXORQ           Z0, Z0, Z12
+	VPMADD52HUQ      Z6, Z2, Z12
+	VPXORQ           Z0, Z0, Z13
+	VPMADD52HUQ      Z6, Z3, Z13
+	VPXORQ           Z0, Z0, Z14
+	VPMADD52HUQ      Z6, Z4, Z14
+	VPXORQ           Z0, Z0, Z15
+	VPMADD52HUQ      Z6, Z5, Z15
+	VPMADD52HUQ      Z7, Z1, Z12
+	VPMADD52HUQ      Z7, Z2, Z13
+	VPMADD52HUQ      Z7, Z3, Z14
+	VPMADD52HUQ      Z7, Z4, Z15
+	VPXORQ           Z0, Z0, Z16
+	VPMADD52HUQ      Z7, Z5, Z16
+	VPMADD52HUQ      Z8, Z1, Z13
+	VPMADD52HUQ      Z8, Z2, Z14
+	VPMADD52HUQ      Z8, Z3, Z15
+	VPMADD52HUQ      Z8, Z4, Z16
+	VPXORQ           Z0, Z0, Z17
+	VPMADD52HUQ      Z8, Z5, Z17
+	VPMADD52HUQ      Z9, Z1, Z14
+	VPMADD52HUQ      Z9, Z2, Z15
+	VPMADD52HUQ      Z9, Z3, Z16
+	VPMADD52HUQ      Z9, Z4, Z17
+	VPXORQ           Z0, Z0, Z18
+	VPMADD52HUQ      Z9, Z5, Z18
+	VPMADD52HUQ      Z10, Z1, Z15
+	VPMADD52HUQ      Z10, Z2, Z16
+	VPMADD52HUQ      Z10, Z3, Z17
+	VPMADD52HUQ      Z10, Z4, Z18
+	VPXORQ           Z0, Z0, Z19
+	VPMADD52HUQ      Z10, Z5, Z19
+	VPADDQ           Z11, Z11, Z11
+	VPADDQ           Z12, Z12, Z12
+	VPADDQ           Z13, Z13, Z13
+	VPADDQ           Z14, Z14, Z14
+	VPADDQ           Z15, Z15, Z15
+	VPADDQ           Z16, Z16, Z16
+	VPADDQ           Z17, Z17, Z17
+	VPADDQ           Z18, Z18, Z18
+	VPADDQ           Z19, Z19, Z19
+	VPXORQ           Z0, Z0, Z20
+	VPMADD52LUQ      Z6, Z1, Z20
+	VPMADD52LUQ      Z6, Z2, Z11
+	VPMADD52LUQ      Z6, Z3, Z12
+	VPMADD52LUQ      Z6, Z4, Z13
+	VPMADD52LUQ      Z6, Z5, Z14
+	VPMADD52LUQ      Z7, Z1, Z11
+	VPMADD52LUQ      Z7, Z2, Z12
+	VPMADD52LUQ      Z7, Z3, Z13
+	VPMADD52LUQ      Z7, Z4, Z14
+	VPMADD52LUQ      Z7, Z5, Z15
+	VPMADD52LUQ      Z8, Z1, Z12
+	VPMADD52LUQ      Z8, Z2, Z13
+	VPMADD52LUQ      Z8, Z3, Z14
+	VPMADD52LUQ      Z8, Z4, Z15
+	VPMADD52LUQ      Z8, Z5, Z16
+	VPMADD52LUQ      Z9, Z1, Z13
+	VPMADD52LUQ      Z9, Z2, Z14
+	VPMADD52LUQ      Z9, Z3, Z15
+	VPMADD52LUQ      Z9, Z4, Z16
+	VPMADD52LUQ      Z9, Z5, Z17
+	VPMADD52LUQ      Z10, Z1, Z14
+	VPMADD52LUQ      Z10, Z2, Z15
+	VPMADD52LUQ      Z10, Z3, Z16
+	VPMADD52LUQ      Z10, Z4, Z17
+	VPMADD52LUQ      Z10, Z5, Z18
+	VPMULLQ.BCST     nineteen<>+0(SB), Z15, Z15
+	VPADDQ           Z15, Z20, Z20
+	VPMULLQ.BCST     nineteen<>+0(SB), Z16, Z16
+	VPADDQ           Z16, Z11, Z11
+	VPMULLQ.BCST     nineteen<>+0(SB), Z17, Z17
+	VPADDQ           Z17, Z12, Z12
+	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
+	VPADDQ           Z18, Z13, Z13
+	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPADDQ           Z19, Z14, Z14
+	VPADDQ           Z20, Z20, Z1
+	VPADDQ           Z11, Z11, Z2
+	VPADDQ           Z12, Z12, Z3
+	VPADDQ           Z13, Z13, Z4
+	VPADDQ           Z14, Z14, Z5
+	VPXORQ           Z0, Z0, Z6
+	VPXORQ           Z0, Z0, Z7
+	VPXORQ           Z0, Z0, Z8
+	VPXORQ           Z0, Z0, Z9
+	VPXORQ           Z0, Z0, Z10
+	VPBROADCASTQ     (SP), Z11
+	VPTERNLOGQ       $0xb8, 960(DX), Z11, Z6
+	VPTERNLOGQ       $0xb8, 1024(DX), Z11, Z7
+	VPTERNLOGQ       $0xb8, 1088(DX), Z11, Z8
+	VPTERNLOGQ       $0xb8, 1152(DX), Z11, Z9
+	VPTERNLOGQ       $0xb8, 1216(DX), Z11, Z10
+	VPBROADCASTQ     8(SP), Z11
+	VPTERNLOGQ       $0xb8, 4800(DX), Z11, Z6
+	VPTERNLOGQ       $0xb8, 4864(DX), Z11, Z7
+	VPTERNLOGQ       $0xb8, 4928(DX), Z11, Z8
+	VPTERNLOGQ       $0xb8, 4992(DX), Z11, Z9
+	VPTERNLOGQ       $0xb8, 5056(DX), Z11, Z10
+	VPBROADCASTQ     16(SP), Z11
+	VPTERNLOGQ       $0xb8, 8640(DX), Z11, Z6
+	VPTERNLOGQ       $0xb8, 8704(DX), Z11, Z7
+	VPTERNLOGQ       $0xb8, 8768(DX), Z11, Z8
+	VPTERNLOGQ       $0xb8, 8832(DX), Z11, Z9
+	VPTERNLOGQ       $0xb8, 8896(DX), Z11, Z10
+	VPBROADCASTQ     24(SP), Z11
+	VPTERNLOGQ       $0xb8, 12480(DX), Z11, Z6
+	VPTERNLOGQ       $0xb8, 12544(DX), Z11, Z7
+	VPTERNLOGQ       $0xb8, 12608(DX), Z11, Z8
+	VPTERNLOGQ       $0xb8, 12672(DX), Z11, Z9
+	VPTERNLOGQ       $0xb8, 12736(DX), Z11, Z10
+	VPBROADCASTQ     32(SP), Z11
+	VPTERNLOGQ       $0xb8, 16320(DX), Z11, Z6
+	VPTERNLOGQ       $0xb8, 16384(DX), Z11, Z7
+	VPTERNLOGQ       $0xb8, 16448(DX), Z11, Z8
+	VPTERNLOGQ       $0xb8, 16512(DX), Z11, Z9
+	VPTERNLOGQ       $0xb8, 16576(DX), Z11, Z10
+	VPBROADCASTQ     40(SP), Z11
+	VPTERNLOGQ       $0xb8, 20160(DX), Z11, Z6
+	VPTERNLOGQ       $0xb8, 20224(DX), Z11, Z7
+	VPTERNLOGQ       $0xb8, 20288(DX), Z11, Z8
+	VPTERNLOGQ       $0xb8, 20352(DX), Z11, Z9
+	VPTERNLOGQ       $0xb8, 20416(DX), Z11, Z10
+	VPBROADCASTQ     48(SP), Z11
+	VPTERNLOGQ       $0xb8, 24000(DX), Z11, Z6
+	VPTERNLOGQ       $0xb8, 24064(DX), Z11, Z7
+	VPTERNLOGQ       $0xb8, 24128(DX), Z11, Z8
+	VPTERNLOGQ       $0xb8, 24192(DX), Z11, Z9
+	VPTERNLOGQ       $0xb8, 24256(DX), Z11, Z10
+	VPBROADCASTQ     56(SP), Z11
+	VPTERNLOGQ       $0xb8, 27840(DX), Z11, Z6
+	VPTERNLOGQ       $0xb8, 27904(DX), Z11, Z7
+	VPTERNLOGQ       $0xb8, 27968(DX), Z11, Z8
+	VPTERNLOGQ       $0xb8, 28032(DX), Z11, Z9
+	VPTERNLOGQ       $0xb8, 28096(DX), Z11, Z10
+	VPBROADCASTQ     twoP<>+0(SB), Z11
+	VPBROADCASTQ     twoP<>+8(SB), Z12
+	VPSUBQ           Z6, Z11, K1, Z6
+	VPSUBQ           Z7, Z12, K1, Z7
+	VPSUBQ           Z8, Z12, K1, Z8
+	VPSUBQ           Z9, Z12, K1, Z9
+	VPSUBQ           Z10, Z12, K1, Z10
+	VMOVDQU64        960(CX), Z11
+	VMOVDQU64        1024(CX), Z12
+	VMOVDQU64        1088(CX), Z13
+	VMOVDQU64        1152(CX), Z14
+	VMOVDQU64        1216(CX), Z15
+	VPXORQ           Z0, Z0, Z16
+	VPMADD52HUQ      Z11, Z6, Z16
+	VPXORQ           Z0, Z0, Z17
+	VPMADD52HUQ      Z11, Z7, Z17
+	VPXORQ           Z0, Z0, Z18
+	VPMADD52HUQ      Z11, Z8, Z18
+	VPXORQ           Z0, Z0, Z19
+	VPMADD52HUQ      Z11, Z9, Z19
+	VPXORQ           Z0, Z0, Z20
+	VPMADD52HUQ      Z11, Z10, Z20
+	VPMADD52HUQ      Z12, Z6, Z17
+	VPMADD52HUQ      Z12, Z7, Z18
+	VPMADD52HUQ      Z12, Z8, Z19
+	VPMADD52HUQ      Z12, Z9, Z20
+	VPXORQ           Z0, Z0, Z21
+	VPMADD52HUQ      Z12, Z10, Z21
+	VPMADD52HUQ      Z13, Z6, Z18
+	VPMADD52HUQ      Z13, Z7, Z19
+	VPMADD52HUQ      Z13, Z8, Z20
+	VPMADD52HUQ      Z13, Z9, Z21
+	VPXORQ           Z0, Z0, Z22
+	VPMADD52HUQ      Z13, Z10, Z22
+	VPMADD52HUQ      Z14, Z6, Z19
+	VPMADD52HUQ      Z14, Z7, Z20
+	VPMADD52HUQ      Z14, Z8, Z21
+	VPMADD52HUQ      Z14, Z9, Z22
+	VPXORQ           Z0, Z0, Z23
+	VPMADD52HUQ      Z14, Z10, Z23
+	VPMADD52HUQ      Z15, Z6, Z20
+	VPMADD52HUQ      Z15, Z7, Z21
+	VPMADD52HUQ      Z15, Z8, Z22
+	VPMADD52HUQ      Z15, Z9, Z23
+	VPXORQ           Z0, Z0, Z24
+	VPMADD52HUQ      Z15, Z10, Z24
+	VPADDQ           Z16, Z16, Z16
+	VPADDQ           Z17, Z17, Z17
+	VPADDQ           Z18, Z18, Z18
+	VPADDQ           Z19, Z19, Z19
+	VPADDQ           Z20, Z20, Z20
+	VPADDQ           Z21, Z21, Z21
+	VPADDQ           Z22, Z22, Z22
+	VPADDQ           Z23, Z23, Z23
+	VPADDQ           Z24, Z24, Z24
+	VPXORQ           Z0, Z0, Z25
+	VPMADD52LUQ      Z11, Z6, Z25
+	VPMADD52LUQ      Z11, Z7, Z16
+	VPMADD52LUQ      Z11, Z8, Z17
+	VPMADD52LUQ      Z11, Z9, Z18
+	VPMADD52LUQ      Z11, Z10, Z19
+	VPMADD52LUQ      Z12, Z6, Z16
+	VPMADD52LUQ      Z12, Z7, Z17
+	VPMADD52LUQ      Z12, Z8, Z18
+	VPMADD52LUQ      Z12, Z9, Z19
+	VPMADD52LUQ      Z12, Z10, Z20
+	VPMADD52LUQ      Z13, Z6, Z17
+	VPMADD52LUQ      Z13, Z7, Z18
+	VPMADD52LUQ      Z13, Z8, Z19
+	VPMADD52LUQ      Z13, Z9, Z20
+	VPMADD52LUQ      Z13, Z10, Z21
+	VPMADD52LUQ      Z14, Z6, Z18
+	VPMADD52LUQ      Z14, Z7, Z19
+	VPMADD52LUQ      Z14, Z8, Z20
+	VPMADD52LUQ      Z14, Z9, Z21
+	VPMADD52LUQ      Z14, Z10, Z22
+	VPMADD52LUQ      Z15, Z6, Z19
+	VPMADD52LUQ      Z15, Z7, Z20
+	VPMADD52LUQ      Z15, Z8, Z21
+	VPMADD52LUQ      Z15, Z9, Z22
+	VPMADD52LUQ      Z15, Z10, Z23
+	VPMULLQ.BCST     nineteen<>+0(SB), Z20, Z20
+	VPADDQ           Z20, Z25, Z25
+	VPMULLQ.BCST     nineteen<>+0(SB), Z21, Z21
+	VPADDQ           Z21, Z16, Z16
+	VPMULLQ.BCST     nineteen<>+0(SB), Z22, Z22
+	VPADDQ           Z22, Z17, Z17
+	VPMULLQ.BCST     nineteen<>+0(SB), Z23, Z23
+	VPADDQ           Z23, Z18, Z18
+	VPMULLQ.BCST     nineteen<>+0(SB), Z24, Z24
+	VPADDQ           Z24, Z19, Z19
+	VPADDQ           Z25, Z1, Z6
+	VPADDQ           Z16, Z2, Z7
+	VPADDQ           Z17, Z3, Z8
+	VPADDQ           Z18, Z4, Z9
+	VPADDQ           Z19, Z5, Z10
+	VPANDQ           Z0, Z6, Z11
+	VPANDQ           Z0, Z7, Z12
+	VPANDQ           Z0, Z8, Z13
+	VPANDQ           Z0, Z9, Z14
+	VPANDQ           Z0, Z10, Z15
+	VPSRLQ           $0x33, Z10, Z10
+	VPMADD52LUQ.BCST nineteen<>+0(SB), Z10, Z11
+	VPSRLQ           $0x33, Z6, Z6
+	VPADDQ           Z6, Z12, Z12
+	VPSRLQ           $0x33, Z7, Z6
+	VPADDQ           Z6, Z13, Z13
+	VPSRLQ           $0x33, Z8, Z6
+	VPADDQ           Z6, Z14, Z14
+	VPSRLQ           $0x33, Z9, Z6
+	VPADDQ           Z6, Z15, Z15
+	VMOVDQU64        Z11, 320(AX)
+	VMOVDQU64        Z12, 384(AX)
+	VMOVDQU64        Z13, 448(AX)
+	VMOVDQU64        Z14, 512(AX)
+	VMOVDQU64        Z15, 576(AX)
+	VPADDQ.BCST      bias<>+0(SB), Z1, Z1
+	VPSUBQ           Z25, Z1, Z1
+	VPADDQ.BCST      bias<>+8(SB), Z2, Z2
+	VPSUBQ           Z16, Z2, Z2
+	VPADDQ.BCST      bias<>+16(SB), Z3, Z3
+	VPSUBQ           Z17, Z3, Z3
+	VPADDQ.BCST      bias<>+24(SB), Z4, Z4
+	VPSUBQ           Z18, Z4, Z4
+	VPADDQ.BCST      bias<>+32(SB), Z5, Z5
+	VPSUBQ           Z19, Z5, Z5
+	VPANDQ           Z0, Z1, Z6
+	VPANDQ           Z0, Z2, Z7
+	VPANDQ           Z0, Z3, Z8
+	VPANDQ           Z0, Z4, Z9
+	VPANDQ           Z0, Z5, Z10
+	VPSRLQ           $0x33, Z5, Z5
+	VPMADD52LUQ.BCST nineteen<>+0(SB), Z5, Z6
+	VPSRLQ           $0x33, Z1, Z1
+	VPADDQ           Z1, Z7, Z7
+	VPSRLQ           $0x33, Z2, Z1
+	VPADDQ           Z1, Z8, Z8
+	VPSRLQ           $0x33, Z3, Z1
+	VPADDQ           Z1, Z9, Z9
+	VPSRLQ           $0x33, Z4, Z1
+	VPADDQ           Z1, Z10, Z10
+	VMOVDQU64        Z6, 960(AX)
+	VMOVDQU64        Z7, 1024(AX)
+	VMOVDQU64        Z8, 1088(AX)
+	VMOVDQU64        Z9, 1152(AX)
+	VMOVDQU64        Z10, 1216(AX)
+	ADDQ             $0x00000500, AX
+	ADDQ             $0x00000500, CX
+	ADDQ             $0x00000500, DX
+	DECQ             BX
+	JNZ              next
+	VPXORQ           Z0, Z0, Z0
+	VMOVDQU64        Z0, (SP)
 	VZEROUPPER
 	RET
 
-// func tableTranspose(rows *byte, table *byte, stride int)
+// func tableTranspose(rows *byte, table *byte)
 // Requires: AVX, AVX512F
-TEXT ·tableTranspose(SB), NOSPLIT, $0-24
+TEXT ·tableTranspose(SB), NOSPLIT, $0-16
 	MOVQ rows+0(FP), AX
 	MOVQ table+8(FP), CX
-	MOVQ stride+16(FP), DX
-	MOVQ $0x00000014, BX
+	MOVQ $0x00000014, DX
 
 next:
-	IMUL3Q      $0x00, DX, SI
-	VMOVDQU64   (CX)(SI*1), Z0
-	IMUL3Q      $0x01, DX, SI
-	VMOVDQU64   (CX)(SI*1), Z1
-	IMUL3Q      $0x02, DX, SI
-	VMOVDQU64   (CX)(SI*1), Z2
-	IMUL3Q      $0x03, DX, SI
-	VMOVDQU64   (CX)(SI*1), Z3
-	IMUL3Q      $0x04, DX, SI
-	VMOVDQU64   (CX)(SI*1), Z4
-	IMUL3Q      $0x05, DX, SI
-	VMOVDQU64   (CX)(SI*1), Z5
-	IMUL3Q      $0x06, DX, SI
-	VMOVDQU64   (CX)(SI*1), Z6
-	IMUL3Q      $0x07, DX, SI
-	VMOVDQU64   (CX)(SI*1), Z7
+	VMOVDQU64   (CX), Z0
+	VMOVDQU64   3840(CX), Z1
+	VMOVDQU64   7680(CX), Z2
+	VMOVDQU64   11520(CX), Z3
+	VMOVDQU64   15360(CX), Z4
+	VMOVDQU64   19200(CX), Z5
+	VMOVDQU64   23040(CX), Z6
+	VMOVDQU64   26880(CX), Z7
 	VPUNPCKLQDQ Z1, Z0, Z8
 	VPUNPCKHQDQ Z1, Z0, Z0
 	VPUNPCKLQDQ Z3, Z2, Z1
@@ -3356,7 +4064,7 @@ next:
 	VMOVDQU64   Z0, 8960(AX)
 	ADDQ        $0x40, AX
 	ADDQ        $0x40, CX
-	DECQ        BX
+	DECQ        DX
 	JNZ         next
 	VZEROUPPER
 	RET

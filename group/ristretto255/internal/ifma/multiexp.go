@@ -25,7 +25,7 @@ func (w *workspace) eachRow(bases []Point, visit func(i int, row *addends)) {
 		w.tabulate(bases[from:to])
 		for i := range to - from {
 			if i%lanes == 0 {
-				tableTranspose(&w.rows, &w.table[0][i/lanes], tableStride)
+				tableTranspose(&w.rows, &w.table[0][i/lanes])
 			}
 			visit(from+i, &w.rows[i%lanes])
 		}

@@ -11,13 +11,13 @@ func Identity() Point { return Point{xd: limbs{1}, yn: limbs{1}, yd: limbs{1}} }
 
 // Generator returns the base point of edwards25519, whose y is 4/5.
 func Generator() Point {
-	x := constant("15112221349535400772501151409588531511454012693041857206046113283949847762202")
-	return Point{xn: x.lane(0), xd: limbs{1}, yn: limbs{4}, yd: limbs{5}}
+	x := decimalLimbs("15112221349535400772501151409588531511454012693041857206046113283949847762202")
+	return Point{xn: x, xd: limbs{1}, yn: limbs{4}, yd: limbs{5}}
 }
 
 func setIdentity(p []points) {
 	for i := range p {
-		p[i] = points{xd: feOne, yn: feOne, yd: feOne}
+		p[i] = points{xd: feOne[0], yn: feOne[0], yd: feOne[0]}
 	}
 }
 
