@@ -30,3 +30,14 @@ func Split(n, parts int, work func(part, from, to int)) {
 	work(0, 0, cut(1))
 	wg.Wait()
 }
+
+// Start begins work on another core if it is heavy enough to be worth one, and
+// otherwise leaves it to wait, which must be called once.
+func Start(heavy bool, work func()) (wait func()) {
+	if !heavy || runtime.GOMAXPROCS(0) == 1 {
+		return work
+	}
+	var wg sync.WaitGroup
+	wg.Go(work)
+	return wg.Wait
+}

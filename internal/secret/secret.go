@@ -10,7 +10,7 @@ import (
 // ErrMarshal is returned by an attempt to serialise a secret by accident.
 var ErrMarshal = errors.New("refusing to marshal a secret: export it explicitly")
 
-// Redacted, embedded in a type, makes it print as "[secret]" under every verb
+// Redacted makes a type that embeds it print as "[secret]" under every verb
 // and fail to marshal, where encoding/json would silently write {}.
 type Redacted struct{}
 
