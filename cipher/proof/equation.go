@@ -1,0 +1,47 @@
+package proof
+
+import (
+	"fmt"
+
+	"example.com/mentalpoker/group"
+)
+
+// An equation claims that a product of powers is the identity.
+type equation struct {
+	// key holds exponents for the first bases of the commitment key. They are
+	// kept apart so that several equations can share those terms.
+	key       group.Scalars
+	bases     group.Elements
+	exponents group.Scalars
+}
+
+// verify checks all the equations with one multi-exponentiation, each under a
+// weight of its own. The weights come after the responses: a prover who knew
+// them sooner could make the errors of two equations cancel.
+func verify(t *Transcript, responses []byte, key group.FixedBase, equations []equation) error {
+	t.Bytes("responses", responses)
+	weights := t.Weights("equations", len(equations))
+
+	f, keyLen := t.group.Field(), 0
+	for _, eq := range equations {
+		keyLen = max(keyLen, eq.key.Len())
+	}
+	onKey := f.Zeros(keyLen)
+	bases, exponents := make([]group.Elements, len(equations)), make([]group.Scalars, len(equations))
+	for i, eq := range equations {
+		if n := eq.key.Len(); n > 0 {
+			onKey = onKey.Add(eq.key.Scale(weights.At(i)).Concat(f.Zeros(keyLen - n)))
+		}
+		bases[i], exponents[i] = eq.bases, eq.exponents.Scale(weights.At(i))
+	}
+	if !key.VarTimeMultiExp(onKey, t.group.Concat(bases...), f.Zeros(0).Concat(exponents...)).Equal(t.group.Identity()) {
+		return fmt.Errorf("%w: its equations do not hold", ErrInvalid)
+	}
+	return nil
+}
+
+// schnorr is the equation base^s = commitment · power^e.
+func schnorr(g group.Group, base, power, commitment group.Elements, e, s group.Scalar) equation {
+	f := g.Field()
+	return equation{f.Zeros(0), g.Concat(base, power, commitment), f.Vector(s.Neg(), e, f.Uint(1))}
+}
