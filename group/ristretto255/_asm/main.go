@@ -2,7 +2,8 @@
 // kernels.go declares them and states their contracts.
 //
 // No kernel branches on, or forms an address from, anything but lengths and
-// repeat counts, and no instruction that touches memory is masked.
+// repeat counts, and no instruction that touches memory is masked. Only
+// pointGather and pointScatter follow pointers that the caller chose.
 package main
 
 import (

@@ -42,8 +42,10 @@ func pointKernels() {
 
 	kernel("pointAdd", "p, e, q *, n int", func() {
 		f := newField(ZMM)
+		fetch := func(x fe) func() fe { return func() fe { return x } }
 		forEach("next", pointSize, []string{"p", "e", "q"}, func(at []Mem) {
-			f.addPoints(at[0], at[1], storedAddend(at[2]))
+			plus, minus, z, t2d := coordinates(at[2])
+			f.addPoints(at[0], at[1], addend{fetch(plus), fetch(minus), fetch(z), fetch(t2d)})
 		})
 	})
 }
@@ -86,12 +88,6 @@ func (f field) extend(e, p Mem) {
 
 // An addend fetches Y+X, Y−X, Z and 2d·T of a point, each when it is needed.
 type addend struct{ plus, minus, z, t2d func() fe }
-
-func storedAddend(q Mem) addend {
-	fetch := func(x fe) func() fe { return func() fe { return x } }
-	plus, minus, z, t2d := coordinates(q)
-	return addend{fetch(plus), fetch(minus), fetch(z), fetch(t2d)}
-}
 
 // addPoints sets p to e + q: x = (B − A) / (D + C) and y = (B + A) / (D − C).
 // The formula is complete.

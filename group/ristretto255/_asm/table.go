@@ -20,18 +20,7 @@ func tableKernels() {
 		})
 	})
 
-	kernel("pointAddEntry", "p, e *, n int, t *, digit uint64", func() {
-		f, masks := newField(ZMM), AllocLocal(limbSize)
-		size, negative := f.signs(f.apply(VPBROADCASTQ, integer("digit")))
-		wanted, words := K(), ZMM()
-		VPCMPEQQ(oneToEight, size, wanted)
-		VPMOVM2Q(wanted, words)
-		VMOVDQU64(words, masks)
-		forEach("next", pointSize, []string{"p", "e", "t"}, func(at []Mem) {
-			f.addPoints(at[0], at[1], f.scan(at[2], masks, negative))
-		})
-		VMOVDQU64(f.zero(), masks) // they spell the digit
-	})
+	kernel("pointWindow", "p, e, q *, n int, t *, digit uint64", window)
 
 	kernel("tableTranspose", "rows, table *", func() {
 		rows, table, left := pointer("rows"), pointer("table"), GP64()
@@ -83,40 +72,69 @@ func (f field) lookUp(row Mem, biased Op) addend {
 			return limb
 		})
 	}
-	orOne := func(x fe) fe { // the identity is (1, 1, 1, 0)
-		VMOVDQA64(f.broadcast(one), zero, x[0])
-		return x
-	}
 	return addend{
-		plus:  func() fe { return orOne(pickSigned(plus, minus)) },
-		minus: func() fe { return orOne(pickSigned(minus, plus)) },
-		z:     func() fe { return orOne(pick(z)) },
+		plus:  func() fe { return f.orOne(pickSigned(plus, minus), zero) },
+		minus: func() fe { return f.orOne(pickSigned(minus, plus), zero) },
+		z:     func() fe { return f.orOne(pick(z), zero) },
 		t2d:   func() fe { return f.negate(pick(t2d), negative) },
 	}
 }
 
-// scan reads all eight entries of a table, and keeps the one whose word in masks
-// is all ones. If there is none, it keeps the identity.
-func (f field) scan(table, masks Mem, negative Register) addend {
+// window doubles four times and adds an entry of a table. Scanning the table is
+// all loads and doubling is all arithmetic, so they overlap: each doubling also
+// scans one coordinate of the entry into q.
+func window() {
+	f, masks := newField(ZMM), AllocLocal(limbSize)
+	size, negative := f.signs(f.apply(VPBROADCASTQ, integer("digit")))
+	zero, wanted, words := K(), K(), ZMM()
+	VPTESTNMQ(size, size, zero)
+	VPCMPEQQ(oneToEight, size, wanted)
+	VPMOVM2Q(wanted, words)
+	VMOVDQU64(words, masks)
+
+	coordinate := GP64() // as an offset in bytes
+	XORQ(coordinate, coordinate)
+	Label("again")
+	forEach("project", pointSize, []string{"e", "p", "q", "t"}, func(at []Mem) {
+		f.project(at[0], at[1])
+		store(inMemory(at[2].Idx(coordinate, 1)), f.scan(at[3].Idx(coordinate, 1), masks))
+	})
+	forEach("double", pointSize, []string{"p", "e"}, func(at []Mem) { f.double(at[0], at[1]) })
+	ADDQ(U32(feSize), coordinate)
+	CMPQ(coordinate, U32(pointSize))
+	JNE(LabelRef("again"))
+	VMOVDQU64(f.zero(), masks) // they spell the digit
+
+	forEach("extend", pointSize, []string{"e", "p"}, func(at []Mem) { f.extend(at[0], at[1]) })
+	forEach("add", pointSize, []string{"p", "e", "q"}, func(at []Mem) {
+		plus, minus, z, t2d := coordinates(at[2])
+		f.addPoints(at[0], at[1], addend{
+			plus:  func() fe { return f.orOne(f.choose(negative, minus, plus), zero) },
+			minus: func() fe { return f.orOne(f.choose(negative, plus, minus), zero) },
+			z:     func() fe { return f.orOne(f.load(z), zero) },
+			t2d:   func() fe { return f.negate(f.load(t2d), negative) },
+		})
+	})
+}
+
+// scan reads one coordinate of all eight entries of a table, and returns the one
+// whose word in masks is all ones, or else 0.
+func (f field) scan(table, masks Mem) fe {
 	const selectBits = 0xb8 // of VPTERNLOGQ c, b, a: where b is set, a becomes c
-	read := func(coordinate int, identity Op) fe {
-		kept := fe{identity, f.zero(), f.zero(), f.zero(), f.zero()}
-		for j := range 8 {
-			wanted := f.broadcast(masks.Offset(8 * j))
-			for i, limb := range inMemory(table.Offset(j*entrySize + coordinate*feSize)) {
-				VPTERNLOGQ(Imm(selectBits), limb, wanted, kept[i])
-			}
+	kept := limbwise(func(int) Op { return f.zero() })
+	for j := range 8 {
+		wanted := f.broadcast(masks.Offset(8 * j))
+		for i, limb := range inMemory(table.Offset(j * entrySize)) {
+			VPTERNLOGQ(Imm(selectBits), limb, wanted, kept[i])
 		}
-		return kept
 	}
-	plus, minus := read(0, f.broadcast(one)), read(1, f.broadcast(one))
-	plus, minus = f.choose(negative, minus, plus), f.choose(negative, plus, minus)
-	return addend{
-		plus:  func() fe { return plus },
-		minus: func() fe { return minus },
-		z:     func() fe { return read(2, f.broadcast(one)) },
-		t2d:   func() fe { return f.negate(read(3, f.zero()), negative) },
-	}
+	return kept
+}
+
+// orOne turns x from 0 into 1 in the lanes of k, as the identity is (1, 1, 1, 0).
+func (f field) orOne(x fe, k Register) fe {
+	VMOVDQA64(f.broadcast(one), k, x[0])
+	return x
 }
 
 // moveLanes copies between a batch and eight single points. A point's twenty

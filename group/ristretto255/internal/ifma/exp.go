@@ -13,7 +13,7 @@ const (
 )
 
 // tabulate sets w.table[j] to (j+1)·bases, for up to pointBatches batches. It
-// returns those batches, in w.p.
+// returns as many batches of w.p, for reuse.
 func (w *workspace) tabulate(bases []Point) []points {
 	p := w.load(bases)
 	w.prepare(w.table[0][:], p)
@@ -34,17 +34,14 @@ func (c *Curve) Exp(dst, src []Point, k group.Integer) {
 	defer c.pool.Put(w)
 	digits := signed.Recode(k, window)
 	defer clear(digits[:])
-	top := signed.Windows(signed.MaxBits, window) - 1
 	for from, to := range chunks(len(src), pointBatches) {
 		p := w.tabulate(src[from:to])
 		setIdentity(p)
-		for at := top; at >= 0; at-- {
-			if at < top {
-				w.double(p, window)
-			}
-			pointAddEntry(&p[0], w.extend(p), len(p), &w.table, digits.Biased(at, window))
+		for at := signed.Windows(signed.MaxBits, window) - 1; at >= 0; at-- {
+			pointWindow(&p[0], &w.e[0], &w.q[0], len(p), &w.table, digits.Biased(at, window))
 		}
 		w.store(dst[from:to], p)
 	}
-	clear(w.e[:pointBatches]) // beside the result, it gives away the last digit
+	clear(w.e[:pointBatches]) // these give away the last digit
+	clear(w.q[:])
 }

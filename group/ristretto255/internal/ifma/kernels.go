@@ -95,10 +95,11 @@ func pointAdd(p *points, e *extended, q *addends, n int)
 //go:noescape
 func pointAddRow(p *points, e *extended, n int, row *addends, digits *[lanes]uint64)
 
-// pointAddEntry sets p = e ± t[j−1] for digit ±j, and p = e for 0.
+// pointWindow sets p = 16·p ± t[j−1] for digit ±j, and p = 16·p for 0. It uses e
+// and q as scratch.
 //
 //go:noescape
-func pointAddEntry(p *points, e *extended, n int, t *table, digit uint64)
+func pointWindow(p *points, e *extended, q *addends, n int, t *table, digit uint64)
 
 // quadDouble sets p = 2^times·p, with about half the latency of pointDouble.
 //

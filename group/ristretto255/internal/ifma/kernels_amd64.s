@@ -3296,353 +3296,1566 @@ next:
 	VZEROUPPER
 	RET
 
-// func pointAddEntry(p *byte, e *byte, n int, t *byte, digit uint64)
+// func pointWindow(p *byte, e *byte, q *byte, n int, t *byte, digit uint64)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512IFMA
-TEXT ·pointAddEntry(SB), NOSPLIT, $64-40
+TEXT ·pointWindow(SB), NOSPLIT, $64-48
 	VPBROADCASTQ low51<>+0(SB), Z0
-	MOVQ         digit+32(FP), AX
+	MOVQ         digit+40(FP), AX
 	VPBROADCASTQ AX, Z1
 	VPSUBQ.BCST  eight<>+0(SB), Z1, Z1
 	VPMOVQ2M     Z1, K1
 	VPABSQ       Z1, Z1
-	VPCMPEQQ     oneToEight<>+0(SB), Z1, K2
-	VPMOVM2Q     K2, Z1
+	VPTESTNMQ    Z1, Z1, K2
+	VPCMPEQQ     oneToEight<>+0(SB), Z1, K3
+	VPMOVM2Q     K3, Z1
 	VMOVDQU64    Z1, (SP)
-	MOVQ         p+0(FP), AX
-	MOVQ         e+8(FP), CX
-	MOVQ         t+24(FP), DX
-	MOVQ         n+16(FP), BX
+	XORQ         AX, AX
 
-next:
-	VPBROADCASTQ     one<>+0(SB), Z1
+again:
+	MOVQ e+8(FP), CX
+	MOVQ p+0(FP), DX
+	MOVQ q+16(FP), BX
+	MOVQ t+32(FP), SI
+	MOVQ n+24(FP), DI
+
+project:
+	VMOVDQU64        (DX), Z1
+	VMOVDQU64        64(DX), Z2
+	VMOVDQU64        128(DX), Z3
+	VMOVDQU64        192(DX), Z4
+	VMOVDQU64        256(DX), Z5
+	VMOVDQU64        960(DX), Z6
+	VMOVDQU64        1024(DX), Z7
+	VMOVDQU64        1088(DX), Z8
+	VMOVDQU64        1152(DX), Z9
+	VMOVDQU64        1216(DX), Z10
+	VPXORQ           Z0, Z0, Z11
+	VPMADD52HUQ      Z1, Z6, Z11
+	VPXORQ           Z0, Z0, Z12
+	VPMADD52HUQ      Z1, Z7, Z12
+	VPXORQ           Z0, Z0, Z13
+	VPMADD52HUQ      Z1, Z8, Z13
+	VPXORQ           Z0, Z0, Z14
+	VPMADD52HUQ      Z1, Z9, Z14
+	VPXORQ           Z0, Z0, Z15
+	VPMADD52HUQ      Z1, Z10, Z15
+	VPMADD52HUQ      Z2, Z6, Z12
+	VPMADD52HUQ      Z2, Z7, Z13
+	VPMADD52HUQ      Z2, Z8, Z14
+	VPMADD52HUQ      Z2, Z9, Z15
+	VPXORQ           Z0, Z0, Z16
+	VPMADD52HUQ      Z2, Z10, Z16
+	VPMADD52HUQ      Z3, Z6, Z13
+	VPMADD52HUQ      Z3, Z7, Z14
+	VPMADD52HUQ      Z3, Z8, Z15
+	VPMADD52HUQ      Z3, Z9, Z16
+	VPXORQ           Z0, Z0, Z17
+	VPMADD52HUQ      Z3, Z10, Z17
+	VPMADD52HUQ      Z4, Z6, Z14
+	VPMADD52HUQ      Z4, Z7, Z15
+	VPMADD52HUQ      Z4, Z8, Z16
+	VPMADD52HUQ      Z4, Z9, Z17
+	VPXORQ           Z0, Z0, Z18
+	VPMADD52HUQ      Z4, Z10, Z18
+	VPMADD52HUQ      Z5, Z6, Z15
+	VPMADD52HUQ      Z5, Z7, Z16
+	VPMADD52HUQ      Z5, Z8, Z17
+	VPMADD52HUQ      Z5, Z9, Z18
+	VPXORQ           Z0, Z0, Z19
+	VPMADD52HUQ      Z5, Z10, Z19
+	VPADDQ           Z11, Z11, Z11
+	VPADDQ           Z12, Z12, Z12
+	VPADDQ           Z13, Z13, Z13
+	VPADDQ           Z14, Z14, Z14
+	VPADDQ           Z15, Z15, Z15
+	VPADDQ           Z16, Z16, Z16
+	VPADDQ           Z17, Z17, Z17
+	VPADDQ           Z18, Z18, Z18
+	VPADDQ           Z19, Z19, Z19
+	VPXORQ           Z0, Z0, Z20
+	VPMADD52LUQ      Z1, Z6, Z20
+	VPMADD52LUQ      Z1, Z7, Z11
+	VPMADD52LUQ      Z1, Z8, Z12
+	VPMADD52LUQ      Z1, Z9, Z13
+	VPMADD52LUQ      Z1, Z10, Z14
+	VPMADD52LUQ      Z2, Z6, Z11
+	VPMADD52LUQ      Z2, Z7, Z12
+	VPMADD52LUQ      Z2, Z8, Z13
+	VPMADD52LUQ      Z2, Z9, Z14
+	VPMADD52LUQ      Z2, Z10, Z15
+	VPMADD52LUQ      Z3, Z6, Z12
+	VPMADD52LUQ      Z3, Z7, Z13
+	VPMADD52LUQ      Z3, Z8, Z14
+	VPMADD52LUQ      Z3, Z9, Z15
+	VPMADD52LUQ      Z3, Z10, Z16
+	VPMADD52LUQ      Z4, Z6, Z13
+	VPMADD52LUQ      Z4, Z7, Z14
+	VPMADD52LUQ      Z4, Z8, Z15
+	VPMADD52LUQ      Z4, Z9, Z16
+	VPMADD52LUQ      Z4, Z10, Z17
+	VPMADD52LUQ      Z5, Z6, Z14
+	VPMADD52LUQ      Z5, Z7, Z15
+	VPMADD52LUQ      Z5, Z8, Z16
+	VPMADD52LUQ      Z5, Z9, Z17
+	VPMADD52LUQ      Z5, Z10, Z18
+	VPMULLQ.BCST     nineteen<>+0(SB), Z15, Z15
+	VPADDQ           Z15, Z20, Z20
+	VPMULLQ.BCST     nineteen<>+0(SB), Z16, Z16
+	VPADDQ           Z16, Z11, Z11
+	VPMULLQ.BCST     nineteen<>+0(SB), Z17, Z17
+	VPADDQ           Z17, Z12, Z12
+	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
+	VPADDQ           Z18, Z13, Z13
+	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPADDQ           Z19, Z14, Z14
+	VPANDQ           Z0, Z20, Z1
+	VPANDQ           Z0, Z11, Z2
+	VPANDQ           Z0, Z12, Z3
+	VPANDQ           Z0, Z13, Z4
+	VPANDQ           Z0, Z14, Z5
+	VPSRLQ           $0x33, Z14, Z6
+	VPMADD52LUQ.BCST nineteen<>+0(SB), Z6, Z1
+	VPSRLQ           $0x33, Z20, Z6
+	VPADDQ           Z6, Z2, Z2
+	VPSRLQ           $0x33, Z11, Z6
+	VPADDQ           Z6, Z3, Z3
+	VPSRLQ           $0x33, Z12, Z6
+	VPADDQ           Z6, Z4, Z4
+	VPSRLQ           $0x33, Z13, Z6
+	VPADDQ           Z6, Z5, Z5
+	VMOVDQU64        Z1, (CX)
+	VMOVDQU64        Z2, 64(CX)
+	VMOVDQU64        Z3, 128(CX)
+	VMOVDQU64        Z4, 192(CX)
+	VMOVDQU64        Z5, 256(CX)
+	VMOVDQU64        640(DX), Z1
+	VMOVDQU64        704(DX), Z2
+	VMOVDQU64        768(DX), Z3
+	VMOVDQU64        832(DX), Z4
+	VMOVDQU64        896(DX), Z5
+	VMOVDQU64        320(DX), Z6
+	VMOVDQU64        384(DX), Z7
+	VMOVDQU64        448(DX), Z8
+	VMOVDQU64        512(DX), Z9
+	VMOVDQU64        576(DX), Z10
+	VPXORQ           Z0, Z0, Z15
+	VPMADD52HUQ      Z1, Z6, Z15
+	VPXORQ           Z0, Z0, Z16
+	VPMADD52HUQ      Z1, Z7, Z16
+	VPXORQ           Z0, Z0, Z17
+	VPMADD52HUQ      Z1, Z8, Z17
+	VPXORQ           Z0, Z0, Z18
+	VPMADD52HUQ      Z1, Z9, Z18
+	VPXORQ           Z0, Z0, Z19
+	VPMADD52HUQ      Z1, Z10, Z19
+	VPMADD52HUQ      Z2, Z6, Z16
+	VPMADD52HUQ      Z2, Z7, Z17
+	VPMADD52HUQ      Z2, Z8, Z18
+	VPMADD52HUQ      Z2, Z9, Z19
+	VPXORQ           Z0, Z0, Z21
+	VPMADD52HUQ      Z2, Z10, Z21
+	VPMADD52HUQ      Z3, Z6, Z17
+	VPMADD52HUQ      Z3, Z7, Z18
+	VPMADD52HUQ      Z3, Z8, Z19
+	VPMADD52HUQ      Z3, Z9, Z21
+	VPXORQ           Z0, Z0, Z22
+	VPMADD52HUQ      Z3, Z10, Z22
+	VPMADD52HUQ      Z4, Z6, Z18
+	VPMADD52HUQ      Z4, Z7, Z19
+	VPMADD52HUQ      Z4, Z8, Z21
+	VPMADD52HUQ      Z4, Z9, Z22
+	VPXORQ           Z0, Z0, Z23
+	VPMADD52HUQ      Z4, Z10, Z23
+	VPMADD52HUQ      Z5, Z6, Z19
+	VPMADD52HUQ      Z5, Z7, Z21
+	VPMADD52HUQ      Z5, Z8, Z22
+	VPMADD52HUQ      Z5, Z9, Z23
+	VPXORQ           Z0, Z0, Z24
+	VPMADD52HUQ      Z5, Z10, Z24
+	VPADDQ           Z15, Z15, Z15
+	VPADDQ           Z16, Z16, Z16
+	VPADDQ           Z17, Z17, Z17
+	VPADDQ           Z18, Z18, Z18
+	VPADDQ           Z19, Z19, Z19
+	VPADDQ           Z21, Z21, Z21
+	VPADDQ           Z22, Z22, Z22
+	VPADDQ           Z23, Z23, Z23
+	VPADDQ           Z24, Z24, Z24
+	VPXORQ           Z0, Z0, Z25
+	VPMADD52LUQ      Z1, Z6, Z25
+	VPMADD52LUQ      Z1, Z7, Z15
+	VPMADD52LUQ      Z1, Z8, Z16
+	VPMADD52LUQ      Z1, Z9, Z17
+	VPMADD52LUQ      Z1, Z10, Z18
+	VPMADD52LUQ      Z2, Z6, Z15
+	VPMADD52LUQ      Z2, Z7, Z16
+	VPMADD52LUQ      Z2, Z8, Z17
+	VPMADD52LUQ      Z2, Z9, Z18
+	VPMADD52LUQ      Z2, Z10, Z19
+	VPMADD52LUQ      Z3, Z6, Z16
+	VPMADD52LUQ      Z3, Z7, Z17
+	VPMADD52LUQ      Z3, Z8, Z18
+	VPMADD52LUQ      Z3, Z9, Z19
+	VPMADD52LUQ      Z3, Z10, Z21
+	VPMADD52LUQ      Z4, Z6, Z17
+	VPMADD52LUQ      Z4, Z7, Z18
+	VPMADD52LUQ      Z4, Z8, Z19
+	VPMADD52LUQ      Z4, Z9, Z21
+	VPMADD52LUQ      Z4, Z10, Z22
+	VPMADD52LUQ      Z5, Z6, Z18
+	VPMADD52LUQ      Z5, Z7, Z19
+	VPMADD52LUQ      Z5, Z8, Z21
+	VPMADD52LUQ      Z5, Z9, Z22
+	VPMADD52LUQ      Z5, Z10, Z23
+	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPADDQ           Z19, Z25, Z25
+	VPMULLQ.BCST     nineteen<>+0(SB), Z21, Z21
+	VPADDQ           Z21, Z15, Z15
+	VPMULLQ.BCST     nineteen<>+0(SB), Z22, Z22
+	VPADDQ           Z22, Z16, Z16
+	VPMULLQ.BCST     nineteen<>+0(SB), Z23, Z23
+	VPADDQ           Z23, Z17, Z17
+	VPMULLQ.BCST     nineteen<>+0(SB), Z24, Z24
+	VPADDQ           Z24, Z18, Z18
+	VPANDQ           Z0, Z25, Z1
+	VPANDQ           Z0, Z15, Z2
+	VPANDQ           Z0, Z16, Z3
+	VPANDQ           Z0, Z17, Z4
+	VPANDQ           Z0, Z18, Z5
+	VPSRLQ           $0x33, Z18, Z6
+	VPMADD52LUQ.BCST nineteen<>+0(SB), Z6, Z1
+	VPSRLQ           $0x33, Z25, Z6
+	VPADDQ           Z6, Z2, Z2
+	VPSRLQ           $0x33, Z15, Z6
+	VPADDQ           Z6, Z3, Z3
+	VPSRLQ           $0x33, Z16, Z6
+	VPADDQ           Z6, Z4, Z4
+	VPSRLQ           $0x33, Z17, Z6
+	VPADDQ           Z6, Z5, Z5
+	VMOVDQU64        Z1, 320(CX)
+	VMOVDQU64        Z2, 384(CX)
+	VMOVDQU64        Z3, 448(CX)
+	VMOVDQU64        Z4, 512(CX)
+	VMOVDQU64        Z5, 576(CX)
+	VPADDQ           Z25, Z20, Z1
+	VPADDQ           Z15, Z11, Z2
+	VPADDQ           Z16, Z12, Z3
+	VPADDQ           Z17, Z13, Z4
+	VPADDQ           Z18, Z14, Z5
+	VPANDQ           Z0, Z1, Z6
+	VPANDQ           Z0, Z2, Z7
+	VPANDQ           Z0, Z3, Z8
+	VPANDQ           Z0, Z4, Z9
+	VPANDQ           Z0, Z5, Z10
+	VPSRLQ           $0x33, Z5, Z5
+	VPMADD52LUQ.BCST nineteen<>+0(SB), Z5, Z6
+	VPSRLQ           $0x33, Z1, Z1
+	VPADDQ           Z1, Z7, Z7
+	VPSRLQ           $0x33, Z2, Z1
+	VPADDQ           Z1, Z8, Z8
+	VPSRLQ           $0x33, Z3, Z1
+	VPADDQ           Z1, Z9, Z9
+	VPSRLQ           $0x33, Z4, Z1
+	VPADDQ           Z1, Z10, Z10
+	VMOVDQU64        Z6, 960(CX)
+	VMOVDQU64        Z7, 1024(CX)
+	VMOVDQU64        Z8, 1088(CX)
+	VMOVDQU64        Z9, 1152(CX)
+	VMOVDQU64        Z10, 1216(CX)
+	VMOVDQU64        320(DX), Z1
+	VMOVDQU64        384(DX), Z2
+	VMOVDQU64        448(DX), Z3
+	VMOVDQU64        512(DX), Z4
+	VMOVDQU64        576(DX), Z5
+	VMOVDQU64        960(DX), Z6
+	VMOVDQU64        1024(DX), Z7
+	VMOVDQU64        1088(DX), Z8
+	VMOVDQU64        1152(DX), Z9
+	VMOVDQU64        1216(DX), Z10
+	VPXORQ           Z0, Z0, Z11
+	VPMADD52HUQ      Z1, Z6, Z11
+	VPXORQ           Z0, Z0, Z12
+	VPMADD52HUQ      Z1, Z7, Z12
+	VPXORQ           Z0, Z0, Z13
+	VPMADD52HUQ      Z1, Z8, Z13
+	VPXORQ           Z0, Z0, Z14
+	VPMADD52HUQ      Z1, Z9, Z14
+	VPXORQ           Z0, Z0, Z15
+	VPMADD52HUQ      Z1, Z10, Z15
+	VPMADD52HUQ      Z2, Z6, Z12
+	VPMADD52HUQ      Z2, Z7, Z13
+	VPMADD52HUQ      Z2, Z8, Z14
+	VPMADD52HUQ      Z2, Z9, Z15
+	VPXORQ           Z0, Z0, Z16
+	VPMADD52HUQ      Z2, Z10, Z16
+	VPMADD52HUQ      Z3, Z6, Z13
+	VPMADD52HUQ      Z3, Z7, Z14
+	VPMADD52HUQ      Z3, Z8, Z15
+	VPMADD52HUQ      Z3, Z9, Z16
+	VPXORQ           Z0, Z0, Z17
+	VPMADD52HUQ      Z3, Z10, Z17
+	VPMADD52HUQ      Z4, Z6, Z14
+	VPMADD52HUQ      Z4, Z7, Z15
+	VPMADD52HUQ      Z4, Z8, Z16
+	VPMADD52HUQ      Z4, Z9, Z17
+	VPXORQ           Z0, Z0, Z18
+	VPMADD52HUQ      Z4, Z10, Z18
+	VPMADD52HUQ      Z5, Z6, Z15
+	VPMADD52HUQ      Z5, Z7, Z16
+	VPMADD52HUQ      Z5, Z8, Z17
+	VPMADD52HUQ      Z5, Z9, Z18
+	VPXORQ           Z0, Z0, Z19
+	VPMADD52HUQ      Z5, Z10, Z19
+	VPADDQ           Z11, Z11, Z11
+	VPADDQ           Z12, Z12, Z12
+	VPADDQ           Z13, Z13, Z13
+	VPADDQ           Z14, Z14, Z14
+	VPADDQ           Z15, Z15, Z15
+	VPADDQ           Z16, Z16, Z16
+	VPADDQ           Z17, Z17, Z17
+	VPADDQ           Z18, Z18, Z18
+	VPADDQ           Z19, Z19, Z19
+	VPXORQ           Z0, Z0, Z20
+	VPMADD52LUQ      Z1, Z6, Z20
+	VPMADD52LUQ      Z1, Z7, Z11
+	VPMADD52LUQ      Z1, Z8, Z12
+	VPMADD52LUQ      Z1, Z9, Z13
+	VPMADD52LUQ      Z1, Z10, Z14
+	VPMADD52LUQ      Z2, Z6, Z11
+	VPMADD52LUQ      Z2, Z7, Z12
+	VPMADD52LUQ      Z2, Z8, Z13
+	VPMADD52LUQ      Z2, Z9, Z14
+	VPMADD52LUQ      Z2, Z10, Z15
+	VPMADD52LUQ      Z3, Z6, Z12
+	VPMADD52LUQ      Z3, Z7, Z13
+	VPMADD52LUQ      Z3, Z8, Z14
+	VPMADD52LUQ      Z3, Z9, Z15
+	VPMADD52LUQ      Z3, Z10, Z16
+	VPMADD52LUQ      Z4, Z6, Z13
+	VPMADD52LUQ      Z4, Z7, Z14
+	VPMADD52LUQ      Z4, Z8, Z15
+	VPMADD52LUQ      Z4, Z9, Z16
+	VPMADD52LUQ      Z4, Z10, Z17
+	VPMADD52LUQ      Z5, Z6, Z14
+	VPMADD52LUQ      Z5, Z7, Z15
+	VPMADD52LUQ      Z5, Z8, Z16
+	VPMADD52LUQ      Z5, Z9, Z17
+	VPMADD52LUQ      Z5, Z10, Z18
+	VPMULLQ.BCST     nineteen<>+0(SB), Z15, Z15
+	VPADDQ           Z15, Z20, Z20
+	VPMULLQ.BCST     nineteen<>+0(SB), Z16, Z16
+	VPADDQ           Z16, Z11, Z11
+	VPMULLQ.BCST     nineteen<>+0(SB), Z17, Z17
+	VPADDQ           Z17, Z12, Z12
+	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
+	VPADDQ           Z18, Z13, Z13
+	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPADDQ           Z19, Z14, Z14
+	VPANDQ           Z0, Z20, Z1
+	VPANDQ           Z0, Z11, Z2
+	VPANDQ           Z0, Z12, Z3
+	VPANDQ           Z0, Z13, Z4
+	VPANDQ           Z0, Z14, Z5
+	VPSRLQ           $0x33, Z14, Z6
+	VPMADD52LUQ.BCST nineteen<>+0(SB), Z6, Z1
+	VPSRLQ           $0x33, Z20, Z6
+	VPADDQ           Z6, Z2, Z2
+	VPSRLQ           $0x33, Z11, Z6
+	VPADDQ           Z6, Z3, Z3
+	VPSRLQ           $0x33, Z12, Z6
+	VPADDQ           Z6, Z4, Z4
+	VPSRLQ           $0x33, Z13, Z6
+	VPADDQ           Z6, Z5, Z5
+	VMOVDQU64        Z1, 640(CX)
+	VMOVDQU64        Z2, 704(CX)
+	VMOVDQU64        Z3, 768(CX)
+	VMOVDQU64        Z4, 832(CX)
+	VMOVDQU64        Z5, 896(CX)
+	VPXORQ           Z0, Z0, Z1
 	VPXORQ           Z0, Z0, Z2
 	VPXORQ           Z0, Z0, Z3
 	VPXORQ           Z0, Z0, Z4
 	VPXORQ           Z0, Z0, Z5
 	VPBROADCASTQ     (SP), Z6
-	VPTERNLOGQ       $0xb8, (DX), Z6, Z1
-	VPTERNLOGQ       $0xb8, 64(DX), Z6, Z2
-	VPTERNLOGQ       $0xb8, 128(DX), Z6, Z3
-	VPTERNLOGQ       $0xb8, 192(DX), Z6, Z4
-	VPTERNLOGQ       $0xb8, 256(DX), Z6, Z5
+	VPTERNLOGQ       $0xb8, (SI)(AX*1), Z6, Z1
+	VPTERNLOGQ       $0xb8, 64(SI)(AX*1), Z6, Z2
+	VPTERNLOGQ       $0xb8, 128(SI)(AX*1), Z6, Z3
+	VPTERNLOGQ       $0xb8, 192(SI)(AX*1), Z6, Z4
+	VPTERNLOGQ       $0xb8, 256(SI)(AX*1), Z6, Z5
 	VPBROADCASTQ     8(SP), Z6
-	VPTERNLOGQ       $0xb8, 3840(DX), Z6, Z1
-	VPTERNLOGQ       $0xb8, 3904(DX), Z6, Z2
-	VPTERNLOGQ       $0xb8, 3968(DX), Z6, Z3
-	VPTERNLOGQ       $0xb8, 4032(DX), Z6, Z4
-	VPTERNLOGQ       $0xb8, 4096(DX), Z6, Z5
+	VPTERNLOGQ       $0xb8, 3840(SI)(AX*1), Z6, Z1
+	VPTERNLOGQ       $0xb8, 3904(SI)(AX*1), Z6, Z2
+	VPTERNLOGQ       $0xb8, 3968(SI)(AX*1), Z6, Z3
+	VPTERNLOGQ       $0xb8, 4032(SI)(AX*1), Z6, Z4
+	VPTERNLOGQ       $0xb8, 4096(SI)(AX*1), Z6, Z5
 	VPBROADCASTQ     16(SP), Z6
-	VPTERNLOGQ       $0xb8, 7680(DX), Z6, Z1
-	VPTERNLOGQ       $0xb8, 7744(DX), Z6, Z2
-	VPTERNLOGQ       $0xb8, 7808(DX), Z6, Z3
-	VPTERNLOGQ       $0xb8, 7872(DX), Z6, Z4
-	VPTERNLOGQ       $0xb8, 7936(DX), Z6, Z5
+	VPTERNLOGQ       $0xb8, 7680(SI)(AX*1), Z6, Z1
+	VPTERNLOGQ       $0xb8, 7744(SI)(AX*1), Z6, Z2
+	VPTERNLOGQ       $0xb8, 7808(SI)(AX*1), Z6, Z3
+	VPTERNLOGQ       $0xb8, 7872(SI)(AX*1), Z6, Z4
+	VPTERNLOGQ       $0xb8, 7936(SI)(AX*1), Z6, Z5
 	VPBROADCASTQ     24(SP), Z6
-	VPTERNLOGQ       $0xb8, 11520(DX), Z6, Z1
-	VPTERNLOGQ       $0xb8, 11584(DX), Z6, Z2
-	VPTERNLOGQ       $0xb8, 11648(DX), Z6, Z3
-	VPTERNLOGQ       $0xb8, 11712(DX), Z6, Z4
-	VPTERNLOGQ       $0xb8, 11776(DX), Z6, Z5
+	VPTERNLOGQ       $0xb8, 11520(SI)(AX*1), Z6, Z1
+	VPTERNLOGQ       $0xb8, 11584(SI)(AX*1), Z6, Z2
+	VPTERNLOGQ       $0xb8, 11648(SI)(AX*1), Z6, Z3
+	VPTERNLOGQ       $0xb8, 11712(SI)(AX*1), Z6, Z4
+	VPTERNLOGQ       $0xb8, 11776(SI)(AX*1), Z6, Z5
 	VPBROADCASTQ     32(SP), Z6
-	VPTERNLOGQ       $0xb8, 15360(DX), Z6, Z1
-	VPTERNLOGQ       $0xb8, 15424(DX), Z6, Z2
-	VPTERNLOGQ       $0xb8, 15488(DX), Z6, Z3
-	VPTERNLOGQ       $0xb8, 15552(DX), Z6, Z4
-	VPTERNLOGQ       $0xb8, 15616(DX), Z6, Z5
+	VPTERNLOGQ       $0xb8, 15360(SI)(AX*1), Z6, Z1
+	VPTERNLOGQ       $0xb8, 15424(SI)(AX*1), Z6, Z2
+	VPTERNLOGQ       $0xb8, 15488(SI)(AX*1), Z6, Z3
+	VPTERNLOGQ       $0xb8, 15552(SI)(AX*1), Z6, Z4
+	VPTERNLOGQ       $0xb8, 15616(SI)(AX*1), Z6, Z5
 	VPBROADCASTQ     40(SP), Z6
-	VPTERNLOGQ       $0xb8, 19200(DX), Z6, Z1
-	VPTERNLOGQ       $0xb8, 19264(DX), Z6, Z2
-	VPTERNLOGQ       $0xb8, 19328(DX), Z6, Z3
-	VPTERNLOGQ       $0xb8, 19392(DX), Z6, Z4
-	VPTERNLOGQ       $0xb8, 19456(DX), Z6, Z5
+	VPTERNLOGQ       $0xb8, 19200(SI)(AX*1), Z6, Z1
+	VPTERNLOGQ       $0xb8, 19264(SI)(AX*1), Z6, Z2
+	VPTERNLOGQ       $0xb8, 19328(SI)(AX*1), Z6, Z3
+	VPTERNLOGQ       $0xb8, 19392(SI)(AX*1), Z6, Z4
+	VPTERNLOGQ       $0xb8, 19456(SI)(AX*1), Z6, Z5
 	VPBROADCASTQ     48(SP), Z6
-	VPTERNLOGQ       $0xb8, 23040(DX), Z6, Z1
-	VPTERNLOGQ       $0xb8, 23104(DX), Z6, Z2
-	VPTERNLOGQ       $0xb8, 23168(DX), Z6, Z3
-	VPTERNLOGQ       $0xb8, 23232(DX), Z6, Z4
-	VPTERNLOGQ       $0xb8, 23296(DX), Z6, Z5
+	VPTERNLOGQ       $0xb8, 23040(SI)(AX*1), Z6, Z1
+	VPTERNLOGQ       $0xb8, 23104(SI)(AX*1), Z6, Z2
+	VPTERNLOGQ       $0xb8, 23168(SI)(AX*1), Z6, Z3
+	VPTERNLOGQ       $0xb8, 23232(SI)(AX*1), Z6, Z4
+	VPTERNLOGQ       $0xb8, 23296(SI)(AX*1), Z6, Z5
 	VPBROADCASTQ     56(SP), Z6
-	VPTERNLOGQ       $0xb8, 26880(DX), Z6, Z1
-	VPTERNLOGQ       $0xb8, 26944(DX), Z6, Z2
-	VPTERNLOGQ       $0xb8, 27008(DX), Z6, Z3
-	VPTERNLOGQ       $0xb8, 27072(DX), Z6, Z4
-	VPTERNLOGQ       $0xb8, 27136(DX), Z6, Z5
-	VPBROADCASTQ     one<>+0(SB), Z6
+	VPTERNLOGQ       $0xb8, 26880(SI)(AX*1), Z6, Z1
+	VPTERNLOGQ       $0xb8, 26944(SI)(AX*1), Z6, Z2
+	VPTERNLOGQ       $0xb8, 27008(SI)(AX*1), Z6, Z3
+	VPTERNLOGQ       $0xb8, 27072(SI)(AX*1), Z6, Z4
+	VPTERNLOGQ       $0xb8, 27136(SI)(AX*1), Z6, Z5
+	VMOVDQU64        Z1, (BX)(AX*1)
+	VMOVDQU64        Z2, 64(BX)(AX*1)
+	VMOVDQU64        Z3, 128(BX)(AX*1)
+	VMOVDQU64        Z4, 192(BX)(AX*1)
+	VMOVDQU64        Z5, 256(BX)(AX*1)
+	ADDQ             $0x00000500, CX
+	ADDQ             $0x00000500, DX
+	ADDQ             $0x00000500, BX
+	ADDQ             $0x00000500, SI
+	DECQ             DI
+	JNZ              project
+	MOVQ             p+0(FP), CX
+	MOVQ             e+8(FP), DX
+	MOVQ             n+24(FP), BX
+
+double:
+	VMOVDQU64        (DX), Z1
+	VMOVDQU64        64(DX), Z2
+	VMOVDQU64        128(DX), Z3
+	VMOVDQU64        192(DX), Z4
+	VMOVDQU64        256(DX), Z5
+	VPXORQ           Z0, Z0, Z6
+	VPMADD52HUQ      Z1, Z2, Z6
 	VPXORQ           Z0, Z0, Z7
+	VPMADD52HUQ      Z1, Z3, Z7
 	VPXORQ           Z0, Z0, Z8
+	VPMADD52HUQ      Z1, Z4, Z8
 	VPXORQ           Z0, Z0, Z9
+	VPMADD52HUQ      Z1, Z5, Z9
+	VPMADD52HUQ      Z2, Z3, Z8
+	VPMADD52HUQ      Z2, Z4, Z9
 	VPXORQ           Z0, Z0, Z10
-	VPBROADCASTQ     (SP), Z11
-	VPTERNLOGQ       $0xb8, 320(DX), Z11, Z6
-	VPTERNLOGQ       $0xb8, 384(DX), Z11, Z7
-	VPTERNLOGQ       $0xb8, 448(DX), Z11, Z8
-	VPTERNLOGQ       $0xb8, 512(DX), Z11, Z9
-	VPTERNLOGQ       $0xb8, 576(DX), Z11, Z10
-	VPBROADCASTQ     8(SP), Z11
-	VPTERNLOGQ       $0xb8, 4160(DX), Z11, Z6
-	VPTERNLOGQ       $0xb8, 4224(DX), Z11, Z7
-	VPTERNLOGQ       $0xb8, 4288(DX), Z11, Z8
-	VPTERNLOGQ       $0xb8, 4352(DX), Z11, Z9
-	VPTERNLOGQ       $0xb8, 4416(DX), Z11, Z10
-	VPBROADCASTQ     16(SP), Z11
-	VPTERNLOGQ       $0xb8, 8000(DX), Z11, Z6
-	VPTERNLOGQ       $0xb8, 8064(DX), Z11, Z7
-	VPTERNLOGQ       $0xb8, 8128(DX), Z11, Z8
-	VPTERNLOGQ       $0xb8, 8192(DX), Z11, Z9
-	VPTERNLOGQ       $0xb8, 8256(DX), Z11, Z10
-	VPBROADCASTQ     24(SP), Z11
-	VPTERNLOGQ       $0xb8, 11840(DX), Z11, Z6
-	VPTERNLOGQ       $0xb8, 11904(DX), Z11, Z7
-	VPTERNLOGQ       $0xb8, 11968(DX), Z11, Z8
-	VPTERNLOGQ       $0xb8, 12032(DX), Z11, Z9
-	VPTERNLOGQ       $0xb8, 12096(DX), Z11, Z10
-	VPBROADCASTQ     32(SP), Z11
-	VPTERNLOGQ       $0xb8, 15680(DX), Z11, Z6
-	VPTERNLOGQ       $0xb8, 15744(DX), Z11, Z7
-	VPTERNLOGQ       $0xb8, 15808(DX), Z11, Z8
-	VPTERNLOGQ       $0xb8, 15872(DX), Z11, Z9
-	VPTERNLOGQ       $0xb8, 15936(DX), Z11, Z10
-	VPBROADCASTQ     40(SP), Z11
-	VPTERNLOGQ       $0xb8, 19520(DX), Z11, Z6
-	VPTERNLOGQ       $0xb8, 19584(DX), Z11, Z7
-	VPTERNLOGQ       $0xb8, 19648(DX), Z11, Z8
-	VPTERNLOGQ       $0xb8, 19712(DX), Z11, Z9
-	VPTERNLOGQ       $0xb8, 19776(DX), Z11, Z10
-	VPBROADCASTQ     48(SP), Z11
-	VPTERNLOGQ       $0xb8, 23360(DX), Z11, Z6
-	VPTERNLOGQ       $0xb8, 23424(DX), Z11, Z7
-	VPTERNLOGQ       $0xb8, 23488(DX), Z11, Z8
-	VPTERNLOGQ       $0xb8, 23552(DX), Z11, Z9
-	VPTERNLOGQ       $0xb8, 23616(DX), Z11, Z10
-	VPBROADCASTQ     56(SP), Z11
-	VPTERNLOGQ       $0xb8, 27200(DX), Z11, Z6
-	VPTERNLOGQ       $0xb8, 27264(DX), Z11, Z7
-	VPTERNLOGQ       $0xb8, 27328(DX), Z11, Z8
-	VPTERNLOGQ       $0xb8, 27392(DX), Z11, Z9
-	VPTERNLOGQ       $0xb8, 27456(DX), Z11, Z10
-	VMOVDQU64        Z1, Z11
-	VMOVDQA64        Z6, K1, Z11
-	VMOVDQU64        Z2, Z12
-	VMOVDQA64        Z7, K1, Z12
-	VMOVDQU64        Z3, Z13
-	VMOVDQA64        Z8, K1, Z13
-	VMOVDQU64        Z4, Z14
-	VMOVDQA64        Z9, K1, Z14
-	VMOVDQU64        Z5, Z15
-	VMOVDQA64        Z10, K1, Z15
-	VMOVDQU64        Z6, Z6
+	VPMADD52HUQ      Z2, Z5, Z10
+	VPMADD52HUQ      Z3, Z4, Z10
+	VPXORQ           Z0, Z0, Z11
+	VPMADD52HUQ      Z3, Z5, Z11
+	VPXORQ           Z0, Z0, Z12
+	VPMADD52HUQ      Z4, Z5, Z12
+	VPADDQ           Z6, Z6, Z6
+	VPADDQ           Z7, Z7, Z7
+	VPADDQ           Z8, Z8, Z8
+	VPADDQ           Z9, Z9, Z9
+	VPADDQ           Z10, Z10, Z10
+	VPADDQ           Z11, Z11, Z11
+	VPADDQ           Z12, Z12, Z12
+	VPXORQ           Z0, Z0, Z13
+	VPMADD52HUQ      Z1, Z1, Z13
+	VPMADD52LUQ      Z1, Z2, Z13
+	VPMADD52LUQ      Z1, Z3, Z6
+	VPMADD52LUQ      Z1, Z4, Z7
+	VPMADD52LUQ      Z1, Z5, Z8
+	VPMADD52HUQ      Z2, Z2, Z7
+	VPMADD52LUQ      Z2, Z3, Z7
+	VPMADD52LUQ      Z2, Z4, Z8
+	VPMADD52LUQ      Z2, Z5, Z9
+	VPMADD52HUQ      Z3, Z3, Z9
+	VPMADD52LUQ      Z3, Z4, Z9
+	VPMADD52LUQ      Z3, Z5, Z10
+	VPMADD52HUQ      Z4, Z4, Z11
+	VPMADD52LUQ      Z4, Z5, Z11
+	VPXORQ           Z0, Z0, Z14
+	VPMADD52HUQ      Z5, Z5, Z14
+	VPADDQ           Z13, Z13, Z13
+	VPADDQ           Z6, Z6, Z6
+	VPADDQ           Z7, Z7, Z7
+	VPADDQ           Z8, Z8, Z8
+	VPADDQ           Z9, Z9, Z9
+	VPADDQ           Z10, Z10, Z10
+	VPADDQ           Z11, Z11, Z11
+	VPADDQ           Z12, Z12, Z12
+	VPADDQ           Z14, Z14, Z14
+	VPXORQ           Z0, Z0, Z15
+	VPMADD52LUQ      Z1, Z1, Z15
+	VPMADD52LUQ      Z2, Z2, Z6
+	VPMADD52LUQ      Z3, Z3, Z8
+	VPMADD52LUQ      Z4, Z4, Z10
+	VPMADD52LUQ      Z5, Z5, Z12
+	VPMULLQ.BCST     nineteen<>+0(SB), Z9, Z9
+	VPADDQ           Z9, Z15, Z15
+	VPMULLQ.BCST     nineteen<>+0(SB), Z10, Z10
+	VPADDQ           Z10, Z13, Z13
+	VPMULLQ.BCST     nineteen<>+0(SB), Z11, Z11
+	VPADDQ           Z11, Z6, Z6
+	VPMULLQ.BCST     nineteen<>+0(SB), Z12, Z12
+	VPADDQ           Z12, Z7, Z7
+	VPMULLQ.BCST     nineteen<>+0(SB), Z14, Z14
+	VPADDQ           Z14, Z8, Z8
+	VMOVDQU64        320(DX), Z1
+	VMOVDQU64        384(DX), Z2
+	VMOVDQU64        448(DX), Z3
+	VMOVDQU64        512(DX), Z4
+	VMOVDQU64        576(DX), Z5
+	VPXORQ           Z0, Z0, Z9
+	VPMADD52HUQ      Z1, Z2, Z9
+	VPXORQ           Z0, Z0, Z10
+	VPMADD52HUQ      Z1, Z3, Z10
+	VPXORQ           Z0, Z0, Z11
+	VPMADD52HUQ      Z1, Z4, Z11
+	VPXORQ           Z0, Z0, Z12
+	VPMADD52HUQ      Z1, Z5, Z12
+	VPMADD52HUQ      Z2, Z3, Z11
+	VPMADD52HUQ      Z2, Z4, Z12
+	VPXORQ           Z0, Z0, Z14
+	VPMADD52HUQ      Z2, Z5, Z14
+	VPMADD52HUQ      Z3, Z4, Z14
+	VPXORQ           Z0, Z0, Z16
+	VPMADD52HUQ      Z3, Z5, Z16
+	VPXORQ           Z0, Z0, Z17
+	VPMADD52HUQ      Z4, Z5, Z17
+	VPADDQ           Z9, Z9, Z9
+	VPADDQ           Z10, Z10, Z10
+	VPADDQ           Z11, Z11, Z11
+	VPADDQ           Z12, Z12, Z12
+	VPADDQ           Z14, Z14, Z14
+	VPADDQ           Z16, Z16, Z16
+	VPADDQ           Z17, Z17, Z17
+	VPXORQ           Z0, Z0, Z18
+	VPMADD52HUQ      Z1, Z1, Z18
+	VPMADD52LUQ      Z1, Z2, Z18
+	VPMADD52LUQ      Z1, Z3, Z9
+	VPMADD52LUQ      Z1, Z4, Z10
+	VPMADD52LUQ      Z1, Z5, Z11
+	VPMADD52HUQ      Z2, Z2, Z10
+	VPMADD52LUQ      Z2, Z3, Z10
+	VPMADD52LUQ      Z2, Z4, Z11
+	VPMADD52LUQ      Z2, Z5, Z12
+	VPMADD52HUQ      Z3, Z3, Z12
+	VPMADD52LUQ      Z3, Z4, Z12
+	VPMADD52LUQ      Z3, Z5, Z14
+	VPMADD52HUQ      Z4, Z4, Z16
+	VPMADD52LUQ      Z4, Z5, Z16
+	VPXORQ           Z0, Z0, Z19
+	VPMADD52HUQ      Z5, Z5, Z19
+	VPADDQ           Z18, Z18, Z18
+	VPADDQ           Z9, Z9, Z9
+	VPADDQ           Z10, Z10, Z10
+	VPADDQ           Z11, Z11, Z11
+	VPADDQ           Z12, Z12, Z12
+	VPADDQ           Z14, Z14, Z14
+	VPADDQ           Z16, Z16, Z16
+	VPADDQ           Z17, Z17, Z17
+	VPADDQ           Z19, Z19, Z19
+	VPXORQ           Z0, Z0, Z20
+	VPMADD52LUQ      Z1, Z1, Z20
+	VPMADD52LUQ      Z2, Z2, Z9
+	VPMADD52LUQ      Z3, Z3, Z11
+	VPMADD52LUQ      Z4, Z4, Z14
+	VPMADD52LUQ      Z5, Z5, Z17
+	VPMULLQ.BCST     nineteen<>+0(SB), Z12, Z12
+	VPADDQ           Z12, Z20, Z20
+	VPMULLQ.BCST     nineteen<>+0(SB), Z14, Z14
+	VPADDQ           Z14, Z18, Z18
+	VPMULLQ.BCST     nineteen<>+0(SB), Z16, Z16
+	VPADDQ           Z16, Z9, Z9
+	VPMULLQ.BCST     nineteen<>+0(SB), Z17, Z17
+	VPADDQ           Z17, Z10, Z10
+	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPADDQ           Z19, Z11, Z11
+	VPADDQ           Z15, Z20, Z1
+	VPADDQ           Z13, Z18, Z2
+	VPADDQ           Z6, Z9, Z3
+	VPADDQ           Z7, Z10, Z4
+	VPADDQ           Z8, Z11, Z5
+	VPANDQ           Z0, Z1, Z12
+	VPANDQ           Z0, Z2, Z14
+	VPANDQ           Z0, Z3, Z16
+	VPANDQ           Z0, Z4, Z17
+	VPANDQ           Z0, Z5, Z19
+	VPSRLQ           $0x33, Z5, Z5
+	VPMADD52LUQ.BCST nineteen<>+0(SB), Z5, Z12
+	VPSRLQ           $0x33, Z1, Z1
+	VPADDQ           Z1, Z14, Z14
+	VPSRLQ           $0x33, Z2, Z1
+	VPADDQ           Z1, Z16, Z16
+	VPSRLQ           $0x33, Z3, Z1
+	VPADDQ           Z1, Z17, Z17
+	VPSRLQ           $0x33, Z4, Z1
+	VPADDQ           Z1, Z19, Z19
+	VMOVDQU64        Z12, 640(CX)
+	VMOVDQU64        Z14, 704(CX)
+	VMOVDQU64        Z16, 768(CX)
+	VMOVDQU64        Z17, 832(CX)
+	VMOVDQU64        Z19, 896(CX)
+	VPADDQ.BCST      bias<>+0(SB), Z20, Z1
+	VPSUBQ           Z15, Z1, Z1
+	VPADDQ.BCST      bias<>+8(SB), Z18, Z2
+	VPSUBQ           Z13, Z2, Z2
+	VPADDQ.BCST      bias<>+16(SB), Z9, Z3
+	VPSUBQ           Z6, Z3, Z3
+	VPADDQ.BCST      bias<>+24(SB), Z10, Z4
+	VPSUBQ           Z7, Z4, Z4
+	VPADDQ.BCST      bias<>+32(SB), Z11, Z5
+	VPSUBQ           Z8, Z5, Z5
+	VPANDQ           Z0, Z1, Z6
+	VPANDQ           Z0, Z2, Z7
+	VPANDQ           Z0, Z3, Z8
+	VPANDQ           Z0, Z4, Z9
+	VPANDQ           Z0, Z5, Z10
+	VPSRLQ           $0x33, Z5, Z5
+	VPMADD52LUQ.BCST nineteen<>+0(SB), Z5, Z6
+	VPSRLQ           $0x33, Z1, Z1
+	VPADDQ           Z1, Z7, Z7
+	VPSRLQ           $0x33, Z2, Z1
+	VPADDQ           Z1, Z8, Z8
+	VPSRLQ           $0x33, Z3, Z1
+	VPADDQ           Z1, Z9, Z9
+	VPSRLQ           $0x33, Z4, Z1
+	VPADDQ           Z1, Z10, Z10
+	VMOVDQU64        Z6, 320(CX)
+	VMOVDQU64        Z7, 384(CX)
+	VMOVDQU64        Z8, 448(CX)
+	VMOVDQU64        Z9, 512(CX)
+	VMOVDQU64        Z10, 576(CX)
+	VMOVDQU64        960(DX), Z1
+	VMOVDQU64        1024(DX), Z2
+	VMOVDQU64        1088(DX), Z3
+	VMOVDQU64        1152(DX), Z4
+	VMOVDQU64        1216(DX), Z5
+	VPXORQ           Z0, Z0, Z6
+	VPMADD52HUQ      Z1, Z2, Z6
+	VPXORQ           Z0, Z0, Z7
+	VPMADD52HUQ      Z1, Z3, Z7
+	VPXORQ           Z0, Z0, Z8
+	VPMADD52HUQ      Z1, Z4, Z8
+	VPXORQ           Z0, Z0, Z9
+	VPMADD52HUQ      Z1, Z5, Z9
+	VPMADD52HUQ      Z2, Z3, Z8
+	VPMADD52HUQ      Z2, Z4, Z9
+	VPXORQ           Z0, Z0, Z10
+	VPMADD52HUQ      Z2, Z5, Z10
+	VPMADD52HUQ      Z3, Z4, Z10
+	VPXORQ           Z0, Z0, Z11
+	VPMADD52HUQ      Z3, Z5, Z11
+	VPXORQ           Z0, Z0, Z12
+	VPMADD52HUQ      Z4, Z5, Z12
+	VPADDQ           Z6, Z6, Z6
+	VPADDQ           Z7, Z7, Z7
+	VPADDQ           Z8, Z8, Z8
+	VPADDQ           Z9, Z9, Z9
+	VPADDQ           Z10, Z10, Z10
+	VPADDQ           Z11, Z11, Z11
+	VPADDQ           Z12, Z12, Z12
+	VPXORQ           Z0, Z0, Z13
+	VPMADD52HUQ      Z1, Z1, Z13
+	VPMADD52LUQ      Z1, Z2, Z13
+	VPMADD52LUQ      Z1, Z3, Z6
+	VPMADD52LUQ      Z1, Z4, Z7
+	VPMADD52LUQ      Z1, Z5, Z8
+	VPMADD52HUQ      Z2, Z2, Z7
+	VPMADD52LUQ      Z2, Z3, Z7
+	VPMADD52LUQ      Z2, Z4, Z8
+	VPMADD52LUQ      Z2, Z5, Z9
+	VPMADD52HUQ      Z3, Z3, Z9
+	VPMADD52LUQ      Z3, Z4, Z9
+	VPMADD52LUQ      Z3, Z5, Z10
+	VPMADD52HUQ      Z4, Z4, Z11
+	VPMADD52LUQ      Z4, Z5, Z11
+	VPXORQ           Z0, Z0, Z14
+	VPMADD52HUQ      Z5, Z5, Z14
+	VPADDQ           Z13, Z13, Z13
+	VPADDQ           Z6, Z6, Z6
+	VPADDQ           Z7, Z7, Z7
+	VPADDQ           Z8, Z8, Z8
+	VPADDQ           Z9, Z9, Z9
+	VPADDQ           Z10, Z10, Z10
+	VPADDQ           Z11, Z11, Z11
+	VPADDQ           Z12, Z12, Z12
+	VPADDQ           Z14, Z14, Z14
+	VPXORQ           Z0, Z0, Z15
+	VPMADD52LUQ      Z1, Z1, Z15
+	VPMADD52LUQ      Z2, Z2, Z6
+	VPMADD52LUQ      Z3, Z3, Z8
+	VPMADD52LUQ      Z4, Z4, Z10
+	VPMADD52LUQ      Z5, Z5, Z12
+	VPMULLQ.BCST     nineteen<>+0(SB), Z9, Z9
+	VPADDQ           Z9, Z15, Z15
+	VPMULLQ.BCST     nineteen<>+0(SB), Z10, Z10
+	VPADDQ           Z10, Z13, Z13
+	VPMULLQ.BCST     nineteen<>+0(SB), Z11, Z11
+	VPADDQ           Z11, Z6, Z6
+	VPMULLQ.BCST     nineteen<>+0(SB), Z12, Z12
+	VPADDQ           Z12, Z7, Z7
+	VPMULLQ.BCST     nineteen<>+0(SB), Z14, Z14
+	VPADDQ           Z14, Z8, Z8
+	VPADDQ.BCST      bias<>+0(SB), Z15, Z1
+	VPSUBQ           640(CX), Z1, Z1
+	VPADDQ.BCST      bias<>+8(SB), Z13, Z2
+	VPSUBQ           704(CX), Z2, Z2
+	VPADDQ.BCST      bias<>+16(SB), Z6, Z3
+	VPSUBQ           768(CX), Z3, Z3
+	VPADDQ.BCST      bias<>+24(SB), Z7, Z4
+	VPSUBQ           832(CX), Z4, Z4
+	VPADDQ.BCST      bias<>+32(SB), Z8, Z5
+	VPSUBQ           896(CX), Z5, Z5
+	VPANDQ           Z0, Z1, Z6
+	VPANDQ           Z0, Z2, Z7
+	VPANDQ           Z0, Z3, Z8
+	VPANDQ           Z0, Z4, Z9
+	VPANDQ           Z0, Z5, Z10
+	VPSRLQ           $0x33, Z5, Z5
+	VPMADD52LUQ.BCST nineteen<>+0(SB), Z5, Z6
+	VPSRLQ           $0x33, Z1, Z1
+	VPADDQ           Z1, Z7, Z7
+	VPSRLQ           $0x33, Z2, Z1
+	VPADDQ           Z1, Z8, Z8
+	VPSRLQ           $0x33, Z3, Z1
+	VPADDQ           Z1, Z9, Z9
+	VPSRLQ           $0x33, Z4, Z1
+	VPADDQ           Z1, Z10, Z10
+	VMOVDQU64        Z6, (CX)
+	VMOVDQU64        Z7, 64(CX)
+	VMOVDQU64        Z8, 128(CX)
+	VMOVDQU64        Z9, 192(CX)
+	VMOVDQU64        Z10, 256(CX)
+	VMOVDQU64        640(DX), Z1
+	VMOVDQU64        704(DX), Z2
+	VMOVDQU64        768(DX), Z3
+	VMOVDQU64        832(DX), Z4
+	VMOVDQU64        896(DX), Z5
+	VPXORQ           Z0, Z0, Z6
+	VPMADD52HUQ      Z1, Z2, Z6
+	VPXORQ           Z0, Z0, Z7
+	VPMADD52HUQ      Z1, Z3, Z7
+	VPXORQ           Z0, Z0, Z8
+	VPMADD52HUQ      Z1, Z4, Z8
+	VPXORQ           Z0, Z0, Z9
+	VPMADD52HUQ      Z1, Z5, Z9
+	VPMADD52HUQ      Z2, Z3, Z8
+	VPMADD52HUQ      Z2, Z4, Z9
+	VPXORQ           Z0, Z0, Z10
+	VPMADD52HUQ      Z2, Z5, Z10
+	VPMADD52HUQ      Z3, Z4, Z10
+	VPXORQ           Z0, Z0, Z11
+	VPMADD52HUQ      Z3, Z5, Z11
+	VPXORQ           Z0, Z0, Z12
+	VPMADD52HUQ      Z4, Z5, Z12
+	VPADDQ           Z6, Z6, Z6
+	VPADDQ           Z7, Z7, Z7
+	VPADDQ           Z8, Z8, Z8
+	VPADDQ           Z9, Z9, Z9
+	VPADDQ           Z10, Z10, Z10
+	VPADDQ           Z11, Z11, Z11
+	VPADDQ           Z12, Z12, Z12
+	VPXORQ           Z0, Z0, Z13
+	VPMADD52HUQ      Z1, Z1, Z13
+	VPMADD52LUQ      Z1, Z2, Z13
+	VPMADD52LUQ      Z1, Z3, Z6
+	VPMADD52LUQ      Z1, Z4, Z7
+	VPMADD52LUQ      Z1, Z5, Z8
+	VPMADD52HUQ      Z2, Z2, Z7
+	VPMADD52LUQ      Z2, Z3, Z7
+	VPMADD52LUQ      Z2, Z4, Z8
+	VPMADD52LUQ      Z2, Z5, Z9
+	VPMADD52HUQ      Z3, Z3, Z9
+	VPMADD52LUQ      Z3, Z4, Z9
+	VPMADD52LUQ      Z3, Z5, Z10
+	VPMADD52HUQ      Z4, Z4, Z11
+	VPMADD52LUQ      Z4, Z5, Z11
+	VPXORQ           Z0, Z0, Z14
+	VPMADD52HUQ      Z5, Z5, Z14
+	VPADDQ           Z13, Z13, Z13
+	VPADDQ           Z6, Z6, Z6
+	VPADDQ           Z7, Z7, Z7
+	VPADDQ           Z8, Z8, Z8
+	VPADDQ           Z9, Z9, Z9
+	VPADDQ           Z10, Z10, Z10
+	VPADDQ           Z11, Z11, Z11
+	VPADDQ           Z12, Z12, Z12
+	VPADDQ           Z14, Z14, Z14
+	VPXORQ           Z0, Z0, Z15
+	VPMADD52LUQ      Z1, Z1, Z15
+	VPMADD52LUQ      Z2, Z2, Z6
+	VPMADD52LUQ      Z3, Z3, Z8
+	VPMADD52LUQ      Z4, Z4, Z10
+	VPMADD52LUQ      Z5, Z5, Z12
+	VPMULLQ.BCST     nineteen<>+0(SB), Z9, Z9
+	VPADDQ           Z9, Z15, Z15
+	VPMULLQ.BCST     nineteen<>+0(SB), Z10, Z10
+	VPADDQ           Z10, Z13, Z13
+	VPMULLQ.BCST     nineteen<>+0(SB), Z11, Z11
+	VPADDQ           Z11, Z6, Z6
+	VPMULLQ.BCST     nineteen<>+0(SB), Z12, Z12
+	VPADDQ           Z12, Z7, Z7
+	VPMULLQ.BCST     nineteen<>+0(SB), Z14, Z14
+	VPADDQ           Z14, Z8, Z8
+	VPADDQ           Z15, Z15, Z1
+	VPADDQ           Z13, Z13, Z2
+	VPADDQ           Z6, Z6, Z3
+	VPADDQ           Z7, Z7, Z4
+	VPADDQ           Z8, Z8, Z5
+	VPADDQ.BCST      bias<>+0(SB), Z1, Z1
+	VPSUBQ           320(CX), Z1, Z1
+	VPADDQ.BCST      bias<>+8(SB), Z2, Z2
+	VPSUBQ           384(CX), Z2, Z2
+	VPADDQ.BCST      bias<>+16(SB), Z3, Z3
+	VPSUBQ           448(CX), Z3, Z3
+	VPADDQ.BCST      bias<>+24(SB), Z4, Z4
+	VPSUBQ           512(CX), Z4, Z4
+	VPADDQ.BCST      bias<>+32(SB), Z5, Z5
+	VPSUBQ           576(CX), Z5, Z5
+	VPANDQ           Z0, Z1, Z6
+	VPANDQ           Z0, Z2, Z7
+	VPANDQ           Z0, Z3, Z8
+	VPANDQ           Z0, Z4, Z9
+	VPANDQ           Z0, Z5, Z10
+	VPSRLQ           $0x33, Z5, Z5
+	VPMADD52LUQ.BCST nineteen<>+0(SB), Z5, Z6
+	VPSRLQ           $0x33, Z1, Z1
+	VPADDQ           Z1, Z7, Z7
+	VPSRLQ           $0x33, Z2, Z1
+	VPADDQ           Z1, Z8, Z8
+	VPSRLQ           $0x33, Z3, Z1
+	VPADDQ           Z1, Z9, Z9
+	VPSRLQ           $0x33, Z4, Z1
+	VPADDQ           Z1, Z10, Z10
+	VMOVDQU64        Z6, 960(CX)
+	VMOVDQU64        Z7, 1024(CX)
+	VMOVDQU64        Z8, 1088(CX)
+	VMOVDQU64        Z9, 1152(CX)
+	VMOVDQU64        Z10, 1216(CX)
+	ADDQ             $0x00000500, CX
+	ADDQ             $0x00000500, DX
+	DECQ             BX
+	JNZ              double
+	ADDQ             $0x00000140, AX
+	CMPQ             AX, $0x00000500
+	JNE              again
+	VPXORQ           Z0, Z0, Z1
+	VMOVDQU64        Z1, (SP)
+	MOVQ             e+8(FP), AX
+	MOVQ             p+0(FP), CX
+	MOVQ             n+24(FP), DX
+
+extend:
+	VMOVDQU64        (CX), Z1
+	VMOVDQU64        64(CX), Z2
+	VMOVDQU64        128(CX), Z3
+	VMOVDQU64        192(CX), Z4
+	VMOVDQU64        256(CX), Z5
+	VMOVDQU64        960(CX), Z6
+	VMOVDQU64        1024(CX), Z7
+	VMOVDQU64        1088(CX), Z8
+	VMOVDQU64        1152(CX), Z9
+	VMOVDQU64        1216(CX), Z10
+	VPXORQ           Z0, Z0, Z11
+	VPMADD52HUQ      Z1, Z6, Z11
+	VPXORQ           Z0, Z0, Z12
+	VPMADD52HUQ      Z1, Z7, Z12
+	VPXORQ           Z0, Z0, Z13
+	VPMADD52HUQ      Z1, Z8, Z13
+	VPXORQ           Z0, Z0, Z14
+	VPMADD52HUQ      Z1, Z9, Z14
+	VPXORQ           Z0, Z0, Z15
+	VPMADD52HUQ      Z1, Z10, Z15
+	VPMADD52HUQ      Z2, Z6, Z12
+	VPMADD52HUQ      Z2, Z7, Z13
+	VPMADD52HUQ      Z2, Z8, Z14
+	VPMADD52HUQ      Z2, Z9, Z15
+	VPXORQ           Z0, Z0, Z16
+	VPMADD52HUQ      Z2, Z10, Z16
+	VPMADD52HUQ      Z3, Z6, Z13
+	VPMADD52HUQ      Z3, Z7, Z14
+	VPMADD52HUQ      Z3, Z8, Z15
+	VPMADD52HUQ      Z3, Z9, Z16
+	VPXORQ           Z0, Z0, Z17
+	VPMADD52HUQ      Z3, Z10, Z17
+	VPMADD52HUQ      Z4, Z6, Z14
+	VPMADD52HUQ      Z4, Z7, Z15
+	VPMADD52HUQ      Z4, Z8, Z16
+	VPMADD52HUQ      Z4, Z9, Z17
+	VPXORQ           Z0, Z0, Z18
+	VPMADD52HUQ      Z4, Z10, Z18
+	VPMADD52HUQ      Z5, Z6, Z15
+	VPMADD52HUQ      Z5, Z7, Z16
+	VPMADD52HUQ      Z5, Z8, Z17
+	VPMADD52HUQ      Z5, Z9, Z18
+	VPXORQ           Z0, Z0, Z19
+	VPMADD52HUQ      Z5, Z10, Z19
+	VPADDQ           Z11, Z11, Z11
+	VPADDQ           Z12, Z12, Z12
+	VPADDQ           Z13, Z13, Z13
+	VPADDQ           Z14, Z14, Z14
+	VPADDQ           Z15, Z15, Z15
+	VPADDQ           Z16, Z16, Z16
+	VPADDQ           Z17, Z17, Z17
+	VPADDQ           Z18, Z18, Z18
+	VPADDQ           Z19, Z19, Z19
+	VPXORQ           Z0, Z0, Z20
+	VPMADD52LUQ      Z1, Z6, Z20
+	VPMADD52LUQ      Z1, Z7, Z11
+	VPMADD52LUQ      Z1, Z8, Z12
+	VPMADD52LUQ      Z1, Z9, Z13
+	VPMADD52LUQ      Z1, Z10, Z14
+	VPMADD52LUQ      Z2, Z6, Z11
+	VPMADD52LUQ      Z2, Z7, Z12
+	VPMADD52LUQ      Z2, Z8, Z13
+	VPMADD52LUQ      Z2, Z9, Z14
+	VPMADD52LUQ      Z2, Z10, Z15
+	VPMADD52LUQ      Z3, Z6, Z12
+	VPMADD52LUQ      Z3, Z7, Z13
+	VPMADD52LUQ      Z3, Z8, Z14
+	VPMADD52LUQ      Z3, Z9, Z15
+	VPMADD52LUQ      Z3, Z10, Z16
+	VPMADD52LUQ      Z4, Z6, Z13
+	VPMADD52LUQ      Z4, Z7, Z14
+	VPMADD52LUQ      Z4, Z8, Z15
+	VPMADD52LUQ      Z4, Z9, Z16
+	VPMADD52LUQ      Z4, Z10, Z17
+	VPMADD52LUQ      Z5, Z6, Z14
+	VPMADD52LUQ      Z5, Z7, Z15
+	VPMADD52LUQ      Z5, Z8, Z16
+	VPMADD52LUQ      Z5, Z9, Z17
+	VPMADD52LUQ      Z5, Z10, Z18
+	VPMULLQ.BCST     nineteen<>+0(SB), Z15, Z15
+	VPADDQ           Z15, Z20, Z20
+	VPMULLQ.BCST     nineteen<>+0(SB), Z16, Z16
+	VPADDQ           Z16, Z11, Z11
+	VPMULLQ.BCST     nineteen<>+0(SB), Z17, Z17
+	VPADDQ           Z17, Z12, Z12
+	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
+	VPADDQ           Z18, Z13, Z13
+	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPADDQ           Z19, Z14, Z14
+	VMOVDQU64        640(CX), Z1
+	VMOVDQU64        704(CX), Z2
+	VMOVDQU64        768(CX), Z3
+	VMOVDQU64        832(CX), Z4
+	VMOVDQU64        896(CX), Z5
+	VMOVDQU64        320(CX), Z6
+	VMOVDQU64        384(CX), Z7
+	VMOVDQU64        448(CX), Z8
+	VMOVDQU64        512(CX), Z9
+	VMOVDQU64        576(CX), Z10
+	VPXORQ           Z0, Z0, Z15
+	VPMADD52HUQ      Z1, Z6, Z15
+	VPXORQ           Z0, Z0, Z16
+	VPMADD52HUQ      Z1, Z7, Z16
+	VPXORQ           Z0, Z0, Z17
+	VPMADD52HUQ      Z1, Z8, Z17
+	VPXORQ           Z0, Z0, Z18
+	VPMADD52HUQ      Z1, Z9, Z18
+	VPXORQ           Z0, Z0, Z19
+	VPMADD52HUQ      Z1, Z10, Z19
+	VPMADD52HUQ      Z2, Z6, Z16
+	VPMADD52HUQ      Z2, Z7, Z17
+	VPMADD52HUQ      Z2, Z8, Z18
+	VPMADD52HUQ      Z2, Z9, Z19
+	VPXORQ           Z0, Z0, Z21
+	VPMADD52HUQ      Z2, Z10, Z21
+	VPMADD52HUQ      Z3, Z6, Z17
+	VPMADD52HUQ      Z3, Z7, Z18
+	VPMADD52HUQ      Z3, Z8, Z19
+	VPMADD52HUQ      Z3, Z9, Z21
+	VPXORQ           Z0, Z0, Z22
+	VPMADD52HUQ      Z3, Z10, Z22
+	VPMADD52HUQ      Z4, Z6, Z18
+	VPMADD52HUQ      Z4, Z7, Z19
+	VPMADD52HUQ      Z4, Z8, Z21
+	VPMADD52HUQ      Z4, Z9, Z22
+	VPXORQ           Z0, Z0, Z23
+	VPMADD52HUQ      Z4, Z10, Z23
+	VPMADD52HUQ      Z5, Z6, Z19
+	VPMADD52HUQ      Z5, Z7, Z21
+	VPMADD52HUQ      Z5, Z8, Z22
+	VPMADD52HUQ      Z5, Z9, Z23
+	VPXORQ           Z0, Z0, Z24
+	VPMADD52HUQ      Z5, Z10, Z24
+	VPADDQ           Z15, Z15, Z15
+	VPADDQ           Z16, Z16, Z16
+	VPADDQ           Z17, Z17, Z17
+	VPADDQ           Z18, Z18, Z18
+	VPADDQ           Z19, Z19, Z19
+	VPADDQ           Z21, Z21, Z21
+	VPADDQ           Z22, Z22, Z22
+	VPADDQ           Z23, Z23, Z23
+	VPADDQ           Z24, Z24, Z24
+	VPXORQ           Z0, Z0, Z25
+	VPMADD52LUQ      Z1, Z6, Z25
+	VPMADD52LUQ      Z1, Z7, Z15
+	VPMADD52LUQ      Z1, Z8, Z16
+	VPMADD52LUQ      Z1, Z9, Z17
+	VPMADD52LUQ      Z1, Z10, Z18
+	VPMADD52LUQ      Z2, Z6, Z15
+	VPMADD52LUQ      Z2, Z7, Z16
+	VPMADD52LUQ      Z2, Z8, Z17
+	VPMADD52LUQ      Z2, Z9, Z18
+	VPMADD52LUQ      Z2, Z10, Z19
+	VPMADD52LUQ      Z3, Z6, Z16
+	VPMADD52LUQ      Z3, Z7, Z17
+	VPMADD52LUQ      Z3, Z8, Z18
+	VPMADD52LUQ      Z3, Z9, Z19
+	VPMADD52LUQ      Z3, Z10, Z21
+	VPMADD52LUQ      Z4, Z6, Z17
+	VPMADD52LUQ      Z4, Z7, Z18
+	VPMADD52LUQ      Z4, Z8, Z19
+	VPMADD52LUQ      Z4, Z9, Z21
+	VPMADD52LUQ      Z4, Z10, Z22
+	VPMADD52LUQ      Z5, Z6, Z18
+	VPMADD52LUQ      Z5, Z7, Z19
+	VPMADD52LUQ      Z5, Z8, Z21
+	VPMADD52LUQ      Z5, Z9, Z22
+	VPMADD52LUQ      Z5, Z10, Z23
+	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPADDQ           Z19, Z25, Z25
+	VPMULLQ.BCST     nineteen<>+0(SB), Z21, Z21
+	VPADDQ           Z21, Z15, Z15
+	VPMULLQ.BCST     nineteen<>+0(SB), Z22, Z22
+	VPADDQ           Z22, Z16, Z16
+	VPMULLQ.BCST     nineteen<>+0(SB), Z23, Z23
+	VPADDQ           Z23, Z17, Z17
+	VPMULLQ.BCST     nineteen<>+0(SB), Z24, Z24
+	VPADDQ           Z24, Z18, Z18
+	VPADDQ           Z20, Z25, Z1
+	VPADDQ           Z11, Z15, Z2
+	VPADDQ           Z12, Z16, Z3
+	VPADDQ           Z13, Z17, Z4
+	VPADDQ           Z14, Z18, Z5
+	VPANDQ           Z0, Z1, Z6
+	VPANDQ           Z0, Z2, Z7
+	VPANDQ           Z0, Z3, Z8
+	VPANDQ           Z0, Z4, Z9
+	VPANDQ           Z0, Z5, Z10
+	VPSRLQ           $0x33, Z5, Z5
+	VPMADD52LUQ.BCST nineteen<>+0(SB), Z5, Z6
+	VPSRLQ           $0x33, Z1, Z1
+	VPADDQ           Z1, Z7, Z7
+	VPSRLQ           $0x33, Z2, Z1
+	VPADDQ           Z1, Z8, Z8
+	VPSRLQ           $0x33, Z3, Z1
+	VPADDQ           Z1, Z9, Z9
+	VPSRLQ           $0x33, Z4, Z1
+	VPADDQ           Z1, Z10, Z10
+	VMOVDQU64        Z6, (AX)
+	VMOVDQU64        Z7, 64(AX)
+	VMOVDQU64        Z8, 128(AX)
+	VMOVDQU64        Z9, 192(AX)
+	VMOVDQU64        Z10, 256(AX)
+	VPADDQ.BCST      bias<>+0(SB), Z25, Z1
+	VPSUBQ           Z20, Z1, Z1
+	VPADDQ.BCST      bias<>+8(SB), Z15, Z2
+	VPSUBQ           Z11, Z2, Z2
+	VPADDQ.BCST      bias<>+16(SB), Z16, Z3
+	VPSUBQ           Z12, Z3, Z3
+	VPADDQ.BCST      bias<>+24(SB), Z17, Z4
+	VPSUBQ           Z13, Z4, Z4
+	VPADDQ.BCST      bias<>+32(SB), Z18, Z5
+	VPSUBQ           Z14, Z5, Z5
+	VPANDQ           Z0, Z1, Z6
+	VPANDQ           Z0, Z2, Z7
+	VPANDQ           Z0, Z3, Z8
+	VPANDQ           Z0, Z4, Z9
+	VPANDQ           Z0, Z5, Z10
+	VPSRLQ           $0x33, Z5, Z5
+	VPMADD52LUQ.BCST nineteen<>+0(SB), Z5, Z6
+	VPSRLQ           $0x33, Z1, Z1
+	VPADDQ           Z1, Z7, Z7
+	VPSRLQ           $0x33, Z2, Z1
+	VPADDQ           Z1, Z8, Z8
+	VPSRLQ           $0x33, Z3, Z1
+	VPADDQ           Z1, Z9, Z9
+	VPSRLQ           $0x33, Z4, Z1
+	VPADDQ           Z1, Z10, Z10
+	VMOVDQU64        Z6, 320(AX)
+	VMOVDQU64        Z7, 384(AX)
+	VMOVDQU64        Z8, 448(AX)
+	VMOVDQU64        Z9, 512(AX)
+	VMOVDQU64        Z10, 576(AX)
+	VMOVDQU64        320(CX), Z1
+	VMOVDQU64        384(CX), Z2
+	VMOVDQU64        448(CX), Z3
+	VMOVDQU64        512(CX), Z4
+	VMOVDQU64        576(CX), Z5
+	VMOVDQU64        960(CX), Z6
+	VMOVDQU64        1024(CX), Z7
+	VMOVDQU64        1088(CX), Z8
+	VMOVDQU64        1152(CX), Z9
+	VMOVDQU64        1216(CX), Z10
+	VPXORQ           Z0, Z0, Z11
+	VPMADD52HUQ      Z1, Z6, Z11
+	VPXORQ           Z0, Z0, Z12
+	VPMADD52HUQ      Z1, Z7, Z12
+	VPXORQ           Z0, Z0, Z13
+	VPMADD52HUQ      Z1, Z8, Z13
+	VPXORQ           Z0, Z0, Z14
+	VPMADD52HUQ      Z1, Z9, Z14
+	VPXORQ           Z0, Z0, Z15
+	VPMADD52HUQ      Z1, Z10, Z15
+	VPMADD52HUQ      Z2, Z6, Z12
+	VPMADD52HUQ      Z2, Z7, Z13
+	VPMADD52HUQ      Z2, Z8, Z14
+	VPMADD52HUQ      Z2, Z9, Z15
+	VPXORQ           Z0, Z0, Z16
+	VPMADD52HUQ      Z2, Z10, Z16
+	VPMADD52HUQ      Z3, Z6, Z13
+	VPMADD52HUQ      Z3, Z7, Z14
+	VPMADD52HUQ      Z3, Z8, Z15
+	VPMADD52HUQ      Z3, Z9, Z16
+	VPXORQ           Z0, Z0, Z17
+	VPMADD52HUQ      Z3, Z10, Z17
+	VPMADD52HUQ      Z4, Z6, Z14
+	VPMADD52HUQ      Z4, Z7, Z15
+	VPMADD52HUQ      Z4, Z8, Z16
+	VPMADD52HUQ      Z4, Z9, Z17
+	VPXORQ           Z0, Z0, Z18
+	VPMADD52HUQ      Z4, Z10, Z18
+	VPMADD52HUQ      Z5, Z6, Z15
+	VPMADD52HUQ      Z5, Z7, Z16
+	VPMADD52HUQ      Z5, Z8, Z17
+	VPMADD52HUQ      Z5, Z9, Z18
+	VPXORQ           Z0, Z0, Z19
+	VPMADD52HUQ      Z5, Z10, Z19
+	VPADDQ           Z11, Z11, Z11
+	VPADDQ           Z12, Z12, Z12
+	VPADDQ           Z13, Z13, Z13
+	VPADDQ           Z14, Z14, Z14
+	VPADDQ           Z15, Z15, Z15
+	VPADDQ           Z16, Z16, Z16
+	VPADDQ           Z17, Z17, Z17
+	VPADDQ           Z18, Z18, Z18
+	VPADDQ           Z19, Z19, Z19
+	VPXORQ           Z0, Z0, Z20
+	VPMADD52LUQ      Z1, Z6, Z20
+	VPMADD52LUQ      Z1, Z7, Z11
+	VPMADD52LUQ      Z1, Z8, Z12
+	VPMADD52LUQ      Z1, Z9, Z13
+	VPMADD52LUQ      Z1, Z10, Z14
+	VPMADD52LUQ      Z2, Z6, Z11
+	VPMADD52LUQ      Z2, Z7, Z12
+	VPMADD52LUQ      Z2, Z8, Z13
+	VPMADD52LUQ      Z2, Z9, Z14
+	VPMADD52LUQ      Z2, Z10, Z15
+	VPMADD52LUQ      Z3, Z6, Z12
+	VPMADD52LUQ      Z3, Z7, Z13
+	VPMADD52LUQ      Z3, Z8, Z14
+	VPMADD52LUQ      Z3, Z9, Z15
+	VPMADD52LUQ      Z3, Z10, Z16
+	VPMADD52LUQ      Z4, Z6, Z13
+	VPMADD52LUQ      Z4, Z7, Z14
+	VPMADD52LUQ      Z4, Z8, Z15
+	VPMADD52LUQ      Z4, Z9, Z16
+	VPMADD52LUQ      Z4, Z10, Z17
+	VPMADD52LUQ      Z5, Z6, Z14
+	VPMADD52LUQ      Z5, Z7, Z15
+	VPMADD52LUQ      Z5, Z8, Z16
+	VPMADD52LUQ      Z5, Z9, Z17
+	VPMADD52LUQ      Z5, Z10, Z18
+	VPMULLQ.BCST     nineteen<>+0(SB), Z15, Z15
+	VPADDQ           Z15, Z20, Z20
+	VPMULLQ.BCST     nineteen<>+0(SB), Z16, Z16
+	VPADDQ           Z16, Z11, Z11
+	VPMULLQ.BCST     nineteen<>+0(SB), Z17, Z17
+	VPADDQ           Z17, Z12, Z12
+	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
+	VPADDQ           Z18, Z13, Z13
+	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPADDQ           Z19, Z14, Z14
+	VPANDQ           Z0, Z20, Z1
+	VPANDQ           Z0, Z11, Z2
+	VPANDQ           Z0, Z12, Z3
+	VPANDQ           Z0, Z13, Z4
+	VPANDQ           Z0, Z14, Z5
+	VPSRLQ           $0x33, Z14, Z6
+	VPMADD52LUQ.BCST nineteen<>+0(SB), Z6, Z1
+	VPSRLQ           $0x33, Z20, Z6
+	VPADDQ           Z6, Z2, Z2
+	VPSRLQ           $0x33, Z11, Z6
+	VPADDQ           Z6, Z3, Z3
+	VPSRLQ           $0x33, Z12, Z6
+	VPADDQ           Z6, Z4, Z4
+	VPSRLQ           $0x33, Z13, Z6
+	VPADDQ           Z6, Z5, Z5
+	VMOVDQU64        Z1, 640(AX)
+	VMOVDQU64        Z2, 704(AX)
+	VMOVDQU64        Z3, 768(AX)
+	VMOVDQU64        Z4, 832(AX)
+	VMOVDQU64        Z5, 896(AX)
+	VMOVDQU64        (CX), Z1
+	VMOVDQU64        64(CX), Z2
+	VMOVDQU64        128(CX), Z3
+	VMOVDQU64        192(CX), Z4
+	VMOVDQU64        256(CX), Z5
+	VMOVDQU64        640(CX), Z6
+	VMOVDQU64        704(CX), Z7
+	VMOVDQU64        768(CX), Z8
+	VMOVDQU64        832(CX), Z9
+	VMOVDQU64        896(CX), Z10
+	VPXORQ           Z0, Z0, Z11
+	VPMADD52HUQ      Z1, Z6, Z11
+	VPXORQ           Z0, Z0, Z12
+	VPMADD52HUQ      Z1, Z7, Z12
+	VPXORQ           Z0, Z0, Z13
+	VPMADD52HUQ      Z1, Z8, Z13
+	VPXORQ           Z0, Z0, Z14
+	VPMADD52HUQ      Z1, Z9, Z14
+	VPXORQ           Z0, Z0, Z15
+	VPMADD52HUQ      Z1, Z10, Z15
+	VPMADD52HUQ      Z2, Z6, Z12
+	VPMADD52HUQ      Z2, Z7, Z13
+	VPMADD52HUQ      Z2, Z8, Z14
+	VPMADD52HUQ      Z2, Z9, Z15
+	VPXORQ           Z0, Z0, Z16
+	VPMADD52HUQ      Z2, Z10, Z16
+	VPMADD52HUQ      Z3, Z6, Z13
+	VPMADD52HUQ      Z3, Z7, Z14
+	VPMADD52HUQ      Z3, Z8, Z15
+	VPMADD52HUQ      Z3, Z9, Z16
+	VPXORQ           Z0, Z0, Z17
+	VPMADD52HUQ      Z3, Z10, Z17
+	VPMADD52HUQ      Z4, Z6, Z14
+	VPMADD52HUQ      Z4, Z7, Z15
+	VPMADD52HUQ      Z4, Z8, Z16
+	VPMADD52HUQ      Z4, Z9, Z17
+	VPXORQ           Z0, Z0, Z18
+	VPMADD52HUQ      Z4, Z10, Z18
+	VPMADD52HUQ      Z5, Z6, Z15
+	VPMADD52HUQ      Z5, Z7, Z16
+	VPMADD52HUQ      Z5, Z8, Z17
+	VPMADD52HUQ      Z5, Z9, Z18
+	VPXORQ           Z0, Z0, Z19
+	VPMADD52HUQ      Z5, Z10, Z19
+	VPADDQ           Z11, Z11, Z11
+	VPADDQ           Z12, Z12, Z12
+	VPADDQ           Z13, Z13, Z13
+	VPADDQ           Z14, Z14, Z14
+	VPADDQ           Z15, Z15, Z15
+	VPADDQ           Z16, Z16, Z16
+	VPADDQ           Z17, Z17, Z17
+	VPADDQ           Z18, Z18, Z18
+	VPADDQ           Z19, Z19, Z19
+	VPXORQ           Z0, Z0, Z20
+	VPMADD52LUQ      Z1, Z6, Z20
+	VPMADD52LUQ      Z1, Z7, Z11
+	VPMADD52LUQ      Z1, Z8, Z12
+	VPMADD52LUQ      Z1, Z9, Z13
+	VPMADD52LUQ      Z1, Z10, Z14
+	VPMADD52LUQ      Z2, Z6, Z11
+	VPMADD52LUQ      Z2, Z7, Z12
+	VPMADD52LUQ      Z2, Z8, Z13
+	VPMADD52LUQ      Z2, Z9, Z14
+	VPMADD52LUQ      Z2, Z10, Z15
+	VPMADD52LUQ      Z3, Z6, Z12
+	VPMADD52LUQ      Z3, Z7, Z13
+	VPMADD52LUQ      Z3, Z8, Z14
+	VPMADD52LUQ      Z3, Z9, Z15
+	VPMADD52LUQ      Z3, Z10, Z16
+	VPMADD52LUQ      Z4, Z6, Z13
+	VPMADD52LUQ      Z4, Z7, Z14
+	VPMADD52LUQ      Z4, Z8, Z15
+	VPMADD52LUQ      Z4, Z9, Z16
+	VPMADD52LUQ      Z4, Z10, Z17
+	VPMADD52LUQ      Z5, Z6, Z14
+	VPMADD52LUQ      Z5, Z7, Z15
+	VPMADD52LUQ      Z5, Z8, Z16
+	VPMADD52LUQ      Z5, Z9, Z17
+	VPMADD52LUQ      Z5, Z10, Z18
+	VPMULLQ.BCST     nineteen<>+0(SB), Z15, Z15
+	VPADDQ           Z15, Z20, Z20
+	VPMULLQ.BCST     nineteen<>+0(SB), Z16, Z16
+	VPADDQ           Z16, Z11, Z11
+	VPMULLQ.BCST     nineteen<>+0(SB), Z17, Z17
+	VPADDQ           Z17, Z12, Z12
+	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
+	VPADDQ           Z18, Z13, Z13
+	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPADDQ           Z19, Z14, Z14
+	VPANDQ           Z0, Z20, Z1
+	VPANDQ           Z0, Z11, Z2
+	VPANDQ           Z0, Z12, Z3
+	VPANDQ           Z0, Z13, Z4
+	VPANDQ           Z0, Z14, Z5
+	VPSRLQ           $0x33, Z14, Z6
+	VPMADD52LUQ.BCST nineteen<>+0(SB), Z6, Z1
+	VPSRLQ           $0x33, Z20, Z6
+	VPADDQ           Z6, Z2, Z2
+	VPSRLQ           $0x33, Z11, Z6
+	VPADDQ           Z6, Z3, Z3
+	VPSRLQ           $0x33, Z12, Z6
+	VPADDQ           Z6, Z4, Z4
+	VPSRLQ           $0x33, Z13, Z6
+	VPADDQ           Z6, Z5, Z5
+	VMOVDQU64        Z1, 960(AX)
+	VMOVDQU64        Z2, 1024(AX)
+	VMOVDQU64        Z3, 1088(AX)
+	VMOVDQU64        Z4, 1152(AX)
+	VMOVDQU64        Z5, 1216(AX)
+	ADDQ             $0x00000500, AX
+	ADDQ             $0x00000500, CX
+	DECQ             DX
+	JNZ              extend
+	MOVQ             p+0(FP), AX
+	MOVQ             e+8(FP), CX
+	MOVQ             q+16(FP), DX
+	MOVQ             n+24(FP), BX
+
+add:
+	VMOVDQU64        (DX), Z1
+	VMOVDQU64        64(DX), Z2
+	VMOVDQU64        128(DX), Z3
+	VMOVDQU64        192(DX), Z4
+	VMOVDQU64        256(DX), Z5
+	VMOVDQU64        320(DX), Z6
 	VMOVDQA64        Z1, K1, Z6
-	VMOVDQU64        Z7, Z1
+	VMOVDQU64        384(DX), Z1
 	VMOVDQA64        Z2, K1, Z1
-	VMOVDQU64        Z8, Z2
+	VMOVDQU64        448(DX), Z2
 	VMOVDQA64        Z3, K1, Z2
-	VMOVDQU64        Z9, Z3
+	VMOVDQU64        512(DX), Z3
 	VMOVDQA64        Z4, K1, Z3
-	VMOVDQU64        Z10, Z4
+	VMOVDQU64        576(DX), Z4
 	VMOVDQA64        Z5, K1, Z4
+	VPBROADCASTQ     one<>+0(SB), Z5
+	VMOVDQA64        Z5, K2, Z6
 	VMOVDQU64        320(CX), Z5
 	VMOVDQU64        384(CX), Z7
 	VMOVDQU64        448(CX), Z8
 	VMOVDQU64        512(CX), Z9
 	VMOVDQU64        576(CX), Z10
+	VPXORQ           Z0, Z0, Z11
+	VPMADD52HUQ      Z5, Z6, Z11
+	VPXORQ           Z0, Z0, Z12
+	VPMADD52HUQ      Z5, Z1, Z12
+	VPXORQ           Z0, Z0, Z13
+	VPMADD52HUQ      Z5, Z2, Z13
+	VPXORQ           Z0, Z0, Z14
+	VPMADD52HUQ      Z5, Z3, Z14
+	VPXORQ           Z0, Z0, Z15
+	VPMADD52HUQ      Z5, Z4, Z15
+	VPMADD52HUQ      Z7, Z6, Z12
+	VPMADD52HUQ      Z7, Z1, Z13
+	VPMADD52HUQ      Z7, Z2, Z14
+	VPMADD52HUQ      Z7, Z3, Z15
 	VPXORQ           Z0, Z0, Z16
-	VPMADD52HUQ      Z5, Z6, Z16
+	VPMADD52HUQ      Z7, Z4, Z16
+	VPMADD52HUQ      Z8, Z6, Z13
+	VPMADD52HUQ      Z8, Z1, Z14
+	VPMADD52HUQ      Z8, Z2, Z15
+	VPMADD52HUQ      Z8, Z3, Z16
 	VPXORQ           Z0, Z0, Z17
-	VPMADD52HUQ      Z5, Z1, Z17
+	VPMADD52HUQ      Z8, Z4, Z17
+	VPMADD52HUQ      Z9, Z6, Z14
+	VPMADD52HUQ      Z9, Z1, Z15
+	VPMADD52HUQ      Z9, Z2, Z16
+	VPMADD52HUQ      Z9, Z3, Z17
 	VPXORQ           Z0, Z0, Z18
-	VPMADD52HUQ      Z5, Z2, Z18
+	VPMADD52HUQ      Z9, Z4, Z18
+	VPMADD52HUQ      Z10, Z6, Z15
+	VPMADD52HUQ      Z10, Z1, Z16
+	VPMADD52HUQ      Z10, Z2, Z17
+	VPMADD52HUQ      Z10, Z3, Z18
 	VPXORQ           Z0, Z0, Z19
-	VPMADD52HUQ      Z5, Z3, Z19
+	VPMADD52HUQ      Z10, Z4, Z19
+	VPADDQ           Z11, Z11, Z11
+	VPADDQ           Z12, Z12, Z12
+	VPADDQ           Z13, Z13, Z13
+	VPADDQ           Z14, Z14, Z14
+	VPADDQ           Z15, Z15, Z15
+	VPADDQ           Z16, Z16, Z16
+	VPADDQ           Z17, Z17, Z17
+	VPADDQ           Z18, Z18, Z18
+	VPADDQ           Z19, Z19, Z19
 	VPXORQ           Z0, Z0, Z20
-	VPMADD52HUQ      Z5, Z4, Z20
-	VPMADD52HUQ      Z7, Z6, Z17
-	VPMADD52HUQ      Z7, Z1, Z18
-	VPMADD52HUQ      Z7, Z2, Z19
-	VPMADD52HUQ      Z7, Z3, Z20
+	VPMADD52LUQ      Z5, Z6, Z20
+	VPMADD52LUQ      Z5, Z1, Z11
+	VPMADD52LUQ      Z5, Z2, Z12
+	VPMADD52LUQ      Z5, Z3, Z13
+	VPMADD52LUQ      Z5, Z4, Z14
+	VPMADD52LUQ      Z7, Z6, Z11
+	VPMADD52LUQ      Z7, Z1, Z12
+	VPMADD52LUQ      Z7, Z2, Z13
+	VPMADD52LUQ      Z7, Z3, Z14
+	VPMADD52LUQ      Z7, Z4, Z15
+	VPMADD52LUQ      Z8, Z6, Z12
+	VPMADD52LUQ      Z8, Z1, Z13
+	VPMADD52LUQ      Z8, Z2, Z14
+	VPMADD52LUQ      Z8, Z3, Z15
+	VPMADD52LUQ      Z8, Z4, Z16
+	VPMADD52LUQ      Z9, Z6, Z13
+	VPMADD52LUQ      Z9, Z1, Z14
+	VPMADD52LUQ      Z9, Z2, Z15
+	VPMADD52LUQ      Z9, Z3, Z16
+	VPMADD52LUQ      Z9, Z4, Z17
+	VPMADD52LUQ      Z10, Z6, Z14
+	VPMADD52LUQ      Z10, Z1, Z15
+	VPMADD52LUQ      Z10, Z2, Z16
+	VPMADD52LUQ      Z10, Z3, Z17
+	VPMADD52LUQ      Z10, Z4, Z18
+	VPMULLQ.BCST     nineteen<>+0(SB), Z15, Z15
+	VPADDQ           Z15, Z20, Z20
+	VPMULLQ.BCST     nineteen<>+0(SB), Z16, Z16
+	VPADDQ           Z16, Z11, Z11
+	VPMULLQ.BCST     nineteen<>+0(SB), Z17, Z17
+	VPADDQ           Z17, Z12, Z12
+	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
+	VPADDQ           Z18, Z13, Z13
+	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPADDQ           Z19, Z14, Z14
+	VMOVDQU64        320(DX), Z1
+	VMOVDQU64        384(DX), Z2
+	VMOVDQU64        448(DX), Z3
+	VMOVDQU64        512(DX), Z4
+	VMOVDQU64        576(DX), Z5
+	VMOVDQU64        (DX), Z6
+	VMOVDQA64        Z1, K1, Z6
+	VMOVDQU64        64(DX), Z1
+	VMOVDQA64        Z2, K1, Z1
+	VMOVDQU64        128(DX), Z2
+	VMOVDQA64        Z3, K1, Z2
+	VMOVDQU64        192(DX), Z3
+	VMOVDQA64        Z4, K1, Z3
+	VMOVDQU64        256(DX), Z4
+	VMOVDQA64        Z5, K1, Z4
+	VPBROADCASTQ     one<>+0(SB), Z5
+	VMOVDQA64        Z5, K2, Z6
+	VMOVDQU64        (CX), Z5
+	VMOVDQU64        64(CX), Z7
+	VMOVDQU64        128(CX), Z8
+	VMOVDQU64        192(CX), Z9
+	VMOVDQU64        256(CX), Z10
+	VPXORQ           Z0, Z0, Z15
+	VPMADD52HUQ      Z5, Z6, Z15
+	VPXORQ           Z0, Z0, Z16
+	VPMADD52HUQ      Z5, Z1, Z16
+	VPXORQ           Z0, Z0, Z17
+	VPMADD52HUQ      Z5, Z2, Z17
+	VPXORQ           Z0, Z0, Z18
+	VPMADD52HUQ      Z5, Z3, Z18
+	VPXORQ           Z0, Z0, Z19
+	VPMADD52HUQ      Z5, Z4, Z19
+	VPMADD52HUQ      Z7, Z6, Z16
+	VPMADD52HUQ      Z7, Z1, Z17
+	VPMADD52HUQ      Z7, Z2, Z18
+	VPMADD52HUQ      Z7, Z3, Z19
 	VPXORQ           Z0, Z0, Z21
 	VPMADD52HUQ      Z7, Z4, Z21
-	VPMADD52HUQ      Z8, Z6, Z18
-	VPMADD52HUQ      Z8, Z1, Z19
-	VPMADD52HUQ      Z8, Z2, Z20
+	VPMADD52HUQ      Z8, Z6, Z17
+	VPMADD52HUQ      Z8, Z1, Z18
+	VPMADD52HUQ      Z8, Z2, Z19
 	VPMADD52HUQ      Z8, Z3, Z21
 	VPXORQ           Z0, Z0, Z22
 	VPMADD52HUQ      Z8, Z4, Z22
-	VPMADD52HUQ      Z9, Z6, Z19
-	VPMADD52HUQ      Z9, Z1, Z20
+	VPMADD52HUQ      Z9, Z6, Z18
+	VPMADD52HUQ      Z9, Z1, Z19
 	VPMADD52HUQ      Z9, Z2, Z21
 	VPMADD52HUQ      Z9, Z3, Z22
 	VPXORQ           Z0, Z0, Z23
 	VPMADD52HUQ      Z9, Z4, Z23
-	VPMADD52HUQ      Z10, Z6, Z20
+	VPMADD52HUQ      Z10, Z6, Z19
 	VPMADD52HUQ      Z10, Z1, Z21
 	VPMADD52HUQ      Z10, Z2, Z22
 	VPMADD52HUQ      Z10, Z3, Z23
 	VPXORQ           Z0, Z0, Z24
 	VPMADD52HUQ      Z10, Z4, Z24
+	VPADDQ           Z15, Z15, Z15
 	VPADDQ           Z16, Z16, Z16
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
 	VPADDQ           Z19, Z19, Z19
-	VPADDQ           Z20, Z20, Z20
 	VPADDQ           Z21, Z21, Z21
 	VPADDQ           Z22, Z22, Z22
 	VPADDQ           Z23, Z23, Z23
 	VPADDQ           Z24, Z24, Z24
 	VPXORQ           Z0, Z0, Z25
 	VPMADD52LUQ      Z5, Z6, Z25
-	VPMADD52LUQ      Z5, Z1, Z16
-	VPMADD52LUQ      Z5, Z2, Z17
-	VPMADD52LUQ      Z5, Z3, Z18
-	VPMADD52LUQ      Z5, Z4, Z19
-	VPMADD52LUQ      Z7, Z6, Z16
-	VPMADD52LUQ      Z7, Z1, Z17
-	VPMADD52LUQ      Z7, Z2, Z18
-	VPMADD52LUQ      Z7, Z3, Z19
-	VPMADD52LUQ      Z7, Z4, Z20
-	VPMADD52LUQ      Z8, Z6, Z17
-	VPMADD52LUQ      Z8, Z1, Z18
-	VPMADD52LUQ      Z8, Z2, Z19
-	VPMADD52LUQ      Z8, Z3, Z20
+	VPMADD52LUQ      Z5, Z1, Z15
+	VPMADD52LUQ      Z5, Z2, Z16
+	VPMADD52LUQ      Z5, Z3, Z17
+	VPMADD52LUQ      Z5, Z4, Z18
+	VPMADD52LUQ      Z7, Z6, Z15
+	VPMADD52LUQ      Z7, Z1, Z16
+	VPMADD52LUQ      Z7, Z2, Z17
+	VPMADD52LUQ      Z7, Z3, Z18
+	VPMADD52LUQ      Z7, Z4, Z19
+	VPMADD52LUQ      Z8, Z6, Z16
+	VPMADD52LUQ      Z8, Z1, Z17
+	VPMADD52LUQ      Z8, Z2, Z18
+	VPMADD52LUQ      Z8, Z3, Z19
 	VPMADD52LUQ      Z8, Z4, Z21
-	VPMADD52LUQ      Z9, Z6, Z18
-	VPMADD52LUQ      Z9, Z1, Z19
-	VPMADD52LUQ      Z9, Z2, Z20
+	VPMADD52LUQ      Z9, Z6, Z17
+	VPMADD52LUQ      Z9, Z1, Z18
+	VPMADD52LUQ      Z9, Z2, Z19
 	VPMADD52LUQ      Z9, Z3, Z21
 	VPMADD52LUQ      Z9, Z4, Z22
-	VPMADD52LUQ      Z10, Z6, Z19
-	VPMADD52LUQ      Z10, Z1, Z20
+	VPMADD52LUQ      Z10, Z6, Z18
+	VPMADD52LUQ      Z10, Z1, Z19
 	VPMADD52LUQ      Z10, Z2, Z21
 	VPMADD52LUQ      Z10, Z3, Z22
 	VPMADD52LUQ      Z10, Z4, Z23
-	VPMULLQ.BCST     nineteen<>+0(SB), Z20, Z20
-	VPADDQ           Z20, Z25, Z25
+	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPADDQ           Z19, Z25, Z25
 	VPMULLQ.BCST     nineteen<>+0(SB), Z21, Z21
-	VPADDQ           Z21, Z16, Z16
+	VPADDQ           Z21, Z15, Z15
 	VPMULLQ.BCST     nineteen<>+0(SB), Z22, Z22
-	VPADDQ           Z22, Z17, Z17
+	VPADDQ           Z22, Z16, Z16
 	VPMULLQ.BCST     nineteen<>+0(SB), Z23, Z23
-	VPADDQ           Z23, Z18, Z18
+	VPADDQ           Z23, Z17, Z17
 	VPMULLQ.BCST     nineteen<>+0(SB), Z24, Z24
-	VPADDQ           Z24, Z19, Z19
-	VMOVDQU64        (CX), Z1
-	VMOVDQU64        64(CX), Z2
-	VMOVDQU64        128(CX), Z3
-	VMOVDQU64        192(CX), Z4
-	VMOVDQU64        256(CX), Z5
-	VPXORQ           Z0, Z0, Z6
-	VPMADD52HUQ      Z1, Z11, Z6
-	VPXORQ           Z0, Z0, Z7
-	VPMADD52HUQ      Z1, Z12, Z7
-	VPXORQ           Z0, Z0, Z8
-	VPMADD52HUQ      Z1, Z13, Z8
-	VPXORQ           Z0, Z0, Z9
-	VPMADD52HUQ      Z1, Z14, Z9
-	VPXORQ           Z0, Z0, Z10
-	VPMADD52HUQ      Z1, Z15, Z10
-	VPMADD52HUQ      Z2, Z11, Z7
-	VPMADD52HUQ      Z2, Z12, Z8
-	VPMADD52HUQ      Z2, Z13, Z9
-	VPMADD52HUQ      Z2, Z14, Z10
-	VPXORQ           Z0, Z0, Z20
-	VPMADD52HUQ      Z2, Z15, Z20
-	VPMADD52HUQ      Z3, Z11, Z8
-	VPMADD52HUQ      Z3, Z12, Z9
-	VPMADD52HUQ      Z3, Z13, Z10
-	VPMADD52HUQ      Z3, Z14, Z20
-	VPXORQ           Z0, Z0, Z21
-	VPMADD52HUQ      Z3, Z15, Z21
-	VPMADD52HUQ      Z4, Z11, Z9
-	VPMADD52HUQ      Z4, Z12, Z10
-	VPMADD52HUQ      Z4, Z13, Z20
-	VPMADD52HUQ      Z4, Z14, Z21
-	VPXORQ           Z0, Z0, Z22
-	VPMADD52HUQ      Z4, Z15, Z22
-	VPMADD52HUQ      Z5, Z11, Z10
-	VPMADD52HUQ      Z5, Z12, Z20
-	VPMADD52HUQ      Z5, Z13, Z21
-	VPMADD52HUQ      Z5, Z14, Z22
-	VPXORQ           Z0, Z0, Z23
-	VPMADD52HUQ      Z5, Z15, Z23
-	VPADDQ           Z6, Z6, Z6
-	VPADDQ           Z7, Z7, Z7
-	VPADDQ           Z8, Z8, Z8
-	VPADDQ           Z9, Z9, Z9
-	VPADDQ           Z10, Z10, Z10
-	VPADDQ           Z20, Z20, Z20
-	VPADDQ           Z21, Z21, Z21
-	VPADDQ           Z22, Z22, Z22
-	VPADDQ           Z23, Z23, Z23
-	VPXORQ           Z0, Z0, Z24
-	VPMADD52LUQ      Z1, Z11, Z24
-	VPMADD52LUQ      Z1, Z12, Z6
-	VPMADD52LUQ      Z1, Z13, Z7
-	VPMADD52LUQ      Z1, Z14, Z8
-	VPMADD52LUQ      Z1, Z15, Z9
-	VPMADD52LUQ      Z2, Z11, Z6
-	VPMADD52LUQ      Z2, Z12, Z7
-	VPMADD52LUQ      Z2, Z13, Z8
-	VPMADD52LUQ      Z2, Z14, Z9
-	VPMADD52LUQ      Z2, Z15, Z10
-	VPMADD52LUQ      Z3, Z11, Z7
-	VPMADD52LUQ      Z3, Z12, Z8
-	VPMADD52LUQ      Z3, Z13, Z9
-	VPMADD52LUQ      Z3, Z14, Z10
-	VPMADD52LUQ      Z3, Z15, Z20
-	VPMADD52LUQ      Z4, Z11, Z8
-	VPMADD52LUQ      Z4, Z12, Z9
-	VPMADD52LUQ      Z4, Z13, Z10
-	VPMADD52LUQ      Z4, Z14, Z20
-	VPMADD52LUQ      Z4, Z15, Z21
-	VPMADD52LUQ      Z5, Z11, Z9
-	VPMADD52LUQ      Z5, Z12, Z10
-	VPMADD52LUQ      Z5, Z13, Z20
-	VPMADD52LUQ      Z5, Z14, Z21
-	VPMADD52LUQ      Z5, Z15, Z22
-	VPMULLQ.BCST     nineteen<>+0(SB), Z10, Z10
-	VPADDQ           Z10, Z24, Z24
-	VPMULLQ.BCST     nineteen<>+0(SB), Z20, Z20
-	VPADDQ           Z20, Z6, Z6
-	VPMULLQ.BCST     nineteen<>+0(SB), Z21, Z21
-	VPADDQ           Z21, Z7, Z7
-	VPMULLQ.BCST     nineteen<>+0(SB), Z22, Z22
-	VPADDQ           Z22, Z8, Z8
-	VPMULLQ.BCST     nineteen<>+0(SB), Z23, Z23
-	VPADDQ           Z23, Z9, Z9
-	VPADDQ.BCST      bias<>+0(SB), Z24, Z1
-	VPSUBQ           Z25, Z1, Z1
-	VPADDQ.BCST      bias<>+8(SB), Z6, Z2
-	VPSUBQ           Z16, Z2, Z2
-	VPADDQ.BCST      bias<>+16(SB), Z7, Z3
-	VPSUBQ           Z17, Z3, Z3
-	VPADDQ.BCST      bias<>+24(SB), Z8, Z4
-	VPSUBQ           Z18, Z4, Z4
-	VPADDQ.BCST      bias<>+32(SB), Z9, Z5
-	VPSUBQ           Z19, Z5, Z5
-	VPANDQ           Z0, Z1, Z10
-	VPANDQ           Z0, Z2, Z11
-	VPANDQ           Z0, Z3, Z12
-	VPANDQ           Z0, Z4, Z13
-	VPANDQ           Z0, Z5, Z14
+	VPADDQ           Z24, Z18, Z18
+	VPADDQ.BCST      bias<>+0(SB), Z25, Z1
+	VPSUBQ           Z20, Z1, Z1
+	VPADDQ.BCST      bias<>+8(SB), Z15, Z2
+	VPSUBQ           Z11, Z2, Z2
+	VPADDQ.BCST      bias<>+16(SB), Z16, Z3
+	VPSUBQ           Z12, Z3, Z3
+	VPADDQ.BCST      bias<>+24(SB), Z17, Z4
+	VPSUBQ           Z13, Z4, Z4
+	VPADDQ.BCST      bias<>+32(SB), Z18, Z5
+	VPSUBQ           Z14, Z5, Z5
+	VPANDQ           Z0, Z1, Z6
+	VPANDQ           Z0, Z2, Z7
+	VPANDQ           Z0, Z3, Z8
+	VPANDQ           Z0, Z4, Z9
+	VPANDQ           Z0, Z5, Z10
 	VPSRLQ           $0x33, Z5, Z5
-	VPMADD52LUQ.BCST nineteen<>+0(SB), Z5, Z10
+	VPMADD52LUQ.BCST nineteen<>+0(SB), Z5, Z6
 	VPSRLQ           $0x33, Z1, Z1
-	VPADDQ           Z1, Z11, Z11
+	VPADDQ           Z1, Z7, Z7
 	VPSRLQ           $0x33, Z2, Z1
-	VPADDQ           Z1, Z12, Z12
+	VPADDQ           Z1, Z8, Z8
 	VPSRLQ           $0x33, Z3, Z1
-	VPADDQ           Z1, Z13, Z13
+	VPADDQ           Z1, Z9, Z9
 	VPSRLQ           $0x33, Z4, Z1
-	VPADDQ           Z1, Z14, Z14
-	VMOVDQU64        Z10, (AX)
-	VMOVDQU64        Z11, 64(AX)
-	VMOVDQU64        Z12, 128(AX)
-	VMOVDQU64        Z13, 192(AX)
-	VMOVDQU64        Z14, 256(AX)
-	VPADDQ           Z25, Z24, Z1
-	VPADDQ           Z16, Z6, Z2
-	VPADDQ           Z17, Z7, Z3
-	VPADDQ           Z18, Z8, Z4
-	VPADDQ           Z19, Z9, Z5
+	VPADDQ           Z1, Z10, Z10
+	VMOVDQU64        Z6, (AX)
+	VMOVDQU64        Z7, 64(AX)
+	VMOVDQU64        Z8, 128(AX)
+	VMOVDQU64        Z9, 192(AX)
+	VMOVDQU64        Z10, 256(AX)
+	VPADDQ           Z20, Z25, Z1
+	VPADDQ           Z11, Z15, Z2
+	VPADDQ           Z12, Z16, Z3
+	VPADDQ           Z13, Z17, Z4
+	VPADDQ           Z14, Z18, Z5
 	VPANDQ           Z0, Z1, Z6
 	VPANDQ           Z0, Z2, Z7
 	VPANDQ           Z0, Z3, Z8
@@ -3663,59 +4876,13 @@ next:
 	VMOVDQU64        Z8, 768(AX)
 	VMOVDQU64        Z9, 832(AX)
 	VMOVDQU64        Z10, 896(AX)
-	VPBROADCASTQ     one<>+0(SB), Z1
-	VPXORQ           Z0, Z0, Z2
-	VPXORQ           Z0, Z0, Z3
-	VPXORQ           Z0, Z0, Z4
-	VPXORQ           Z0, Z0, Z5
-	VPBROADCASTQ     (SP), Z6
-	VPTERNLOGQ       $0xb8, 640(DX), Z6, Z1
-	VPTERNLOGQ       $0xb8, 704(DX), Z6, Z2
-	VPTERNLOGQ       $0xb8, 768(DX), Z6, Z3
-	VPTERNLOGQ       $0xb8, 832(DX), Z6, Z4
-	VPTERNLOGQ       $0xb8, 896(DX), Z6, Z5
-	VPBROADCASTQ     8(SP), Z6
-	VPTERNLOGQ       $0xb8, 4480(DX), Z6, Z1
-	VPTERNLOGQ       $0xb8, 4544(DX), Z6, Z2
-	VPTERNLOGQ       $0xb8, 4608(DX), Z6, Z3
-	VPTERNLOGQ       $0xb8, 4672(DX), Z6, Z4
-	VPTERNLOGQ       $0xb8, 4736(DX), Z6, Z5
-	VPBROADCASTQ     16(SP), Z6
-	VPTERNLOGQ       $0xb8, 8320(DX), Z6, Z1
-	VPTERNLOGQ       $0xb8, 8384(DX), Z6, Z2
-	VPTERNLOGQ       $0xb8, 8448(DX), Z6, Z3
-	VPTERNLOGQ       $0xb8, 8512(DX), Z6, Z4
-	VPTERNLOGQ       $0xb8, 8576(DX), Z6, Z5
-	VPBROADCASTQ     24(SP), Z6
-	VPTERNLOGQ       $0xb8, 12160(DX), Z6, Z1
-	VPTERNLOGQ       $0xb8, 12224(DX), Z6, Z2
-	VPTERNLOGQ       $0xb8, 12288(DX), Z6, Z3
-	VPTERNLOGQ       $0xb8, 12352(DX), Z6, Z4
-	VPTERNLOGQ       $0xb8, 12416(DX), Z6, Z5
-	VPBROADCASTQ     32(SP), Z6
-	VPTERNLOGQ       $0xb8, 16000(DX), Z6, Z1
-	VPTERNLOGQ       $0xb8, 16064(DX), Z6, Z2
-	VPTERNLOGQ       $0xb8, 16128(DX), Z6, Z3
-	VPTERNLOGQ       $0xb8, 16192(DX), Z6, Z4
-	VPTERNLOGQ       $0xb8, 16256(DX), Z6, Z5
-	VPBROADCASTQ     40(SP), Z6
-	VPTERNLOGQ       $0xb8, 19840(DX), Z6, Z1
-	VPTERNLOGQ       $0xb8, 19904(DX), Z6, Z2
-	VPTERNLOGQ       $0xb8, 19968(DX), Z6, Z3
-	VPTERNLOGQ       $0xb8, 20032(DX), Z6, Z4
-	VPTERNLOGQ       $0xb8, 20096(DX), Z6, Z5
-	VPBROADCASTQ     48(SP), Z6
-	VPTERNLOGQ       $0xb8, 23680(DX), Z6, Z1
-	VPTERNLOGQ       $0xb8, 23744(DX), Z6, Z2
-	VPTERNLOGQ       $0xb8, 23808(DX), Z6, Z3
-	VPTERNLOGQ       $0xb8, 23872(DX), Z6, Z4
-	VPTERNLOGQ       $0xb8, 23936(DX), Z6, Z5
-	VPBROADCASTQ     56(SP), Z6
-	VPTERNLOGQ       $0xb8, 27520(DX), Z6, Z1
-	VPTERNLOGQ       $0xb8, 27584(DX), Z6, Z2
-	VPTERNLOGQ       $0xb8, 27648(DX), Z6, Z3
-	VPTERNLOGQ       $0xb8, 27712(DX), Z6, Z4
-	VPTERNLOGQ       $0xb8, 27776(DX), Z6, Z5
+	VMOVDQU64        640(DX), Z1
+	VMOVDQU64        704(DX), Z2
+	VMOVDQU64        768(DX), Z3
+	VMOVDQU64        832(DX), Z4
+	VMOVDQU64        896(DX), Z5
+	VPBROADCASTQ     one<>+0(SB), Z6
+	VMOVDQA64        Z6, K2, Z1
 	VMOVDQU64        640(CX), Z6
 	VMOVDQU64        704(CX), Z7
 	VMOVDQU64        768(CX), Z8
@@ -3805,59 +4972,11 @@ next:
 	VPADDQ           Z12, Z12, Z3
 	VPADDQ           Z13, Z13, Z4
 	VPADDQ           Z14, Z14, Z5
-	VPXORQ           Z0, Z0, Z6
-	VPXORQ           Z0, Z0, Z7
-	VPXORQ           Z0, Z0, Z8
-	VPXORQ           Z0, Z0, Z9
-	VPXORQ           Z0, Z0, Z10
-	VPBROADCASTQ     (SP), Z11
-	VPTERNLOGQ       $0xb8, 960(DX), Z11, Z6
-	VPTERNLOGQ       $0xb8, 1024(DX), Z11, Z7
-	VPTERNLOGQ       $0xb8, 1088(DX), Z11, Z8
-	VPTERNLOGQ       $0xb8, 1152(DX), Z11, Z9
-	VPTERNLOGQ       $0xb8, 1216(DX), Z11, Z10
-	VPBROADCASTQ     8(SP), Z11
-	VPTERNLOGQ       $0xb8, 4800(DX), Z11, Z6
-	VPTERNLOGQ       $0xb8, 4864(DX), Z11, Z7
-	VPTERNLOGQ       $0xb8, 4928(DX), Z11, Z8
-	VPTERNLOGQ       $0xb8, 4992(DX), Z11, Z9
-	VPTERNLOGQ       $0xb8, 5056(DX), Z11, Z10
-	VPBROADCASTQ     16(SP), Z11
-	VPTERNLOGQ       $0xb8, 8640(DX), Z11, Z6
-	VPTERNLOGQ       $0xb8, 8704(DX), Z11, Z7
-	VPTERNLOGQ       $0xb8, 8768(DX), Z11, Z8
-	VPTERNLOGQ       $0xb8, 8832(DX), Z11, Z9
-	VPTERNLOGQ       $0xb8, 8896(DX), Z11, Z10
-	VPBROADCASTQ     24(SP), Z11
-	VPTERNLOGQ       $0xb8, 12480(DX), Z11, Z6
-	VPTERNLOGQ       $0xb8, 12544(DX), Z11, Z7
-	VPTERNLOGQ       $0xb8, 12608(DX), Z11, Z8
-	VPTERNLOGQ       $0xb8, 12672(DX), Z11, Z9
-	VPTERNLOGQ       $0xb8, 12736(DX), Z11, Z10
-	VPBROADCASTQ     32(SP), Z11
-	VPTERNLOGQ       $0xb8, 16320(DX), Z11, Z6
-	VPTERNLOGQ       $0xb8, 16384(DX), Z11, Z7
-	VPTERNLOGQ       $0xb8, 16448(DX), Z11, Z8
-	VPTERNLOGQ       $0xb8, 16512(DX), Z11, Z9
-	VPTERNLOGQ       $0xb8, 16576(DX), Z11, Z10
-	VPBROADCASTQ     40(SP), Z11
-	VPTERNLOGQ       $0xb8, 20160(DX), Z11, Z6
-	VPTERNLOGQ       $0xb8, 20224(DX), Z11, Z7
-	VPTERNLOGQ       $0xb8, 20288(DX), Z11, Z8
-	VPTERNLOGQ       $0xb8, 20352(DX), Z11, Z9
-	VPTERNLOGQ       $0xb8, 20416(DX), Z11, Z10
-	VPBROADCASTQ     48(SP), Z11
-	VPTERNLOGQ       $0xb8, 24000(DX), Z11, Z6
-	VPTERNLOGQ       $0xb8, 24064(DX), Z11, Z7
-	VPTERNLOGQ       $0xb8, 24128(DX), Z11, Z8
-	VPTERNLOGQ       $0xb8, 24192(DX), Z11, Z9
-	VPTERNLOGQ       $0xb8, 24256(DX), Z11, Z10
-	VPBROADCASTQ     56(SP), Z11
-	VPTERNLOGQ       $0xb8, 27840(DX), Z11, Z6
-	VPTERNLOGQ       $0xb8, 27904(DX), Z11, Z7
-	VPTERNLOGQ       $0xb8, 27968(DX), Z11, Z8
-	VPTERNLOGQ       $0xb8, 28032(DX), Z11, Z9
-	VPTERNLOGQ       $0xb8, 28096(DX), Z11, Z10
+	VMOVDQU64        960(DX), Z6
+	VMOVDQU64        1024(DX), Z7
+	VMOVDQU64        1088(DX), Z8
+	VMOVDQU64        1152(DX), Z9
+	VMOVDQU64        1216(DX), Z10
 	VPBROADCASTQ     twoP<>+0(SB), Z11
 	VPBROADCASTQ     twoP<>+8(SB), Z12
 	VPSUBQ           Z6, Z11, K1, Z6
@@ -4008,9 +5127,7 @@ next:
 	ADDQ             $0x00000500, CX
 	ADDQ             $0x00000500, DX
 	DECQ             BX
-	JNZ              next
-	VPXORQ           Z0, Z0, Z0
-	VMOVDQU64        Z0, (SP)
+	JNZ              add
 	VZEROUPPER
 	RET
 

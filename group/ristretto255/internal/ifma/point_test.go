@@ -4,6 +4,7 @@ package ifma
 
 import (
 	"math/big"
+	"slices"
 	"testing"
 )
 
@@ -125,8 +126,11 @@ func TestAdd(t *testing.T) {
 		check("pointAddRow", func(i, lane int) model { return picked(digits[lane]>>(8*i)&0xff, q[0].model) })
 
 		digit := uint64(round % digitCount)
-		pointAddEntry(&p[0], &e[0], len(p), &w.table, digit)
-		check("pointAddEntry", func(i, lane int) model {
+		sixteenfold := slices.Clone(p)
+		pointWindow(&p[0], &e[0], &q[0], len(p), &w.table, digit)
+		w.double(sixteenfold, window)
+		w.extend(sixteenfold) // into e
+		check("pointWindow", func(i, lane int) model {
 			return picked(digit, func(j int) model { return w.table[j][i].model(lane) })
 		})
 	}
