@@ -31,8 +31,8 @@ var _ interface {
 	group.Grainer
 } = (*vectorized)(nil)
 
-// Grain keeps a 52-card deck and its proof on one core: waking another costs
-// about as much as it would save.
+// Grain keeps a 52-card deck and its proof on one core, where each operation is
+// too short to be sure of repaying a wake-up.
 func (*vectorized) Grain() (powers, terms int) { return 32, 128 }
 
 func (*vectorized) Identity() ifma.Point             { return ifma.Identity() }

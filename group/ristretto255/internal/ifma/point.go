@@ -3,7 +3,7 @@
 package ifma
 
 // A Point represents an element of ristretto255, as one lane of a batch of
-// points. The zero value is not valid.
+// points, whose order of fields the kernels rely on. The zero value is not valid.
 type Point struct{ xn, xd, yn, yd limbs }
 
 // Identity returns the identity.
@@ -63,7 +63,8 @@ func (w *workspace) store(dst []Point, p []points) {
 	}
 }
 
-// The methods below check the lengths that the kernels trust, and overwrite w.e.
+// The workspace methods below check the lengths that the kernels trust, and
+// overwrite w.e.
 
 func (w *workspace) extend(p []points) *extended {
 	e := &w.e[:len(p)][0]
