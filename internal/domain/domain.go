@@ -18,7 +18,7 @@ const (
 	Transcript = prefix + "transcript"
 	Challenge  = prefix + "challenge"
 	Nonces     = prefix + "nonces"
-	Group = prefix + "group"
+	Group      = prefix + "group"
 	Secret     = prefix + "secret"
 	Message    = prefix + "message"
 	Head       = prefix + "head"

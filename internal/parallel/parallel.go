@@ -22,7 +22,7 @@ func Parts(n, grain int) int {
 // Split cuts [0, n) into the given number of ranges and runs work on each.
 func Split(n, parts int, work func(part, from, to int)) {
 	batches := (n + lanes - 1) / lanes
-	cut := func(part int) int { return min(n, (batches*part+parts-1)/parts*lanes) }
+	cut := func(part int) int { return min(n, batches*part/parts*lanes) }
 	var wg sync.WaitGroup
 	for part := 1; part < parts; part++ {
 		wg.Go(func() { work(part, cut(part), cut(part+1)) })

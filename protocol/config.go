@@ -1,0 +1,114 @@
+package protocol
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"example.com/mentalpoker/cipher"
+	"example.com/mentalpoker/cipher/proof"
+	"example.com/mentalpoker/group"
+	"example.com/mentalpoker/group/ristretto255"
+	"example.com/mentalpoker/internal/domain"
+	"example.com/mentalpoker/protocol/internal/wire"
+)
+
+// The limits of a table.
+const (
+	MaxSeats = 256
+	// MaxCards bounds a deck, and the cards that one operation names.
+	MaxCards = 8192
+
+	minTimeLimit, maxTimeLimit = 100 * time.Millisecond, 30 * 24 * time.Hour
+	minOrderBits               = 160
+)
+
+// A Mode says when cheating is found.
+type Mode uint8
+
+const (
+	// Proved checks a zero-knowledge proof of every step as it is made. Keys and
+	// unshown cards stay secret.
+	Proved Mode = iota
+	// Showdown is the classic scheme, for comparison and research. It reveals
+	// every key, and so every card, after each hand, and cannot recover from a dropout.
+	Showdown
+)
+
+func (m Mode) String() string {
+	if m == Showdown {
+		return "showdown"
+	}
+	return "proved"
+}
+
+// Config is the terms of a table, which its first message fixes and every seat
+// signs. Only Seats is required.
+type Config struct {
+	// Seats is from 2 to MaxSeats.
+	Seats int
+	// Cards is the size of the largest deck, from 2 to MaxCards. The default is 52.
+	Cards int
+	// Group defaults to ristretto255.
+	Group group.Group
+	// Argument proves shuffles. The default is [proof.BayerGroth].
+	Argument proof.Argument
+	Mode     Mode
+	// TimeLimit is how long a seat may be awaited, from 100 ms to 30 days. The
+	// default is a minute.
+	TimeLimit time.Duration
+
+	// Game, GameVersion and up to 65,535 bytes of Rules tell joiners and auditors
+	// which function to run. They must cover all that it depends on: a copy that
+	// runs other rules takes honest seats for cheats.
+	Game        string
+	GameVersion uint32
+	Rules       []byte
+}
+
+// Complete returns the terms with their defaults filled in, or what is wrong with them.
+func (c Config) Complete() (Config, error) {
+	c.Cards, c.TimeLimit = cmp.Or(c.Cards, 52), cmp.Or(c.TimeLimit, time.Minute)
+	if c.Group == nil {
+		c.Group = ristretto255.New()
+	}
+	if c.Argument == nil {
+		c.Argument = proof.BayerGroth{}
+	}
+	return c, c.check()
+}
+
+func (c Config) check() error {
+	switch {
+	case c.Seats < 2 || c.Seats > MaxSeats:
+		return fmt.Errorf("a table has from 2 to %d seats, not %d", MaxSeats, c.Seats)
+	case c.Cards < 2 || c.Cards > MaxCards:
+		return fmt.Errorf("a deck has from 2 to %d cards, not %d", MaxCards, c.Cards)
+	case c.Mode > Showdown:
+		return fmt.Errorf("there is no mode %d", c.Mode)
+	case c.TimeLimit < minTimeLimit || c.TimeLimit > maxTimeLimit:
+		return fmt.Errorf("the time limit is from 100 ms to 30 days, not %v", c.TimeLimit)
+	case len(c.Rules) > math.MaxUint16:
+		return fmt.Errorf("the rules have %d bytes; the limit is %d", len(c.Rules), math.MaxUint16)
+	case c.Group.Field().Order().BitLen() < minOrderBits:
+		return fmt.Errorf("the group's order has under %d bits, too few for sound proofs", minOrderBits)
+	}
+	return errors.Join(wire.CheckName(c.Group.Info().Name), wire.CheckName(c.Argument.Name()), wire.CheckName(c.Game))
+}
+
+func (c Config) terms(id [32]byte, host wire.Member) wire.Terms {
+	return wire.Terms{
+		ID: id, Group: c.Group.Info().Name, GroupPrint: fingerprint(c.Group), Argument: c.Argument.Name(),
+		Mode: uint8(c.Mode), Seats: uint16(c.Seats), Cards: uint16(c.Cards), TimeLimit: uint64(c.TimeLimit),
+		Game: c.Game, GameVersion: c.GameVersion, Rules: c.Rules, Host: host,
+	}
+}
+
+// fingerprint tells apart two groups of one name, whose users would otherwise
+// take each other for cheats.
+func fingerprint(g group.Group) [32]byte {
+	token := cipher.NewTokens(g, 1).Deck().Elements()
+	return domain.Sum(domain.Group, g.Field().Order().Bytes(), g.Generator().Append(nil), token.Append(nil))
+}

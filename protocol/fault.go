@@ -1,0 +1,90 @@
+package protocol
+
+import (
+	"errors"
+	"fmt"
+)
+
+var (
+	// ErrUnrecoverable reports that the hand cannot go on: cards are lost for
+	// good, or a showdown found a cheat. Every participant gets it at the same
+	// step. The game settles the hand, and calls [Table.EndHand] to play on.
+	ErrUnrecoverable = errors.New("the hand cannot be finished")
+	// ErrRefused reports an operation that the game may not ask for, such as one on
+	// a dead handle. Nothing was sent.
+	ErrRefused = errors.New("refused")
+)
+
+func refuse(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrRefused, fmt.Sprintf(format, args...))
+}
+
+// An Action is what a seat does in one step.
+type Action string
+
+// The actions.
+const (
+	Confirming Action = "confirm" // sign the terms and the roster
+	Shuffling  Action = "shuffle"
+	Relocking  Action = "relock" // add or change its lock
+	Stripping  Action = "strip"
+	Recovering Action = "recover" // shuffle or relock in a recovery
+	Answering  Action = "move"    // answer a [Question]
+	Revealing  Action = "reveal"  // give up its keys, in showdown mode
+)
+
+// A Step is one awaited message. As an [Event], it was accepted.
+type Step struct {
+	// Number counts the chained entries before it.
+	Number int
+	Seat   int
+	Action Action
+	// Cards is how many cards it moves.
+	Cards int
+}
+
+func (s Step) String() string {
+	if s.Cards == 0 {
+		return fmt.Sprintf("step %d: seat %d: %s", s.Number, s.Seat, s.Action)
+	}
+	return fmt.Sprintf("step %d: seat %d: %s %d", s.Number, s.Seat, s.Action, s.Cards)
+}
+
+// A Cause is why a seat is out.
+type Cause string
+
+const (
+	// Cheated is backed by the seat's own signatures; anyone can check it from the log.
+	Cheated Cause = "cheated"
+	// TimedOut rests on the log's timestamps, which nobody can prove.
+	TimedOut Cause = "timed-out"
+	// Left is the seat's own signed choice.
+	Left Cause = "left"
+)
+
+// A Fault says why a seat is out of the table. It follows from the log, so every
+// participant sees the same one. It is both an error and an [Event].
+type Fault struct {
+	Step
+	Cause  Cause
+	Reason error
+}
+
+func (f *Fault) Error() string {
+	verb := map[Cause]string{Cheated: "cheated", TimedOut: "timed out", Left: "left"}[f.Cause]
+	return fmt.Sprintf("seat %d %s at step %d (%s): %v", f.Seat, verb, f.Number, f.Action, f.Reason)
+}
+
+func (f *Fault) String() string { return f.Error() }
+
+// Unwrap returns the reason.
+func (f *Fault) Unwrap() error { return f.Reason }
+
+// IsFault reports whether err says that a seat is out, after which a game may go on.
+func IsFault(err error) bool {
+	var fault *Fault
+	return errors.As(err, &fault)
+}
+
+// fromLog reports whether every participant meets err alike.
+func fromLog(err error) bool { return err == nil || IsFault(err) || errors.Is(err, ErrUnrecoverable) }

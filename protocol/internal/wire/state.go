@@ -1,0 +1,58 @@
+package wire
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+
+	"golang.org/x/crypto/cryptobyte"
+)
+
+const (
+	stateMagic   = "mentalpoker seat"
+	stateVersion = 1
+)
+
+// State is what a seat must remember across a restart. The zero State is that of
+// a seat whose secrets are erased.
+type State struct {
+	// Seed is 32 bytes, or empty once erased.
+	Seed []byte
+	// Message is the seat's latest signed message, if any, and Height the number
+	// of chained entries before it.
+	Message []byte
+	Height  uint64
+}
+
+// Encode returns the state behind its version, followed by a checksum.
+func (s State) Encode() []byte {
+	var b cryptobyte.Builder
+	b.AddBytes([]byte(stateMagic))
+	b.AddUint16(stateVersion)
+	b.AddUint8LengthPrefixed(func(b *cryptobyte.Builder) { b.AddBytes(s.Seed) })
+	b.AddUint64(s.Height)
+	b.AddBytes(s.Message)
+	sum := sha256.Sum256(b.BytesOrPanic())
+	return append(b.BytesOrPanic(), sum[:]...)
+}
+
+// ParseState parses what Encode returned.
+func ParseState(b []byte) (state State, err error) {
+	rest, isState := bytes.CutPrefix(b, []byte(stateMagic))
+	s := cryptobyte.String(rest)
+	var version uint16
+	if !isState || !s.ReadUint16(&version) {
+		return state, errors.New("this is not a seat's stored state")
+	}
+	if version != stateVersion {
+		return state, fmt.Errorf("the stored state has version %d, but this program knows version %d", version, stateVersion)
+	}
+	ok := s.ReadUint8LengthPrefixed((*cryptobyte.String)(&state.Seed)) && s.ReadUint64(&state.Height) &&
+		s.ReadBytes(&state.Message, len(s)-sha256.Size) && sha256.Sum256(b[:len(b)-sha256.Size]) == [sha256.Size]byte(s)
+	_, whole := Parse(state.Message)
+	if !ok || len(state.Seed) != 0 && len(state.Seed) != 32 || len(state.Message) > 0 && !whole {
+		return State{}, errors.New("the stored state is damaged")
+	}
+	return state, nil
+}

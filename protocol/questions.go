@@ -1,0 +1,76 @@
+package protocol
+
+import (
+	"errors"
+	"fmt"
+
+	"example.com/mentalpoker/cipher"
+)
+
+// A Choice asks for one of some options. The move is its index alone.
+type Choice struct {
+	Prompt  string
+	Options []string
+}
+
+// Check implements [Question].
+func (q Choice) Check(m Move) (Effect, error) {
+	if len(m) != 1 || m[0] < 0 || m[0] >= len(q.Options) {
+		return Effect{}, fmt.Errorf("choose one of %d options", len(q.Options))
+	}
+	return Effect{}, nil
+}
+
+// A Pick asks for from Min to Max of some cards. The move is their indices.
+type Pick struct {
+	Prompt   string
+	From     Pile
+	Min, Max int
+	// Show turns the picked cards face up. The seat must then hold them.
+	Show bool
+}
+
+// Check implements [Question].
+func (q Pick) Check(m Move) (Effect, error) {
+	if len(m) < q.Min || len(m) > q.Max {
+		return Effect{}, fmt.Errorf("pick from %d to %d cards, not %d", q.Min, q.Max, len(m))
+	}
+	picked := make([]bool, len(q.From))
+	for _, i := range m {
+		if i < 0 || i >= len(q.From) || picked[i] {
+			return Effect{}, fmt.Errorf("card %d is not among the %d on offer, or is picked twice", i, len(q.From))
+		}
+		picked[i] = true
+	}
+	if q.Show {
+		return Effect{Show: q.Picked(m)}, nil
+	}
+	return Effect{}, nil
+}
+
+// Picked returns the cards of a legal move.
+func (q Pick) Picked(m Move) Pile {
+	cards := make(Pile, len(m))
+	for i, index := range m {
+		cards[i] = q.From[index]
+	}
+	return cards
+}
+
+// An Arrangement is what [Table.Arrange] asks. The move lists the indices of all
+// the cards, top first. Unlike other moves it is never published.
+type Arrangement struct{ Cards Pile }
+
+// Check implements [Question].
+func (q Arrangement) Check(m Move) (Effect, error) {
+	_, err := q.order(m)
+	return Effect{}, err
+}
+
+func (q Arrangement) order(m Move) (cipher.Permutation, error) {
+	order, err := cipher.NewPermutation(m)
+	if err != nil || len(m) != len(q.Cards) {
+		return order, errors.New("an arrangement names each card once")
+	}
+	return order, nil
+}

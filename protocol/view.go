@@ -1,0 +1,50 @@
+package protocol
+
+import "fmt"
+
+const (
+	// Spectator is the seat of a participant that has none.
+	Spectator = -1
+	// Unknown is the face of a card that a participant has not seen.
+	Unknown = -1
+)
+
+// A View is what one participant knows. Players and observers get one; a game
+// never does.
+type View struct{ table *Table }
+
+// Seat returns the participant's seat, or Spectator.
+func (v View) Seat() int { return v.table.chain.seat }
+
+// Face returns the face behind a handle if this participant has held it, peeked
+// at it or seen it face up, and otherwise Unknown. It works on dead handles too.
+func (v View) Face(c Card) int {
+	if c.card == nil || c.card.deck.table != v.table {
+		return Unknown
+	}
+	return c.card.known
+}
+
+// Faces returns the Face of each card.
+func (v View) Faces(cards []Card) []int {
+	faces := make([]int, len(cards))
+	for i, c := range cards {
+		faces[i] = v.Face(c)
+	}
+	return faces
+}
+
+// An Event is a public happening: an accepted [Step], a [*Fault], or whatever the
+// game tells. A resumed seat hears them all again.
+type Event = fmt.Stringer
+
+// An Observer is told each event, before the table goes on.
+type Observer func(View, Event)
+
+// Tell passes an event to this participant's observer. Nothing is logged: every
+// copy of the game tells its own.
+func (t *Table) Tell(event Event) {
+	if t.observer != nil {
+		t.observer(View{t}, event)
+	}
+}
