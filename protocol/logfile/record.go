@@ -1,0 +1,125 @@
+// Package logfile keeps a table's log, and a seat's state, in files.
+// docs/formats.md describes both.
+package logfile
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"time"
+
+	"example.com/mentalpoker/protocol"
+)
+
+const (
+	// The line ends in magic show up a transfer in text mode.
+	magic      = "\x89mentalpoker log\r\n\x1a\n"
+	version    = 1
+	headerSize = len(magic) + 2
+	frameSize  = 4 + 8 + 4 // length, time and their checksum
+)
+
+// ErrFormat reports a file that is not a table log of a version this package reads.
+var ErrFormat = errors.New("not a readable table log")
+
+// errCutOff is how a crash in the middle of a write leaves a file.
+var errCutOff = errors.New("is cut off")
+
+func header() []byte { return binary.BigEndian.AppendUint16([]byte(magic), version) }
+
+// A cursor is a place between records. Each checksum continues the one before
+// it, so a record that is dropped or moved is found like one that is changed.
+type cursor struct {
+	offset  int64
+	records int
+	sum     uint32
+}
+
+func readHeader(r io.Reader) (cursor, error) {
+	b := make([]byte, headerSize)
+	n, err := io.ReadFull(r, b)
+	switch {
+	case err != nil && !isEOF(err):
+		return cursor{}, err
+	case n == 0:
+		return cursor{}, fmt.Errorf("%w: the file is empty", ErrFormat)
+	case n < headerSize && bytes.HasPrefix(header(), b[:n]):
+		return cursor{}, fmt.Errorf("%w: the file is cut off inside its header", ErrFormat)
+	case !bytes.HasPrefix(b, []byte(magic)) && bytes.Contains(b, []byte("mentalpoker")):
+		return cursor{}, fmt.Errorf("%w: its header is changed, as if it was edited or copied as text; copy the original as binary", ErrFormat)
+	case !bytes.HasPrefix(b, []byte(magic)):
+		return cursor{}, fmt.Errorf("%w: it does not begin like one", ErrFormat)
+	case !bytes.Equal(b, header()):
+		return cursor{}, fmt.Errorf("%w: it has format version %d, and this program reads version %d",
+			ErrFormat, binary.BigEndian.Uint16(b[len(magic):]), version)
+	}
+	return cursor{offset: int64(headerSize)}, nil
+}
+
+func isEOF(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
+
+func checksum(before uint32, b []byte) uint32 { return crc32.Update(before, crc32.IEEETable, b) }
+
+// write appends one record in a single call, and moves past it.
+func (c *cursor) write(w io.Writer, entry protocol.Entry) error {
+	if len(entry.Data) > protocol.MaxEntry {
+		return fmt.Errorf("an entry of %d bytes is over the limit of %d", len(entry.Data), protocol.MaxEntry)
+	}
+	b := make([]byte, 0, frameSize+len(entry.Data)+4)
+	b = binary.BigEndian.AppendUint32(b, uint32(len(entry.Data)))
+	b = binary.BigEndian.AppendUint64(b, uint64(entry.Time.UnixNano()))
+	framed := checksum(c.sum, b)
+	sum := checksum(framed, entry.Data)
+	b = append(binary.BigEndian.AppendUint32(b, framed), entry.Data...)
+	if _, err := w.Write(binary.BigEndian.AppendUint32(b, sum)); err != nil {
+		return err
+	}
+	c.pass(entry, sum)
+	return nil
+}
+
+// read returns the next record and moves past it, or returns io.EOF at a clean end.
+func (c *cursor) read(r io.Reader) (entry protocol.Entry, err error) {
+	var frame [frameSize]byte
+	if n, err := io.ReadFull(r, frame[:]); n == 0 && isEOF(err) {
+		return entry, io.EOF
+	} else if err != nil {
+		return entry, c.unreadable(err)
+	}
+	length, framed := binary.BigEndian.Uint32(frame[:]), checksum(c.sum, frame[:12])
+	if framed != binary.BigEndian.Uint32(frame[12:]) {
+		return entry, c.damaged(errors.New("is damaged"))
+	}
+	if length > protocol.MaxEntry {
+		return entry, c.damaged(fmt.Errorf("claims %d bytes, over the limit of %d", length, protocol.MaxEntry))
+	}
+	b := make([]byte, length+4)
+	if _, err := io.ReadFull(r, b); err != nil {
+		return entry, c.unreadable(err)
+	}
+	sum := checksum(framed, b[:length])
+	if sum != binary.BigEndian.Uint32(b[length:]) {
+		return entry, c.damaged(errors.New("is damaged"))
+	}
+	entry = protocol.Entry{Time: time.Unix(0, int64(binary.BigEndian.Uint64(frame[4:]))), Data: b[:length:length]}
+	c.pass(entry, sum)
+	return entry, nil
+}
+
+func (c *cursor) pass(entry protocol.Entry, sum uint32) {
+	*c = cursor{c.offset + int64(frameSize+len(entry.Data)+4), c.records + 1, sum}
+}
+
+func (c *cursor) unreadable(err error) error {
+	if isEOF(err) {
+		return c.damaged(errCutOff)
+	}
+	return err
+}
+
+func (c *cursor) damaged(how error) error {
+	return fmt.Errorf("%w: record %d, at byte %d, %w", protocol.ErrTruncated, c.records, c.offset, how)
+}
