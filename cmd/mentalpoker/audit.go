@@ -1,0 +1,107 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"example.com/mentalpoker/protocol"
+	"example.com/mentalpoker/protocol/logfile"
+)
+
+type auditCommand struct {
+	File string `arg:"" help:"A log that --log wrote."`
+	JSON bool   `help:"Print one line of JSON instead of the story."`
+}
+
+func (auditCommand) Help() string {
+	return `Checks every signature, proof and rule. The verdict is the first that applies of cheated, truncated, timeouts and complete. Only complete exits with 0.
+
+Examples:
+
+	mentalpoker audit hand.log
+	mentalpoker audit hand.log --json`
+}
+
+func (a auditCommand) Run(ctx context.Context) error {
+	file, err := os.Open(a.File)
+	if err != nil {
+		return fmt.Errorf("%w: name a log that --log wrote", err)
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	out := bufio.NewWriter(os.Stdout)
+	story := newStory(out, file)
+	if a.JSON {
+		story.out = io.Discard
+	}
+	report, err := a.verify(ctx, file, story)
+	story.progress.clear()
+	var cut error
+	if errors.Is(err, protocol.ErrTruncated) {
+		cut, err = err, nil
+	}
+	if err != nil {
+		return errors.Join(fmt.Errorf("cannot audit %q: %w", a.File, err), out.Flush())
+	}
+	if story.conclude(report, cut); a.JSON {
+		err = json.NewEncoder(out).Encode(reportJSON(report, cut))
+	}
+	if err = errors.Join(err, out.Flush()); err == nil && report.Verdict != protocol.VerdictComplete {
+		return errFailed
+	}
+	return err
+}
+
+func (a auditCommand) verify(ctx context.Context, file io.Reader, story *story) (protocol.Report, error) {
+	unopened := protocol.Report{Verdict: protocol.VerdictTruncated}
+	log, err := logfile.NewReader(file)
+	if err != nil {
+		return unopened, err
+	}
+	lobby, err := protocol.Find(ctx, log, protocol.Known{})
+	if err != nil {
+		return unopened, err
+	}
+	rules, err := findGame(lobby.Config())
+	if err != nil {
+		return unopened, err
+	}
+	story.begin(lobby.Config(), rules.summary)
+	return rules.watch(ctx, lobby, story.observe)
+}
+
+type auditJSON struct {
+	Verdict  protocol.Verdict `json:"verdict"`
+	Head     string           `json:"head"`
+	Out      []faultJSON      `json:"out"`
+	Unsigned []int            `json:"unsigned,omitempty"`
+	Problem  string           `json:"problem,omitempty"`
+}
+
+type faultJSON struct {
+	Seat   int            `json:"seat"`
+	Cause  protocol.Cause `json:"cause"`
+	Step   int            `json:"step"`
+	Reason string         `json:"reason"`
+}
+
+func faultsJSON(faults []*protocol.Fault) []faultJSON {
+	all := make([]faultJSON, len(faults))
+	for i, f := range faults {
+		all[i] = faultJSON{f.Seat, f.Cause, f.Number, fmt.Sprintf("%s: %v", f.Action, f.Reason)}
+	}
+	return all
+}
+
+func reportJSON(report protocol.Report, cut error) auditJSON {
+	line := auditJSON{Verdict: report.Verdict, Head: hex.EncodeToString(report.Head[:]), Out: faultsJSON(report.Out), Unsigned: report.Unsigned}
+	if cut != nil {
+		line.Problem = cut.Error()
+	}
+	return line
+}

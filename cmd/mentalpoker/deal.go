@@ -1,0 +1,124 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/group/catalog"
+	"example.com/mentalpoker/protocol"
+	"example.com/mentalpoker/protocol/logfile"
+	"example.com/mentalpoker/protocol/protocoltest"
+)
+
+type dealCommand struct {
+	Players int    `default:"4" help:"Seats, from 2 to 256."`
+	Cards   int    `default:"2" help:"Private cards for each seat."`
+	Board   int    `default:"5" help:"Cards dealt face up."`
+	Deck    int    `default:"52" help:"Cards in the deck, from 2 to 8192. Other sizes than 52 are named by number, from 0."`
+	Hands   int    `default:"1" help:"Hands to deal at the one table."`
+	Group   string `default:"ristretto255" help:"One of ${groups}."`
+	Mode    string `default:"proved" enum:"proved,showdown" help:"proved, or showdown: no proofs, but all keys and so all cards are revealed afterwards."`
+	Fault   string `placeholder:"SEAT:KIND" help:"Make a seat misbehave: duplicate-card, foreign-card, wrong-key, bad-strip or vanish."`
+	Log     string `placeholder:"FILE" help:"Write the table's log to a new file, for audit."`
+	JSON    bool   `help:"Print a line of JSON for each hand."`
+}
+
+func (dealCommand) Help() string {
+	return `Each seat is a separate table with its own secrets, and verifies everything for itself.
+
+Examples:
+
+	mentalpoker deal --players 6 --group modp2048 --log hand.log
+	mentalpoker deal --cards 13 --board 0 --hands 100 --json
+	mentalpoker deal --fault 1:duplicate-card`
+}
+
+func (d dealCommand) Run(ctx context.Context) error {
+	rules := game.Deal{Cards: d.Cards, Board: d.Board, Hands: d.Hands}
+	config, err := d.config(rules)
+	if err != nil {
+		return err
+	}
+	faults, err := d.faults()
+	if err != nil {
+		return err
+	}
+	return recording(d.Log, func(record func(protocol.Entry) error) error {
+		ctx, stop := context.WithCancelCause(ctx)
+		defer stop(nil)
+		screen := newDealScreen(d, config, faults, stop)
+		defer screen.progress.clear()
+		room := protocol.Room{Seats: slices.Repeat([]protocol.Seat{{Observer: screen.observe}}, d.Players), Record: record}
+		seats, err := deal(ctx, config, room, faults, rules)
+		if err != nil {
+			return err
+		}
+		return screen.finish(seats[screen.narrator].Report)
+	})
+}
+
+func deal(ctx context.Context, config protocol.Config, room protocol.Room, faults []protocoltest.Fault, rules game.Deal) ([]protocol.Outcome[game.Dealt], error) {
+	if len(faults) == 0 {
+		return protocol.Local(ctx, config, room, rules.Play)
+	}
+	result, err := protocoltest.Run(ctx, protocoltest.Setup{Config: config, Room: room, Faults: faults}, rules.Play)
+	return result.Seats, err
+}
+
+func (d dealCommand) config(rules game.Deal) (protocol.Config, error) {
+	g, err := catalog.Lookup(d.Group)
+	if err != nil {
+		return protocol.Config{}, fmt.Errorf("--group: %w", err)
+	}
+	if d.Players < 2 || d.Players > protocol.MaxSeats {
+		return protocol.Config{}, fmt.Errorf("--players must be from 2 to %d, not %d", protocol.MaxSeats, d.Players)
+	}
+	if d.Deck < 2 || d.Deck > protocol.MaxCards {
+		return protocol.Config{}, fmt.Errorf("--deck must be from 2 to %d, not %d", protocol.MaxCards, d.Deck)
+	}
+	config := protocol.Config{Seats: d.Players, Cards: d.Deck, Group: g}
+	if d.Mode == protocol.Showdown.String() {
+		config.Mode = protocol.Showdown
+	}
+	return rules.Config(config)
+}
+
+func (d dealCommand) faults() ([]protocoltest.Fault, error) {
+	if d.Fault == "" {
+		return nil, nil
+	}
+	number, kind, _ := strings.Cut(d.Fault, ":")
+	seat, err := strconv.Atoi(number)
+	if err != nil || seat < 0 || seat >= d.Players {
+		return nil, fmt.Errorf("--fault %q: give a seat from 0 to %d and a kind, as in 1:bad-strip", d.Fault, d.Players-1)
+	}
+	fault := protocoltest.Fault{Seat: seat, Kind: protocoltest.Kind(kind)}
+	switch fault.Kind {
+	case protocoltest.DuplicateCard, protocoltest.ForeignCard, protocoltest.WrongKey, protocoltest.BadStrip:
+	case protocoltest.Vanish:
+		fault.After = 3 // join, confirm and shuffle first, so that the deck bears its lock
+	default:
+		return nil, fmt.Errorf("--fault %q: the kind must be duplicate-card, foreign-card, wrong-key, bad-strip or vanish", d.Fault)
+	}
+	return []protocoltest.Fault{fault}, nil
+}
+
+// recording runs a table that writes its log to path, unless that is empty.
+func recording(path string, table func(record func(protocol.Entry) error) error) error {
+	if path == "" {
+		return table(nil)
+	}
+	file, err := logfile.Create(path)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("--log: %q exists, and a log is never overwritten: choose another name or remove it", path)
+	} else if err != nil {
+		return fmt.Errorf("--log: %w: choose a file in a folder that exists and can be written", err)
+	}
+	return errors.Join(table(file.Record), file.Close())
+}

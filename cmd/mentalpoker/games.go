@@ -1,0 +1,31 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/protocol"
+)
+
+// A watchable is a game with its rules read from a table's terms.
+type watchable struct {
+	summary string
+	watch   func(context.Context, *protocol.Lobby, protocol.Observer) (protocol.Report, error)
+}
+
+func watching[R any](summary string, play protocol.Game[R]) watchable {
+	return watchable{summary, func(ctx context.Context, lobby *protocol.Lobby, observer protocol.Observer) (protocol.Report, error) {
+		outcome, err := protocol.Watch(ctx, lobby, observer, play)
+		return outcome.Report, err
+	}}
+}
+
+func findGame(config protocol.Config) (watchable, error) {
+	if config.Game == game.DealName {
+		deal, err := game.ParseDeal(config)
+		return watching(fmt.Sprintf("%s of %s each and a board of %d, from a deck of %d",
+			count(deal.Hands, "hand"), count(deal.Cards, "card"), deal.Board, config.Cards), deal.Play), err
+	}
+	return watchable{}, fmt.Errorf("the table plays %q, whose rules this program does not have: audit it with protocol.Watch and that game's function", config.Game)
+}

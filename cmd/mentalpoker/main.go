@@ -1,0 +1,74 @@
+// Mentalpoker deals cards with no dealer, and audits the logs of such deals.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"example.com/mentalpoker/group/catalog"
+)
+
+type commands struct {
+	Deal   dealCommand   `cmd:"" help:"Shuffle and deal among separate seats, with every step proved."`
+	Audit  auditCommand  `cmd:"" help:"Check a table's log, and tell its public story."`
+	Groups groupsCommand `cmd:"" help:"List the groups, and the code path that each uses on this CPU."`
+}
+
+const description = `Shuffle and deal cards among people who do not trust each other, with no dealer.
+
+Examples:
+
+	mentalpoker deal --players 6 --group modp2048 --log hand.log
+	mentalpoker audit hand.log
+	mentalpoker deal --fault 2:bad-strip
+
+Seats count from 0. The exit status is 1 if a check fails, and 2 for a wrong flag or an unusable file.`
+
+// errFailed is exit status 1: the command did its job, and has reported bad news.
+var errFailed = errors.New("a check failed")
+
+const (
+	exitFailed      = 1
+	exitUnusable    = 2
+	exitInterrupted = 130
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends a long step at once
+	switch err := run(ctx, os.Args[1:]); {
+	case err == nil:
+	case errors.Is(err, errFailed):
+		os.Exit(exitFailed)
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(os.Stderr, "mentalpoker: interrupted")
+		os.Exit(exitInterrupted)
+	default:
+		fmt.Fprintln(os.Stderr, "mentalpoker:", err)
+		os.Exit(exitUnusable)
+	}
+}
+
+func run(ctx context.Context, args []string) error {
+	parser := kong.Must(&commands{}, kong.Name("mentalpoker"), kong.Description(description),
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
+		kong.Vars{"groups": strings.Join(catalog.Names(), ", ")})
+	if len(args) == 0 || args[0] == "help" {
+		args = append(args[min(1, len(args)):], "--help")
+	}
+	parsed, err := parser.Parse(args)
+	if err != nil {
+		command := "mentalpoker"
+		if wrong, ok := errors.AsType[*kong.ParseError](err); ok && wrong.Context.Selected() != nil {
+			command = wrong.Context.Selected().FullPath()
+		}
+		return fmt.Errorf("%w\nRun '%s --help' for usage", err, command)
+	}
+	return parsed.Run()
+}
