@@ -1,0 +1,137 @@
+package poker
+
+import (
+	"fmt"
+	"strings"
+
+	"example.com/mentalpoker/game"
+)
+
+// A Kind says what an [Update] tells.
+type Kind string
+
+// The kinds, with the fields that each fills in.
+const (
+	Began     Kind = "began"     // Setup; Seat is the button. The blinds are in, and the shuffle is next
+	Dealt     Kind = "dealt"     // seats have new private cards
+	Awaiting  Kind = "awaiting"  // Seat is being asked
+	Acted     Kind = "acted"     // Seat, Action, Options
+	Returned  Kind = "returned"  // Seat gets back an uncalled Amount
+	Turned    Kind = "turned"    // Cards join the board
+	Discarded Kind = "discarded" // Seat; see [Seat.Drew]
+	Showed    Kind = "showed"    // Seat, Cards
+	Muck      Kind = "muck"      // Seat
+	Forfeit   Kind = "forfeit"   // Seat, after the [protocol.Fault] that put it out
+)
+
+// An Update is the [protocol.Event] for each happening within a hand.
+type Update struct {
+	Kind Kind
+	// Seat is the seat concerned, or Nobody.
+	Seat int
+	// State is as the happening left it.
+	State State
+
+	Setup   Setup
+	Action  Action
+	Options Options
+	Amount  Chips
+	Cards   []game.Card
+}
+
+func (u Update) String() string {
+	switch u.Kind {
+	case Began:
+		return fmt.Sprintf("hand %d: %s has the button", u.State.Hand, u.State.Who(u.Seat))
+	case Dealt:
+		return "cards are dealt"
+	case Turned:
+		return fmt.Sprintf("%s: %s", u.State.Street, spell(u.Cards))
+	default:
+		return u.State.Who(u.Seat) + " " + u.Deed()
+	}
+}
+
+// Deed words what Seat did, as in "calls 20". It is empty if no seat did anything.
+func (u Update) Deed() string {
+	switch u.Kind {
+	case Awaiting:
+		return "is to act"
+	case Acted:
+		if u.State.Seats[u.Seat].AllIn() {
+			return u.Options.Describe(u.Action) + ", all-in"
+		}
+		return u.Options.Describe(u.Action)
+	case Returned:
+		return fmt.Sprintf("takes back %d uncalled", u.Amount)
+	case Discarded:
+		if n := u.State.Seats[u.Seat].Drew; n > 0 {
+			return fmt.Sprint("draws ", n)
+		}
+		return "stands pat"
+	case Showed:
+		return "shows " + spell(u.Cards)
+	case Muck:
+		return "mucks"
+	case Forfeit:
+		return fmt.Sprint("forfeits ", u.State.Seats[u.Seat].Staked)
+	default:
+		return ""
+	}
+}
+
+func spell(cards []game.Card) string { return strings.Trim(fmt.Sprint(cards), "[]") }
+
+// A ShownHand is a seat's cards, face up.
+type ShownHand struct {
+	Seat  int         `json:"seat"`
+	Cards []game.Card `json:"cards"`
+	// Strength is zero if the hand ended before there were five cards to rank.
+	Strength Strength `json:"rank,omitempty"`
+}
+
+// A Result is the [protocol.Event] that ends each hand. As JSON it is one
+// line's worth.
+type Result struct {
+	Hand   int         `json:"hand"`
+	Button int         `json:"button"`
+	Board  []game.Card `json:"board,omitempty"`
+	Shown  []ShownHand `json:"shown,omitempty"`
+	// Pots are the main pot and then the side pots, with their winners.
+	Pots []Pot `json:"pots,omitempty"`
+	// Stacks, and Net, which is what the hand added to them, are by seat.
+	Stacks []Chips `json:"stacks"`
+	Net    []Chips `json:"net"`
+	// Forfeited lists the seats that were put out during the hand.
+	Forfeited []int `json:"forfeited,omitempty"`
+	// Void says why the hand could not be finished, if so. See [Betting.Void].
+	Void string `json:"void,omitempty"`
+	// State is as the payouts left it.
+	State State `json:"-"`
+}
+
+func (r Result) String() string {
+	return fmt.Sprintf("hand %d: %s", r.Hand, strings.Join(r.Lines(), "; "))
+}
+
+// Lines words the result, a payout to a line.
+func (r Result) Lines() (lines []string) {
+	if r.Void != "" {
+		lines = append(lines, "void, and bets go back: "+r.Void)
+	}
+	for i, pot := range r.Pots {
+		for _, share := range pot.Winners {
+			line := fmt.Sprintf("%s wins %d", r.State.Who(share.Seat), share.Amount)
+			if i > 0 {
+				line += fmt.Sprint(" from side pot ", i)
+			}
+			for _, shown := range r.Shown {
+				if shown.Seat == share.Seat && shown.Strength != 0 && r.Void == "" {
+					line += fmt.Sprint(" with ", shown.Strength)
+				}
+			}
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}

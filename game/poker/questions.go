@@ -1,0 +1,84 @@
+package poker
+
+import (
+	"errors"
+
+	"example.com/mentalpoker/protocol"
+)
+
+// A Turn asks [State.Turn] to fold, call or raise. Answer with [Action.Move].
+type Turn struct {
+	State State
+	Options
+
+	fold protocol.Effect
+}
+
+// Check implements [protocol.Question].
+func (q Turn) Check(m protocol.Move) (protocol.Effect, error) {
+	action, err := parseAction(m)
+	if err == nil {
+		err = q.Allow(action)
+	}
+	if err != nil || action.Verb != Fold {
+		return protocol.Effect{}, err
+	}
+	return q.fold, nil
+}
+
+// billion splits an amount in two, since a move's numbers have 32 bits.
+const billion = 1_000_000_000
+
+// Move returns the answer to a [Turn]: the verb, and for a raise the billions of
+// its amount and the remainder.
+func (a Action) Move() protocol.Move {
+	if a.Verb != Raise {
+		return protocol.Move{int(a.Verb)}
+	}
+	to := min(max(a.To, 0), MaxChips) // what is out of range stays illegal
+	return protocol.Move{int(Raise), int(to / billion), int(to % billion)}
+}
+
+func parseAction(m protocol.Move) (Action, error) {
+	switch {
+	case len(m) == 1 && (Verb(m[0]) == Fold || Verb(m[0]) == Call):
+		return Action{Verb: Verb(m[0])}, nil
+	case len(m) == 3 && Verb(m[0]) == Raise && min(m[1], m[2]) >= 0 && m[1] <= billion && m[2] < billion:
+		return Action{Raise, Chips(m[1])*billion + Chips(m[2])}, nil
+	}
+	return Action{}, errors.New("the move is no fold, call or raise")
+}
+
+// A Reveal asks [State.Turn], at the showdown, to show its cards or give up the
+// pot. Answer with Show or Muck.
+type Reveal struct{ State State }
+
+const muckMove, showMove = 0, 1
+
+// Show returns the move that turns the seat's cards face up.
+func (Reveal) Show() protocol.Move { return protocol.Move{showMove} }
+
+// Muck returns the move that keeps them secret.
+func (Reveal) Muck() protocol.Move { return protocol.Move{muckMove} }
+
+// Beaten reports whether a live seat has shown better than the view's own cards.
+func (q Reveal) Beaten(view protocol.View) bool {
+	own := q.State.Strength(q.State.Own(view))
+	for _, s := range q.State.Seats {
+		if s.Status == Live && s.Shown != nil && q.State.Strength(s.Shown) > own {
+			return true
+		}
+	}
+	return false
+}
+
+// Check implements [protocol.Question].
+func (q Reveal) Check(m protocol.Move) (protocol.Effect, error) {
+	switch {
+	case len(m) == 1 && m[0] == showMove:
+		return protocol.Effect{Show: q.State.Seats[q.State.Turn].Cards}, nil
+	case len(m) == 1 && m[0] == muckMove:
+		return protocol.Effect{Withdraw: true}, nil
+	}
+	return protocol.Effect{}, errors.New("the move is neither a show nor a muck")
+}

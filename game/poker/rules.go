@@ -1,0 +1,100 @@
+package poker
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+
+	"example.com/mentalpoker/protocol"
+)
+
+// The limits of a match.
+const (
+	// MaxStack keeps every amount exact even in a JSON reader that has only doubles.
+	MaxStack Chips = 1e14
+	MaxHands       = math.MaxInt32
+)
+
+// Rules are the terms of a no-limit match.
+type Rules struct {
+	// Stack is what each seat starts with.
+	Stack                Chips
+	SmallBlind, BigBlind Chips
+	// Ante, which may be zero, is paid by every seat.
+	Ante Chips
+	// Straddle, unless zero, is a third blind in hands of three or more seats.
+	Straddle Chips
+	// Hands is the most that are played. A match also ends when one seat is left.
+	Hands int
+}
+
+// Standard returns rules with no ante, under which a stack is about a hundred big blinds.
+func Standard(stack Chips, hands int) Rules {
+	small := max(stack/200, 1)
+	return Rules{Stack: stack, SmallBlind: small, BigBlind: 2 * small, Hands: hands}
+}
+
+func (r Rules) String() string {
+	text := fmt.Sprintf("stacks of %d, blinds %d/%d", r.Stack, r.SmallBlind, r.BigBlind)
+	if r.Straddle > 0 {
+		text += fmt.Sprint(", straddle ", r.Straddle)
+	}
+	if r.Ante > 0 {
+		text += fmt.Sprint(", ante ", r.Ante)
+	}
+	return text
+}
+
+// wireRules is Rules in [protocol.Config.Rules].
+type wireRules struct {
+	Stack, SmallBlind, BigBlind, Ante, Straddle Chips
+	Hands                                       int32
+}
+
+// Config returns base with the variant's name and these rules, if they fit it.
+func (v Variant) Config(r Rules, base protocol.Config) (protocol.Config, error) {
+	if err := v.check(r, base.Seats); err != nil {
+		return base, err
+	}
+	config, err := base.Complete()
+	if err != nil {
+		return config, err
+	}
+	config.Game, config.GameVersion, config.Cards = v.Name, v.Version, deckSize
+	config.Rules, err = binary.Append(nil, binary.BigEndian, wireRules{r.Stack, r.SmallBlind, r.BigBlind, r.Ante, r.Straddle, int32(r.Hands)})
+	return config, err
+}
+
+// Parse returns the rules that a table's terms describe.
+func (v Variant) Parse(config protocol.Config) (Rules, error) {
+	if config.Game != v.Name || config.GameVersion != v.Version {
+		return Rules{}, fmt.Errorf("the table plays %q version %d, not %q version %d", config.Game, config.GameVersion, v.Name, v.Version)
+	}
+	var w wireRules
+	if n, err := binary.Decode(config.Rules, binary.BigEndian, &w); err != nil || n != len(config.Rules) || config.Cards != deckSize {
+		return Rules{}, errors.New("the table's rules are malformed")
+	}
+	r := Rules{w.Stack, w.SmallBlind, w.BigBlind, w.Ante, w.Straddle, int(w.Hands)}
+	return r, v.check(r, config.Seats)
+}
+
+func (v Variant) check(r Rules, seats int) error {
+	switch {
+	case seats < 2 || seats > v.MaxSeats:
+		return fmt.Errorf("%s is for 2 to %d players, not %d", v.Name, v.MaxSeats, seats)
+	case r.Hands < 1 || r.Hands > MaxHands:
+		return fmt.Errorf("the number of hands is from 1 to %d, not %d", MaxHands, r.Hands)
+	case r.Stack < 1 || r.Stack > MaxStack:
+		return fmt.Errorf("a stack is from 1 to %d chips, not %d", MaxStack, r.Stack)
+	case r.BigBlind < 1 || r.BigBlind > MaxStack:
+		return fmt.Errorf("the big blind is from 1 to %d chips, not %d", MaxStack, r.BigBlind)
+	case r.SmallBlind < 0 || r.SmallBlind > r.BigBlind:
+		return fmt.Errorf("the small blind is from 0 to the big blind of %d, not %d", r.BigBlind, r.SmallBlind)
+	case r.Ante < 0 || r.Ante > MaxStack:
+		return fmt.Errorf("the ante is from 0 to %d chips, not %d", MaxStack, r.Ante)
+	case r.Straddle != 0 && (r.Straddle < 2*r.BigBlind || r.Straddle > MaxStack):
+		return fmt.Errorf("a straddle is from twice the big blind to %d chips, not %d", MaxStack, r.Straddle)
+	}
+	return nil
+}

@@ -1,0 +1,103 @@
+package poker
+
+import (
+	"context"
+	"slices"
+
+	"example.com/mentalpoker/protocol"
+)
+
+// ShowIfAllIn turns every live hand face up if all-ins have ended the betting for
+// good. Call it between rounds.
+func (h *Hand) ShowIfAllIn(ctx context.Context) error {
+	if h.betting.Turn() != Nobody {
+		return nil
+	}
+	return h.showAll(ctx)
+}
+
+// showOrder begins with the last seat to bet or raise in the latest round, or
+// else at the button's left.
+func (h *Hand) showOrder() []int {
+	live := h.Live()
+	first := max(slices.Index(live, h.aggressor), 0)
+	return slices.Concat(live[first:], live[:first])
+}
+
+func (h *Hand) showAll(ctx context.Context) error {
+	for _, seat := range h.showOrder() {
+		if h.Contested() && h.state.Seats[seat].Shown == nil {
+			if err := h.show(ctx, seat); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// show sends no message if the seat's move has already turned its cards up.
+func (h *Hand) show(ctx context.Context, seat int) error {
+	s := &h.state.Seats[seat]
+	faces, err := h.Table.Open(ctx, s.Cards)
+	if err == nil {
+		s.Shown = cardsOf(faces)
+		h.tell(Update{Kind: Showed, Seat: seat, Cards: s.Shown})
+	}
+	return h.Absorb(err)
+}
+
+func (h *Hand) showdown(ctx context.Context) error {
+	if !h.Contested() {
+		return nil
+	}
+	h.state.Street = Showdown
+	// Nobody may muck against an all-in, since that could hide the dumping of chips.
+	if slices.ContainsFunc(h.Live(), func(seat int) bool { return h.betting.Account(seat).AllIn() }) {
+		return h.showAll(ctx)
+	}
+	for _, seat := range h.showOrder() {
+		if !h.Contested() || h.state.Seats[seat].Shown != nil {
+			continue
+		}
+		move, answered, err := h.Ask(ctx, seat, func(state State) protocol.Question { return Reveal{state} })
+		switch {
+		case answered && move[0] == showMove:
+			err = h.show(ctx, seat)
+		case answered:
+			h.betting.Muck(seat)
+			h.tell(Update{Kind: Muck, Seat: seat})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// settle pays the pots, or voids the hand if there is a reason why it could not be finished.
+func (h *Hand) settle(void error) Result {
+	_ = h.Absorb(nil) // only to note who is out
+	result := Result{Hand: h.state.Hand, Button: h.state.Button, Board: h.state.Board}
+	strengths := make([]Strength, len(h.state.Seats))
+	for seat, s := range h.state.Seats {
+		if s.Shown != nil {
+			strengths[seat] = h.state.Strength(s.Shown)
+			result.Shown = append(result.Shown, ShownHand{seat, s.Shown, strengths[seat]})
+		}
+		if h.betting.Account(seat).Status == Forfeited {
+			result.Forfeited = append(result.Forfeited, seat)
+		}
+	}
+	before := h.State()
+	if void != nil {
+		result.Void, result.Pots = void.Error(), h.betting.Void()
+	} else {
+		result.Pots = h.betting.Settle(strengths)
+	}
+	result.State = h.State()
+	for seat, s := range result.State.Seats {
+		result.Stacks = append(result.Stacks, s.Stack)
+		result.Net = append(result.Net, s.Stack-before.Seats[seat].Stack-before.Seats[seat].Staked)
+	}
+	return result
+}
