@@ -17,12 +17,12 @@ func main() {
 			if err != nil {
 				return nil, err
 			}
-			return t.Deal(ctx, stock.Take(2*t.Seats()), protocol.RoundRobin)
+			return t.Deal(ctx, stock.Take(2*len(t.InHand())), protocol.RoundRobin)
 		})
 	if err != nil {
 		log.Fatal(err)
 	}
 	for i, seat := range seats {
-		fmt.Println("seat", i, "holds", game.Standard().Cards(seat.View.Faces(seat.Result[i])))
+		fmt.Printf("seat %d holds %v\n", i, game.Standard().Cards(seat.View.Faces(seat.Result[i])))
 	}
 }

@@ -23,8 +23,8 @@ func main() {
 	// The other player takes a layer off first, so only the recipient sees the hand.
 	alices := must(tokens.Faces(alice.Decrypt(bob.Decrypt(deck.Slice(0, 5)))))
 	bobs := must(tokens.Faces(bob.Decrypt(alice.Decrypt(deck.Slice(5, 10)))))
-	fmt.Println("Alice holds", game.Standard().Cards(alices))
-	fmt.Println("Bob holds  ", game.Standard().Cards(bobs))
+	fmt.Printf("Alice holds %v\n", game.Standard().Cards(alices))
+	fmt.Printf("Bob holds   %v\n", game.Standard().Cards(bobs))
 
 	// At the showdown both reveal their exponents, and anyone can check the deal.
 	faces := must(tokens.Verify(deck,
