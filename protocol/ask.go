@@ -66,6 +66,9 @@ func (t *Table) Ask(ctx context.Context, seat int, question Question) (Move, err
 	if err := t.need(seat); err != nil {
 		return nil, err
 	}
+	if _, secret := question.(Arrangement); secret {
+		return nil, refuse("asking would publish an arrangement; use Arrange")
+	}
 	var answer Move
 	var plan *strip
 	err := t.turn(ctx, turn{
@@ -107,7 +110,11 @@ func (t *Table) consult(ctx context.Context, question Question) (Move, error) {
 	if t.player == nil {
 		return nil, fmt.Errorf("seat %d was asked to move, but has no Player", t.chain.seat)
 	}
-	return t.player.Move(ctx, View{t}, question)
+	answer, err := t.player.Move(ctx, View{t}, question)
+	if err != nil && fromLog(err) { // only this seat met it, so it must not pass for a shared error
+		err = errors.New("the player failed: " + err.Error())
+	}
+	return answer, err
 }
 
 func (t *Table) checkAnswer(seat int, question Question, answer Move) (*strip, error) {

@@ -37,7 +37,7 @@ func (c *chain) await(ctx context.Context, seat int, mover composer) (wire.Messa
 			return m, nil
 		case !c.speaks():
 			continue
-		case c.waited >= c.limit && (quiet || !claimed):
+		case c.waited >= c.limit && (quiet || !claimed || c.overdue()):
 			claimed, err = true, c.say(ctx, wire.Claim, c.seat, nil)
 		case quiet:
 			err = c.say(ctx, wire.Tick, c.seat, nil)
@@ -72,11 +72,11 @@ func (c *chain) takeTurn(ctx context.Context, mover composer) (wire.Message, err
 			wait = 0
 		}
 		m, err := c.read(ctx, wait)
+		quiet := errors.Is(err, ErrQuiet)
 		switch {
-		case !errors.Is(err, ErrQuiet):
-			if err != nil || c.decides(&m, c.seat) {
-				return m, err
-			}
+		case !quiet && (err != nil || c.decides(&m, c.seat)):
+			return m, err
+		case !quiet && (!sent || !c.overdue()):
 		case composed:
 			sent, err = true, c.sayOnce(ctx, move.kind, c.seat, move.body)
 		case mover.slow:

@@ -48,7 +48,11 @@ func (p *Pile) Take(n int) Pile {
 
 // Without returns the pile less the given cards.
 func (p Pile) Without(cards ...Card) Pile {
-	return slices.DeleteFunc(slices.Clone(p), func(c Card) bool { return slices.Contains(cards, c) })
+	gone := make(map[Card]bool, len(cards))
+	for _, c := range cards {
+		gone[c] = true
+	}
+	return slices.DeleteFunc(slices.Clone(p), func(c Card) bool { return gone[c] })
 }
 
 // nobody is the holder of a card that is in a stock, or face up on the table.
@@ -66,13 +70,8 @@ type card struct {
 	up     bool
 	// known is the face as this participant knows it, or Unknown.
 	known int
-	// seen is the seats that could know the face, going by accepted entries.
-	seen seatSet
-	// origin is the shuffle that the card stems from, or severalOrigins.
-	origin int
+	past
 }
-
-const severalOrigins = -1
 
 // A deck has one card in each slot for each token. Mucked cards stay in their
 // slots, so that a recovery does not deal them again.
@@ -83,9 +82,9 @@ type deck struct {
 
 func (c *card) current() bool { return c.deck.cards != nil && c.deck.cards[c.slot] == c }
 
-func (t *Table) newCard(d *deck, slot int, s sealed, origin int) *card {
+func (t *Table) newCard(d *deck, slot int, s sealed, p past) *card {
 	t.handles++
-	d.cards[slot] = &card{sealed: s, deck: d, slot: slot, id: t.handles, holder: nobody, known: Unknown, origin: origin}
+	d.cards[slot] = &card{sealed: s, deck: d, slot: slot, id: t.handles, holder: nobody, known: Unknown, past: p}
 	return d.cards[slot]
 }
 
@@ -98,10 +97,9 @@ func (t *Table) NewDeck(n int) (Pile, error) {
 	t.begin()
 	d, pile := &deck{t, make([]*card, n)}, make(Pile, n)
 	t.decks = append(t.decks, d)
-	everyone := firstSeats(t.config.Seats)
 	for face := range pile {
-		c := t.newCard(d, face, t.token(face), 0)
-		c.up, c.known, c.seen = true, face, everyone
+		c := t.newCard(d, face, t.token(face), past{seen: t.everyone})
+		c.up, c.known = true, face
 		pile[face] = Card{c}
 	}
 	return pile, nil

@@ -19,13 +19,14 @@ type chain struct {
 	head   wire.Head
 	height int // the number of chained entries
 	roster []wire.Member
-	out    [MaxSeats]*Fault
+	out    []*Fault // by seat
 
 	me   *signer // nil for a spectator
 	seat int     // Spectator until seated
 
 	latest time.Time     // of the latest entry
 	waited time.Duration // counted since the latest chained entry
+	sentAt time.Duration // waited, when this seat last sent something
 
 	entries int
 	bytes   int64
@@ -78,7 +79,7 @@ func (c *chain) own() []byte {
 
 // advance chains a verified message.
 func (c *chain) advance(m *wire.Message) error {
-	c.head, c.waited = m.Next(), 0
+	c.head, c.waited, c.sentAt = m.Next(), 0, 0
 	c.height++
 	if c.me == nil {
 		return nil
@@ -92,14 +93,23 @@ func (c *chain) say(ctx context.Context, kind wire.Kind, seat int, body []byte) 
 	if err != nil {
 		return err
 	}
+	return c.send(ctx, message)
+}
+
+func (c *chain) send(ctx context.Context, message []byte) error {
+	c.sentAt = c.waited
 	return c.log.Append(ctx, message)
 }
+
+// overdue reports whether what this seat last sent may be lost. Waiting for a
+// quiet log would not do, since others' ticks or junk can keep it busy.
+func (c *chain) overdue() bool { return c.waited-c.sentAt >= c.patience() }
 
 // sayOnce is say for a move, of which a seat must never sign two on one head. If
 // it has signed one, it sends exactly that again.
 func (c *chain) sayOnce(ctx context.Context, kind wire.Kind, seat int, body []byte) error {
 	if message := c.me.signed(c.head); message != nil {
-		return c.log.Append(ctx, message)
+		return c.send(ctx, message)
 	}
 	return c.say(ctx, kind, seat, body)
 }

@@ -16,7 +16,8 @@ type Verdict string
 const (
 	// VerdictCheated means that a seat's own signed messages convict it.
 	VerdictCheated Verdict = "cheated"
-	// VerdictTruncated means that the log stops early, or lacks a closing signature.
+	// VerdictTruncated means that the log stops early, or lacks a closing signature
+	// or, in showdown mode, the keys of a seat that left.
 	VerdictTruncated Verdict = "truncated"
 	// VerdictTimeouts means complete, but with timeouts, which no log can prove.
 	VerdictTimeouts Verdict = "timeouts"
@@ -53,7 +54,7 @@ func (t *Table) report(closed bool, unsigned []int) Report {
 	switch {
 	case has(Cheated):
 		r.Verdict = VerdictCheated
-	case !closed || len(unsigned) > 0:
+	case !closed || len(unsigned) > 0 || t.unchecked:
 		r.Verdict = VerdictTruncated
 	case has(TimedOut):
 		r.Verdict = VerdictTimeouts
@@ -63,8 +64,8 @@ func (t *Table) report(closed bool, unsigned []int) Report {
 
 // close collects signatures on the final head from the seats that played the last
 // hand to its end, and erases this seat's secrets. It waits for at most the time
-// limit, but reads all that is there already: an audit must find a late
-// signature, and damage after the last one.
+// limit. A spectator also reads all that is there already: an audit must find a
+// late signature, and damage after the last one.
 func (t *Table) close(ctx context.Context) (unsigned []int, err error) {
 	c, due := t.chain, t.hand.in
 	if c.me != nil && c.me.behind(c.height) {
@@ -75,8 +76,10 @@ func (t *Table) close(ctx context.Context) (unsigned []int, err error) {
 		var wait time.Duration
 		if due.count() > 0 && max(c.waited, silence) < c.limit {
 			wait = c.patience()
+		} else if c.me != nil {
+			break
 		}
-		if quiet && c.seat != Spectator && due.has(c.seat) {
+		if (quiet || c.overdue()) && c.seat != Spectator && due.has(c.seat) {
 			if err := c.sayOnce(ctx, wire.Close, c.seat, nil); err != nil {
 				return nil, err
 			}

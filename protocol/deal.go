@@ -27,6 +27,9 @@ func To(recipients ...int) Recipients {
 // cards that were meant for it are out of play.
 func (t *Table) Deal(ctx context.Context, cards []Card, to Recipients) ([]Pile, error) {
 	named, err := t.nameHeld(nobody, cards)
+	if err == nil {
+		err = t.checkTrusted(named)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -62,6 +65,9 @@ func (t *Table) Deal(ctx context.Context, cards []Card, to Recipients) ([]Pile, 
 // holder is out or goes out, it returns that seat's [*Fault].
 func (t *Table) Open(ctx context.Context, cards []Card) ([]int, error) {
 	named, err := t.name(cards)
+	if err == nil {
+		err = t.checkTrusted(named)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -110,6 +116,9 @@ func (t *Table) Pass(ctx context.Context, from, to int, cards []Card) error {
 // that seat or a holder goes out, it returns that [*Fault].
 func (t *Table) Peek(ctx context.Context, seat int, cards []Card) error {
 	named, err := t.name(cards)
+	if err == nil {
+		err = t.checkTrusted(named)
+	}
 	if err != nil {
 		return err
 	}

@@ -52,20 +52,6 @@ func (t *Table) lockForRecipients(ctx context.Context, cards []*card, copies []*
 	return nil
 }
 
-// noteSeen records who can read each copy. It must not wait for the operation to
-// commit: what a seat has seen, a restart does not undo.
-func (t *Table) noteSeen(cards []*card, copies []*sealed) {
-	everyone := firstSeats(t.config.Seats)
-	for i, s := range copies {
-		switch s.locked.count() {
-		case 0:
-			cards[i].seen = everyone
-		case 1:
-			cards[i].seen.addAll(s.locked)
-		}
-	}
-}
-
 // deliver directs the cards themselves.
 func (t *Table) deliver(ctx context.Context, cards []*card, recipient func(*card) int) error {
 	copies, err := t.direct(ctx, cards, recipient)
@@ -87,7 +73,7 @@ func (t *Table) commit(ctx context.Context, cards []*card, copies []*sealed) err
 		c.sealed, c.up = *copies[i], copies[i].locked.count() == 0
 		switch {
 		case c.up:
-			if c.holder = nobody; !wasUp {
+			if c.holder, c.absent = nobody, (seatSet{}); !wasUp {
 				opened = append(opened, c)
 			}
 		case c.holder == t.chain.seat && c.holder >= 0 && c.locked == only(c.holder):

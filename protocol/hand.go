@@ -34,7 +34,9 @@ func (t *Table) BeginHand(seats ...int) error {
 }
 
 // EndHand ends the hand, if one is under way. Every handle dies except those in
-// carry, so a table's memory does not grow with its hands.
+// carry, so a table's memory does not grow with its hands. If a seat that missed
+// their shuffle joins a later hand, undealt cards must be reshuffled; until then,
+// reading them returns ErrUnrecoverable.
 //
 // In showdown mode all handles die and the seats reveal their keys; if a step
 // then turns out false, its seat is out and the error is ErrUnrecoverable.
@@ -60,15 +62,15 @@ func (t *Table) InHand() []int {
 	if t.hand.open {
 		return t.hand.in.list()
 	}
-	all := firstSeats(t.config.Seats)
-	return slices.DeleteFunc(all.list(), func(seat int) bool { return t.Out(seat) != nil })
+	return slices.DeleteFunc(t.everyone.list(), func(seat int) bool { return t.Out(seat) != nil })
 }
 
 // Withdraw takes a seat out of this hand, with no message. Cards that still bear
 // its lock will need a recovery; see [Effect] for a fold that avoids one.
 func (t *Table) Withdraw(seat int) {
-	t.begin()
-	t.hand.in.remove(seat)
+	if t.begin(); t.Out(seat) == nil {
+		t.hand.in.remove(seat)
+	}
 }
 
 func (t *Table) begin() {

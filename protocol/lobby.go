@@ -133,13 +133,14 @@ func (l *Lobby) gather(ctx context.Context, seat Seat) error {
 			wait = 0
 		}
 		m, err := c.read(ctx, wait)
-		switch {
-		case err == nil:
-			err = l.consider(&m)
-		case errors.Is(err, ErrQuiet) && wants:
-			offeredAt, err = c.height, l.offer(ctx, seat.Name)
-		case errors.Is(err, ErrQuiet):
+		quiet := errors.Is(err, ErrQuiet)
+		if quiet {
 			err = nil
+		} else if err == nil {
+			err = l.consider(&m)
+		}
+		if err == nil && wants && (quiet || offeredAt == c.height && c.overdue()) {
+			offeredAt, err = c.height, l.offer(ctx, seat.Name)
 		}
 		if err != nil {
 			return err

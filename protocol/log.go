@@ -30,7 +30,8 @@ type Entry struct {
 
 // A Log is one participant's connection to a table's single ordered log. It is
 // trusted for order, time and delivery, never for secrecy or integrity. A table
-// calls one method at a time.
+// calls one method at a time. A log that strangers can write to must limit their
+// rate: a seat reads every entry before it moves.
 type Log interface {
 	// Append submits data. It may be lost or logged twice.
 	Append(ctx context.Context, data []byte) error

@@ -66,16 +66,17 @@ func (t *Table) recoverDeck(ctx context.Context, d *deck) error {
 
 	// Live handles take the first of the pool; the rest of it stays out of play.
 	var dead []*card
+	continued := t.shuffled(lost[0].origin)
 	for _, c := range lost {
 		if !t.refilled(c) {
 			dead = append(dead, c)
 			continue
 		}
-		c.sealed, c.seen, c.known, pool = *pool[0], seatSet{}, Unknown, pool[1:]
+		c.sealed, c.past, c.known, pool = *pool[0], continued, Unknown, pool[1:]
 	}
 	for i, c := range dead {
 		c.sealed = sealed{}
-		t.newCard(d, c.slot, *pool[i], c.origin).retired = true
+		t.newCard(d, c.slot, *pool[i], continued).retired = true
 	}
 	return nil
 }

@@ -51,7 +51,7 @@ func (t *Table) reshuffle(ctx context.Context, cards []Card, stacked *cipher.Per
 			return err
 		}
 		t.shuffles++
-		pile = t.replace(live, copies, t.shuffles)
+		pile = t.replace(live, copies, t.shuffled(t.shuffles))
 		return nil
 	})
 	return pile, err
@@ -104,16 +104,17 @@ func (t *Table) mix(ctx context.Context, seat int, cards []Card, turnOf func(*mo
 		if err := t.turn(ctx, turnOf(t.shuffle(seat, copies, nil))); err != nil {
 			return err
 		}
-		// The mixer knows which went where, so each card inherits the past of all.
-		origin, seen := live[0].origin, seatSet{}
-		for _, c := range live {
-			if seen.addAll(c.seen); c.origin != origin {
-				origin = severalOrigins
+		// Otherwise, once the mixer strips a card, it is a ciphertext seen before the mix.
+		for _, other := range t.InHand() {
+			if other != seat && copies[0].locked.has(other) {
+				if err := t.relockAfresh(other, copies).play(ctx, Relocking); err != nil {
+					return err
+				}
 			}
 		}
-		pile = t.replace(live, copies, origin)
+		pile = t.replace(live, copies, commonPast(live))
 		for i, c := range pile {
-			live[i], c.card.holder, c.card.seen = c.card, holder, seen
+			live[i], c.card.holder = c.card, holder
 		}
 		return t.commit(ctx, live, copies)
 	})
@@ -149,11 +150,11 @@ func (t *Table) shuffleInTurn(ctx context.Context, cards []*sealed, action Actio
 }
 
 // replace kills the old handles, and gives their slots to the shuffled cards.
-func (t *Table) replace(old []*card, shuffled []*sealed, origin int) Pile {
+func (t *Table) replace(old []*card, shuffled []*sealed, p past) Pile {
 	pile := make(Pile, len(old))
 	for i, c := range old {
 		c.retired, c.sealed = true, sealed{}
-		pile[i] = Card{t.newCard(c.deck, c.slot, *shuffled[i], origin)}
+		pile[i] = Card{t.newCard(c.deck, c.slot, *shuffled[i], p)}
 	}
 	return pile
 }

@@ -87,7 +87,11 @@ func (s *signer) behind(height int) bool { return height < s.height }
 
 // follow checks each head that the log reaches against the seat's past.
 func (s *signer) follow(height int, head wire.Head) error {
-	if s.last.Bytes != nil && height == s.height && head != s.last.Head {
+	differs := s.last.Bytes != nil && height == s.height && head != s.last.Head
+	if s.last.Kind == wire.Create && height == 1 { // which every table's first head matches
+		differs = !s.last.Verify(s.public(), s.last.Bytes) || head != s.last.Next()
+	}
+	if differs {
 		return fmt.Errorf("%w: it differs by step %d", ErrRewound, height)
 	}
 	return nil

@@ -15,7 +15,7 @@ import (
 
 // A Table is what a [Game] plays on. It shows only public state, and not which
 // seat it runs for, so that the copies of a game cannot diverge. It is not safe
-// for concurrent use.
+// for concurrent use. Methods that return no error panic on a seat that does not exist.
 //
 // An operation takes effect whole or not at all. If a seat goes out midway, it
 // starts again among the others, recovering any cards that were lost with that
@@ -31,10 +31,13 @@ type Table struct {
 	tokens   func() *cipher.Tokens
 	shuffler func() *proof.Shuffler
 
-	hand   hand
-	decks  []*deck
-	faults []*Fault
-	err    error // a local failure, after which nothing more may be signed
+	everyone seatSet
+	hand     hand
+	decks    []*deck
+	faults   []*Fault
+	// unchecked says that a seat left a hand in showdown mode with its keys.
+	unchecked bool
+	err       error // a local failure, after which nothing more may be signed
 
 	newDecks, shuffles, handles, namings int // counters that give out identities
 }
@@ -45,8 +48,9 @@ func newTable(lobby *Lobby, seat Seat) *Table {
 		config: config, chain: lobby.chain, player: seat.Player, observer: seat.Observer,
 		tokens:   sync.OnceValue(func() *cipher.Tokens { return cipher.NewTokens(config.Group, config.Cards) }),
 		shuffler: sync.OnceValue(func() *proof.Shuffler { return proof.NewShuffler(config.Group, config.Argument, config.Cards) }),
-		hand:     hand{in: firstSeats(config.Seats)},
+		everyone: firstSeats(config.Seats),
 	}
+	t.hand.in, t.chain.out = t.everyone, make([]*Fault, config.Seats)
 	if rigged, ok := t.chain.log.(rig.Log); ok {
 		t.rig = rigged.Rig()
 	}
@@ -71,18 +75,20 @@ func (t *Table) Name(seat int) string { return t.chain.roster[seat].Name }
 func (t *Table) Out(seat int) *Fault { return t.chain.out[seat] }
 
 // Foul puts a seat out as a cheat for breaking a rule that could only be checked
-// once its cards were open. A seat that is out already stays as it is.
+// once its cards were open. Leaving or timing out first does not escape it.
 func (t *Table) Foul(seat int, reason error) {
 	t.expel(&Fault{Step{Number: t.chain.height, Seat: seat, Action: Answering}, Cheated, reason})
 }
 
 func (t *Table) expel(fault *Fault) {
-	if t.Out(fault.Seat) == nil {
-		t.chain.out[fault.Seat] = fault
-		t.faults = append(t.faults, fault)
-		t.hand.in.remove(fault.Seat)
-		t.Tell(fault)
+	earlier := t.Out(fault.Seat)
+	if earlier != nil && earlier.Cause == Cheated {
+		return
 	}
+	t.chain.out[fault.Seat] = fault
+	t.faults = append(slices.DeleteFunc(t.faults, func(f *Fault) bool { return f == earlier }), fault)
+	t.hand.in.remove(fault.Seat)
+	t.Tell(fault)
 }
 
 // A turn is one message that the table awaits from one seat.

@@ -1,0 +1,224 @@
+package protocol_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/mentalpoker/cipher/proof"
+	. "example.com/mentalpoker/protocol"
+	"example.com/mentalpoker/protocol/protocoltest"
+)
+
+var cheats = []protocoltest.Kind{protocoltest.DuplicateCard, protocoltest.ForeignCard, protocoltest.WrongKey, protocoltest.BadStrip, protocoltest.Garble}
+
+func TestACheatIsNamedAndTheOthersFinish(t *testing.T) {
+	for _, kind := range cheats {
+		for seat := range 3 {
+			result, log := run(t, table(3, 12, fault{Seat: seat, Kind: kind, After: 2}), holdem)
+			wantDistinct(t, faces(result), 4+2*2)
+			outsider := must(audit(log, holdem))
+			wantReport(t, outsider.Report, VerdictCheated, fmt.Sprintf("[%d cheated]", seat))
+			want := Step{Number: 6 + seat, Seat: seat, Action: Shuffling, Cards: 12}
+			if kind == protocoltest.BadStrip {
+				want = Step{Number: 9 + seat, Seat: seat, Action: Stripping, Cards: 4}
+			}
+			if f := outsider.Out[0]; f.Step != want || !errors.Is(f, proof.ErrInvalid) {
+				t.Errorf("%s: got %v, want an invalid proof at %v", kind, f, want)
+			}
+		}
+	}
+}
+
+func TestADropoutAtEveryMessage(t *testing.T) {
+	const seats, messages = 4, 8 // the last is the closing signature
+	clean, _ := run(t, table(seats, 16), holdem)
+	for seat := range seats {
+		for after := 1; after < messages; after++ {
+			for kind, verdict := range map[protocoltest.Kind]Verdict{protocoltest.Vanish: VerdictTimeouts, protocoltest.Garble: VerdictCheated} {
+				result, _ := run(t, table(seats, 16, fault{Seat: seat, Kind: kind, After: after}), holdem)
+				report, other := result.Audit.Report, (seat+1)%seats
+				if after == messages-1 {
+					if kind == protocoltest.Vanish {
+						if wantReport(t, report, VerdictTruncated, "[]"); !slices.Equal(report.Unsigned, []int{seat}) {
+							t.Errorf("unsigned: %v, want seat %d", report.Unsigned, seat)
+						}
+					}
+					continue
+				}
+				if report.Verdict != verdict || len(report.Out) != 1 || report.Out[0].Seat != seat {
+					t.Errorf("seat %d, %s after %d: %s with %v", seat, kind, after, report.Verdict, report.Out)
+				}
+				wantDistinct(t, faces(result), 4+2*(seats-1))
+				hand := func(r protocoltest.Result[street]) []int {
+					return r.Seats[other].View.Faces(r.Seats[other].Result.Hands[other])
+				}
+				if dealt := after > 3; dealt && !slices.Equal(hand(result), hand(clean)) {
+					t.Errorf("seat %d, %s after %d: seat %d did not keep its hand", seat, kind, after, other)
+				}
+			}
+		}
+	}
+}
+
+func TestRecoveryDealsNoMuckedCardAgain(t *testing.T) {
+	s := table(3, 8, fault{Seat: 2, Kind: protocoltest.Vanish, After: 5})
+	s.Stack = [][]int{{}}
+	result, _ := run(t, s, script(func(ctx context.Context, t *Table) []int {
+		stock := must(t.Shuffle(ctx, 8))
+		hands := must(t.Deal(ctx, stock.Take(3), To(0, 1, 1)))
+		check(t.Muck(hands[0]...))
+		must(t.Open(ctx, stock.Take(1)))
+		return slices.Sorted(slices.Values(must(t.Open(ctx, stock))))
+	}))
+	if wantReport(t, result.Audit.Report, VerdictTimeouts, "[2 timed-out]"); fmt.Sprint(result.Audit.Result) != "[4 5 6 7]" {
+		t.Errorf("the stock became %v", result.Audit.Result)
+	}
+}
+
+func TestUnrecoverable(t *testing.T) {
+	for name, c := range map[string]struct {
+		before func(context.Context, *Table, Pile) Pile
+		want   string
+	}{
+		"a peek by a seat that stays": {func(ctx context.Context, t *Table, stock Pile) Pile {
+			check(t.Peek(ctx, 0, stock[5:6]))
+			return stock
+		}, "has seen it"},
+		"a peek, then a mix": {func(ctx context.Context, t *Table, stock Pile) Pile {
+			check(t.Peek(ctx, 0, stock[5:6]))
+			return must(t.Mix(ctx, 1, stock))
+		}, "has seen it"},
+		"two shuffles": {func(ctx context.Context, t *Table, stock Pile) Pile {
+			return must(t.Reshuffle(ctx, stock[:4]))
+		}, "more than one shuffle"},
+		"two shuffles, then a mix": {func(ctx context.Context, t *Table, stock Pile) Pile {
+			return must(t.Mix(ctx, 1, slices.Concat(must(t.Reshuffle(ctx, stock[:4])), stock[4:])))
+		}, "more than one shuffle"},
+		"nobody left": {func(_ context.Context, t *Table, stock Pile) Pile {
+			t.Withdraw(0)
+			t.Withdraw(1)
+			return stock
+		}, "no seat is left"},
+		"a peek by the seat that goes": {func(ctx context.Context, t *Table, stock Pile) Pile {
+			check(t.Peek(ctx, 2, stock[:1]))
+			return stock
+		}, ""},
+		"a peek at a card since burnt": {func(ctx context.Context, t *Table, stock Pile) Pile {
+			check(t.Peek(ctx, 0, stock[:1]))
+			check(t.Muck(stock[0]))
+			return stock[1:]
+		}, ""},
+	} {
+		_, err := protocoltest.Run(t.Context(), table(3, 8), script(func(ctx context.Context, t *Table) []int {
+			stock := c.before(ctx, t, must(t.Shuffle(ctx, 8)))
+			t.Withdraw(2)
+			return must(t.Open(ctx, stock[:1]))
+		}))
+		if errors.Is(err, ErrUnrecoverable) != (c.want != "") || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want %q", name, err, c.want)
+		}
+	}
+}
+
+// Seat 3 has read its card when seat 2, which had released that one, aborts the
+// deal. If seat 1 then goes, drawing the card again would let seat 3 choose.
+func TestACardSeenInAnAbortedDealIsNotDrawnAgain(t *testing.T) {
+	s := table(4, 8, fault{Seat: 2, Kind: protocoltest.Vanish, After: 4}, fault{Seat: 1, Kind: protocoltest.Vanish, After: 4})
+	_, err := protocoltest.Run(t.Context(), s, script(func(ctx context.Context, tb *Table) int {
+		stock := must(tb.Shuffle(ctx, 8))
+		check(tb.Release(ctx, 2, stock[:1]))
+		_, err := tb.Deal(ctx, stock[:2], To(3, 0))
+		if _, again := tb.Deal(ctx, stock[1:2], To(3)); errors.Is(err, ErrUnrecoverable) {
+			wantError(t, "dealing a directed card again", again, ErrRefused)
+		}
+		check(err)
+		return 0
+	}))
+	wantError(t, "the deal", err, ErrUnrecoverable)
+}
+
+func TestOperationsReturnTheFaultOfASeatThatTheyNeed(t *testing.T) {
+	for name, operation := range map[string]func(context.Context, *Table, []Pile) error{
+		"pass to":   func(ctx context.Context, t *Table, h []Pile) error { return t.Pass(ctx, 0, 1, h[0]) },
+		"pass from": func(ctx context.Context, t *Table, h []Pile) error { return t.Pass(ctx, 1, 0, h[1]) },
+		"peek":      func(ctx context.Context, t *Table, h []Pile) error { return t.Peek(ctx, 1, h[0]) },
+		"show":      func(ctx context.Context, t *Table, h []Pile) error { _, err := t.Show(ctx, 1, h[1]); return err },
+		"mix":       func(ctx context.Context, t *Table, h []Pile) error { _, err := t.Mix(ctx, 1, h[1]); return err },
+	} {
+		s := table(3, 8, fault{Seat: 1, Kind: protocoltest.Vanish, After: 4})
+		run(t, s, script(func(ctx context.Context, tb *Table) []int {
+			hands := must(dealing(6)(ctx, tb))
+			err := operation(ctx, tb, hands)
+			kept := must(tb.Show(ctx, 0, hands[0]))
+			if f, ok := errors.AsType[*Fault](err); !ok || f != tb.Out(1) || tb.Live(hands[1][0]) {
+				t.Errorf("%s: got %v", name, err)
+			}
+			return kept
+		}))
+	}
+}
+
+func showdown(faults ...fault) setup {
+	s := table(3, 10, faults...)
+	s.Config.Mode = Showdown
+	return s
+}
+
+func TestShowdownNamesTheCheatAlone(t *testing.T) {
+	clean, _ := run(t, showdown(), holdem)
+	wantReport(t, clean.Audit.Report, VerdictComplete, "[]")
+	wantDistinct(t, faces(clean), 10)
+	for _, kind := range append(slices.Clone(cheats), protocoltest.FalseComplaint) {
+		for seat := range 3 {
+			for after := 2; after <= 4; after++ {
+				s := showdown(fault{Seat: seat, Kind: kind, After: after})
+				if s.Seed = fmt.Sprint(after); slices.Index(cheats, kind) < 3 && kind != protocoltest.FalseComplaint {
+					s.Faults[0].After = 2 // its one shuffle
+				}
+				result, err := protocoltest.Run(t.Context(), s, holdem)
+				if err != nil && !errors.Is(err, ErrUnrecoverable) {
+					t.Fatal(err)
+				}
+				wantReport(t, result.Audit.Report, VerdictCheated, fmt.Sprintf("[%d cheated]", seat))
+			}
+		}
+	}
+}
+
+func TestShowdownComesEarlyOnEachSign(t *testing.T) {
+	for want, f := range map[string]fault{
+		"ciphertexts repeat":        {Seat: 0, Kind: protocoltest.DuplicateCard},
+		"seat 1 cannot read a card": {Seat: 0, Kind: protocoltest.BadStrip},
+		"opened to no card":         {Seat: 1, Kind: protocoltest.BadStrip, After: 4},
+	} {
+		_, err := protocoltest.Run(t.Context(), showdown(f), holdem)
+		if !errors.Is(err, ErrUnrecoverable) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestShowdownWithKeysWithheld(t *testing.T) {
+	result, _ := run(t, showdown(fault{Seat: 1, Kind: protocoltest.Vanish, After: 7}), holdem)
+	wantReport(t, result.Audit.Report, VerdictTimeouts, "[1 timed-out]")
+
+	// The victim's complaint is true, and cannot be checked.
+	result, err := protocoltest.Run(t.Context(), showdown(
+		fault{Seat: 0, Kind: protocoltest.BadStrip}, fault{Seat: 0, Kind: protocoltest.Vanish, After: 5}), holdem)
+	wantError(t, "a cheat that hides", err, ErrUnrecoverable)
+	wantReport(t, result.Audit.Report, VerdictTimeouts, "[0 timed-out]")
+
+	result, _ = run(t, showdown(fault{Seat: 1, Kind: protocoltest.Garble, After: 7}), holdem)
+	wantReport(t, result.Audit.Report, VerdictCheated, "[1 cheated]")
+}
+
+func TestShowdownIsNotCompleteWithoutTheKeysOfASeatThatLeft(t *testing.T) {
+	s := showdown()
+	s.Room.Seats[1].Player = PlayerFunc(func(context.Context, View, Question) (Move, error) { return nil, ErrLeave })
+	result, _ := protocoltest.Run(t.Context(), s, holdem)
+	wantReport(t, result.Audit.Report, VerdictTruncated, "[1 left]")
+}

@@ -1,0 +1,53 @@
+package wire
+
+import (
+	"bytes"
+	"crypto/ed25519"
+	"crypto/sha256"
+	"testing"
+)
+
+var key = ed25519.NewKeyFromSeed(make([]byte, 32))
+
+func FuzzTerms(f *testing.F) {
+	f.Add(Terms{Group: "g", Argument: "a", Game: "deal", Seats: 2, Rules: []byte{1}, Host: Member{Key: key.Public().(ed25519.PublicKey), Name: "é"}}.Encode())
+	f.Fuzz(func(t *testing.T, b []byte) {
+		if terms, err := ParseTerms(b); err == nil && !bytes.Equal(terms.Encode(), b) {
+			t.Errorf("%+v has a second encoding", terms)
+		}
+	})
+}
+
+func FuzzMessage(f *testing.F) {
+	genuine := Sign(key, Move, 3, Head{1}, []byte("body"))
+	f.Add(genuine)
+	f.Fuzz(func(t *testing.T, b []byte) {
+		m, ok := Parse(b)
+		if valid := ok && m.Verify(key.Public().(ed25519.PublicKey), nil); valid != bytes.Equal(b, genuine) {
+			t.Errorf("valid: %v", valid)
+		}
+	})
+}
+
+func FuzzState(f *testing.F) {
+	for _, s := range []State{{}, {Seed: make([]byte, 32), Height: 7, Message: Sign(key, Move, 0, Head{}, nil)}, {Seed: []byte{1}}, {Message: []byte{1}}} {
+		f.Add(s.Encode()[:len(s.Encode())-sha256.Size])
+	}
+	f.Fuzz(func(t *testing.T, b []byte) {
+		sum := sha256.Sum256(b) // or the checksum would hide the parser
+		b = append(b[:len(b):len(b)], sum[:]...)
+		state, err := ParseState(b)
+		_, whole := Parse(state.Message)
+		if err == nil && (!bytes.Equal(state.Encode(), b) || len(state.Seed)%32 != 0 || whole != (len(state.Message) > 0)) {
+			t.Errorf("accepted %+v", state)
+		}
+	})
+}
+
+func TestAKeyHasOneEncoding(t *testing.T) {
+	// y = 3 is on the curve and not of small order; this is 3 + p.
+	alias := append(append([]byte{0xf0}, bytes.Repeat([]byte{0xff}, 30)...), 0x7f)
+	if canonical := append([]byte{3}, make([]byte, 31)...); checkKey(canonical) != nil || checkKey(alias) == nil {
+		t.Errorf("got %v and %v", checkKey(canonical), checkKey(alias))
+	}
+}

@@ -1,0 +1,191 @@
+package protocol_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"example.com/mentalpoker/cipher/proof"
+	"example.com/mentalpoker/group"
+	"example.com/mentalpoker/group/circl"
+	. "example.com/mentalpoker/protocol"
+	"example.com/mentalpoker/protocol/internal/wire"
+)
+
+// disguised is one group under another's name, or with a toy order.
+type disguised struct {
+	group.Group
+	name  string
+	field *group.Field
+}
+
+func (d disguised) Field() *group.Field { return d.field }
+
+func (d disguised) Info() group.Info {
+	info := d.Group.Info()
+	info.Name = d.name
+	return info
+}
+
+type namedArgument struct {
+	proof.BayerGroth
+	name string
+}
+
+func (a namedArgument) Name() string { return a.name }
+
+func TestBadTermsAreRefused(t *testing.T) {
+	g := circl.P256()
+	for want, config := range map[string]Config{
+		"seats, not 1":      {Seats: 1},
+		"seats, not 257":    {Seats: 257},
+		"cards, not 1":      {Seats: 2, Cards: 1},
+		"cards, not 8193":   {Seats: 2, Cards: 8193},
+		"no mode 2":         {Seats: 2, Mode: 2},
+		"not 1ms":           {Seats: 2, TimeLimit: time.Millisecond},
+		"not 1000h":         {Seats: 2, TimeLimit: 1000 * time.Hour},
+		"65536 bytes":       {Seats: 2, Rules: make([]byte, 1<<16)},
+		`"a\nb" is not`:     {Seats: 2, Game: "a\nb"},
+		`"\a" is not`:       {Seats: 2, Argument: namedArgument{name: "\a"}},
+		`"\b" is not`:       {Seats: 2, Group: disguised{g, "\b", g.Field()}},
+		"too few for sound": {Seats: 2, Group: disguised{g, "toy", group.NewField(big.NewInt(11))}},
+	} {
+		if _, err := Host(nil, config); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestFindSaysWhyItCannotFollow(t *testing.T) {
+	_, log := run(t, table(2, 9), holdem)
+	for want, edit := range map[string]func(*wire.Terms){
+		"unknown group":            func(t *wire.Terms) { t.Group = "toy" },
+		"unknown shuffle argument": func(t *wire.Terms) { t.Argument = "neff" },
+		"another group of the":     func(t *wire.Terms) { t.Group = "circl-p256" },
+		"seats, not 300":           func(t *wire.Terms) { t.Seats = 300 },
+		"not 0s":                   func(t *wire.Terms) { t.TimeLimit = 0 },
+		"protocol version 2":       nil,
+	} {
+		terms, body := must(wire.ParseTerms(message(log[0]).Body)), slices.Clone(message(log[0]).Body)
+		if body[len("mentalpoker")+1] = 2; edit != nil {
+			edit(&terms)
+			body = terms.Encode()
+		}
+		if _, err := audit(recording{forge(log, 0, wire.Create, 0, body)}, holdem); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestALobbyKeepsToItsOwnTable(t *testing.T) {
+	_, log := run(t, table(2, 9), holdem)
+	_, err := Play(t.Context(), must(Host(&scripted{entries: log}, Config{Seats: 2, Cards: 9})), Seat{}, holdem)
+	wantError(t, "hosting on a used log", err, ErrOccupied)
+
+	kept := &store{}
+	_, err = Play(t.Context(), must(Host(&scripted{}, Config{Seats: 2})), Seat{Store: kept}, holdem)
+	wantError(t, "hosting alone", err, ErrTruncated)
+	_, err = resume(t, log[:1], kept)
+	wantError(t, "joining with a host's state", err, ErrRewound)
+
+	lobby := must(Find(t.Context(), log.Replay(), Known{}))
+	if _, err = Play(t.Context(), lobby, Seat{Name: "\x1b"}, holdem); err == nil {
+		t.Error("a name with an escape was taken")
+	}
+	must(Watch(t.Context(), lobby, nil, holdem))
+	_, err = Watch(t.Context(), lobby, nil, holdem)
+	wantError(t, "a second run", err, ErrRefused)
+}
+
+// A live log runs on the clock, which synctest makes virtual.
+type live struct {
+	sync.Mutex
+	entries []Entry
+}
+
+type liveReader struct {
+	*live
+	next int
+}
+
+func (l *live) Append(_ context.Context, data []byte) error {
+	l.Lock()
+	defer l.Unlock()
+	l.entries = append(l.entries, Entry{Time: time.Now(), Data: data})
+	return nil
+}
+
+func (r *liveReader) Next(ctx context.Context, wait time.Duration) (Entry, error) {
+	for start := time.Now(); ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
+		r.Lock()
+		entries := r.entries
+		r.Unlock()
+		if r.next < len(entries) {
+			r.next++
+			return entries[r.next-1], nil
+		}
+		if time.Since(start) >= wait {
+			return Entry{}, ErrQuiet
+		}
+	}
+	return Entry{}, ctx.Err()
+}
+
+func TestRacingForSeatsAndThinkingTooLong(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		log, config := &live{}, Config{Seats: 3, Cards: 12}
+		outcomes, errs := make([]Outcome[street], 5), make([]error, 5)
+		var thought time.Duration
+		player := PlayerFunc(func(ctx context.Context, view View, _ Question) (Move, error) {
+			if start := time.Now(); view.Seat() == 1 {
+				<-ctx.Done()
+				thought = time.Since(start)
+				return nil, ctx.Err()
+			}
+			time.Sleep(50 * time.Second)
+			return Move{0}, nil
+		})
+		var wg sync.WaitGroup
+		for i := range outcomes {
+			wg.Go(func() {
+				lobby := must(Host(&liveReader{live: log}, config))
+				if i > 0 {
+					lobby = must(Find(t.Context(), &liveReader{live: log}, Known{}))
+				}
+				outcomes[i], errs[i] = Play(t.Context(), lobby, Seat{Name: fmt.Sprint("player ", i), Player: player}, holdem)
+			})
+		}
+		wg.Wait()
+		var seats []int
+		for i, o := range outcomes {
+			if !errors.Is(errs[i], ErrFull) {
+				check(errs[i])
+				if wantReport(t, o.Report, VerdictTimeouts, "[1 timed-out]"); o.Names[o.View.Seat()] != fmt.Sprint("player ", i) {
+					t.Errorf("player %d is not at its seat: %v", i, o.Names)
+				}
+				seats = append(seats, o.View.Seat())
+			}
+		}
+		if wantDistinct(t, seats, 3); thought < 59*time.Second || thought > 73*time.Second {
+			t.Errorf("the player was cancelled after %v", thought)
+		}
+	})
+}
+
+func TestCancellingEndsALocalTable(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	_, err := Local(ctx, Config{Seats: 3}, Room{Seats: []Seat{{Observer: func(View, Event) { cancel() }}}}, holdem)
+	wantError(t, "cancelling", err, context.Canceled)
+
+	full := errors.New("no space left")
+	_, err = Local(t.Context(), Config{Seats: 3}, Room{Record: func(Entry) error { return full }}, holdem)
+	wantError(t, "recording", err, full)
+}
