@@ -21,8 +21,12 @@ const Name = "gin"
 // version must change with anything that makes an old log read differently.
 const version = 1
 
-// UsualTarget is the score to which a match is usually played.
-const UsualTarget = 100
+const (
+	// UsualTarget is the score to which a match is usually played.
+	UsualTarget = 100
+	// MaxHands is the largest limit on hands.
+	MaxHands = math.MaxInt32
+)
 
 // A Match is the rules that a table agrees on.
 type Match struct {
@@ -70,8 +74,8 @@ func (m Match) check(config protocol.Config) error {
 		return fmt.Errorf("gin rummy needs a deck of %d, not %d", deckSize, config.Cards)
 	case m.Target < 1 || m.Target > math.MaxUint16:
 		return fmt.Errorf("the target is from 1 to %d points, not %d", math.MaxUint16, m.Target)
-	case m.Hands < 0 || m.Hands > math.MaxInt32:
-		return fmt.Errorf("the number of hands is from 1 to %d, or 0 for no limit, not %d", math.MaxInt32, m.Hands)
+	case m.Hands < 0 || m.Hands > MaxHands:
+		return fmt.Errorf("the number of hands is from 1 to %d, or 0 for no limit, not %d", MaxHands, m.Hands)
 	}
 	return nil
 }

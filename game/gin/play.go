@@ -55,12 +55,12 @@ func playHand(ctx context.Context, t *protocol.Table, dealer int) (Score, error)
 	if err != nil && !voids(err) && !errors.Is(err, ErrFalseKnock) {
 		return score, err
 	}
-	// In showdown mode only the end of the hand proves that the cards were true,
-	// so a false knock is not blamed before it.
+	// In showdown mode only the defender's keys prove that the knocker was dealt
+	// true cards, so a false knock is not blamed without them.
 	switch ended := t.EndHand(ctx); {
 	case ended != nil && !voids(ended):
 		return score, ended
-	case ended == nil && errors.Is(err, ErrFalseKnock):
+	case ended == nil && errors.Is(err, ErrFalseKnock) && t.Out(Other(h.Turn)) == nil:
 		t.Foul(h.Turn, err)
 	case ended == nil && err == nil && anyOut(t) == nil:
 		return score, nil

@@ -54,6 +54,10 @@ func eventsOf[E protocol.Event](tb *table) (found []E) {
 // only to be undercut. The stock begins 2c 3c.
 func stacked(t *testing.T, first, second protocol.Player) *table {
 	t.Helper()
+	return stackedTable(first, second).run(t)
+}
+
+func stackedTable(first, second protocol.Player) *table {
 	var order []int
 	defender := cards("8s 9s 2h 3h 4h Th Jh Qh Ac Ad")
 	for i, c := range cards("Qc 8h 8d 8c 5s 6s 7s Kh Kd Kc") {
@@ -64,7 +68,7 @@ func stacked(t *testing.T, first, second protocol.Player) *table {
 	}
 	tb := table{match: gin.Match{Target: 100, Hands: 1}, players: [...]protocol.Player{first, second}}
 	tb.setup.Stack = [][]int{order}
-	return tb.run(t)
+	return &tb
 }
 
 // script makes the given moves, and then leaves.
@@ -116,6 +120,17 @@ func TestFalseKnockIsAFoul(t *testing.T) {
 	}
 	if seen := eventsOf[gin.Dealt](tb)[0].Known(tb.View, 1); seen != 0 {
 		t.Errorf("the defender showed %v", seen)
+	}
+}
+
+func TestFalseKnockInShowdownModeNeedsTheDefendersKeys(t *testing.T) {
+	// The defender joins, confirms, shuffles and strips before it reveals.
+	for culprit, faults := range [][]protocoltest.Fault{nil, {{Seat: 1, Kind: protocoltest.Vanish, After: 4}}} {
+		tb := stackedTable(script(move(gin.Take), move(gin.Knock, 1)), script())
+		tb.setup.Config.Mode, tb.setup.Faults = protocol.Showdown, faults
+		if tb.run(t); len(eventsOf[gin.Acted](tb)) != 2 || len(tb.Out) != 1 || tb.Out[0].Seat != culprit {
+			t.Errorf("want only seat %d out, got %v", culprit, tb.Out)
+		}
 	}
 }
 
