@@ -69,10 +69,14 @@ func (m *Moves) Verify() error {
 	return m.shuffler.Verify(m.context, s, m.message[cut:])
 }
 
-// Strip takes the key's layer off n cards, and returns them with the proof.
-func (m *Moves) Strip(n int) []byte {
+// Strip takes the key's layer off n cards, and returns them and any proof.
+func (m *Moves) Strip(n int, proved bool) []byte {
 	w := proof.Witness{X: m.Key.Inverse()}
 	s := proof.Statement{B: m.lock, Y: m.context.Group.Generator(), In: m.cards.Slice(0, n)}
 	s.Out = s.In.Exp(w.X)
-	return append(s.Out.Append(nil), proof.ProveRelock(m.context, s, w)...)
+	message := s.Out.Append(nil)
+	if proved {
+		message = append(message, proof.ProveRelock(m.context, s, w)...)
+	}
+	return message
 }

@@ -1,0 +1,154 @@
+// Package bench measures groups and shuffle arguments, built in or a user's own,
+// by dealing real hands through package protocol.
+//
+// List the cases, most easily with a [Sweep], pass them to [Run], and give the
+// result to package report. docs/bench.md describes the methods.
+package bench
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"example.com/mentalpoker/bench/internal/cputime"
+	"example.com/mentalpoker/cipher/proof"
+	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/group"
+	"example.com/mentalpoker/group/catalog"
+	"example.com/mentalpoker/protocol"
+)
+
+// The defaults of a [Case] and a [Plan].
+const (
+	DefaultPlayers = 6
+	DefaultDeck    = 52
+	DefaultRuns    = 21
+	DefaultBudget  = 50 * time.Second
+)
+
+// A Case is one table to measure. Its hand gives each seat two cards, and has a
+// board of five. Zero fields are ristretto255, Bayer–Groth and the defaults above.
+type Case struct {
+	Group         group.Group
+	Argument      proof.Argument
+	Mode          protocol.Mode
+	Players, Deck int
+}
+
+func (c Case) config() (protocol.Config, error) {
+	return game.Deal{Cards: holeCards, Board: boardCards, Hands: 1}.Config(protocol.Config{
+		Group: c.Group, Argument: c.Argument, Mode: c.Mode,
+		Seats: cmp.Or(c.Players, DefaultPlayers), Cards: cmp.Or(c.Deck, DefaultDeck),
+	})
+}
+
+// A Sweep lists values to combine. No groups means all in the catalog, and any
+// other empty list means the default.
+type Sweep struct {
+	Groups         []group.Group
+	Arguments      []proof.Argument
+	Modes          []protocol.Mode
+	Players, Decks []int
+}
+
+// Cases returns every combination, with the groups varying fastest.
+func (s Sweep) Cases() []Case {
+	if len(s.Groups) == 0 {
+		s.Groups = catalog.All()
+	}
+	cases := vary([]Case{{}}, s.Modes, func(c *Case, mode protocol.Mode) { c.Mode = mode })
+	cases = vary(cases, s.Players, func(c *Case, players int) { c.Players = players })
+	cases = vary(cases, s.Decks, func(c *Case, deck int) { c.Deck = deck })
+	cases = vary(cases, s.Arguments, func(c *Case, a proof.Argument) { c.Argument = a })
+	return vary(cases, s.Groups, func(c *Case, g group.Group) { c.Group = g })
+}
+
+func vary[T any](cases []Case, values []T, set func(*Case, T)) (varied []Case) {
+	if len(values) == 0 {
+		return cases
+	}
+	for _, c := range cases {
+		for _, value := range values {
+			set(&c, value)
+			varied = append(varied, c)
+		}
+	}
+	return varied
+}
+
+// A Plan says what to measure, and for how long. Only Cases is required.
+type Plan struct {
+	Cases []Case
+	// Streets deals the board as flop, turn and river. Otherwise it comes in the
+	// same messages as the private cards, as in [game.Deal].
+	Streets bool
+	// Network, if not nil, adds the times of each phase on that modelled network.
+	Network *Network
+	// Runs is the most times that anything is measured.
+	Runs int
+	// Budget is the elapsed time to aim for. Slow cases get fewer runs to meet it,
+	// but everything gets one, however long that takes.
+	Budget time.Duration
+	// Progress, if not nil, is told the fraction done and the work in hand. It is
+	// called often, never concurrently, and while no clock is running.
+	Progress func(fraction float64, doing string)
+}
+
+// Check returns what [Run] would refuse in the plan, and measures nothing.
+func (p Plan) Check() error {
+	_, err := p.subjects()
+	return err
+}
+
+func (p Plan) subjects() (subjects []*subject, err error) {
+	switch {
+	case len(p.Cases) == 0:
+		return nil, errors.New("there is nothing to measure")
+	case p.Runs < 0 || p.Budget < 0:
+		return nil, errors.New("neither the number of runs nor the budget can be negative")
+	case p.Network != nil && (p.Network.Latency < 0 || p.Network.Bandwidth < 0):
+		return nil, errors.New("neither latency nor bandwidth can be negative")
+	}
+	seen := map[string]bool{}
+	for _, c := range p.Cases {
+		config, err := c.config()
+		if err != nil {
+			return nil, err
+		}
+		s := &subject{config: config, streets: p.Streets, network: p.Network}
+		key := s.String() + "\x00" + config.Argument.Name()
+		if seen[key] {
+			return nil, fmt.Errorf("%s is listed twice", s)
+		}
+		seen[key], subjects = true, append(subjects, s)
+	}
+	return subjects, nil
+}
+
+// Run measures the plan. If ctx ends or a case fails, it returns the error
+// together with a report of all that it had measured by then.
+//
+// It limits the whole process to one core meanwhile, and reads the process's CPU
+// time and allocations, so nothing else in the program should be running.
+func Run(ctx context.Context, plan Plan) (Report, error) {
+	subjects, err := plan.subjects()
+	if err != nil {
+		return Report{}, err
+	}
+	defer cputime.UseCores(1)()
+	s := scheduler{runs: cmp.Or(plan.Runs, DefaultRuns), budget: cmp.Or(plan.Budget, DefaultBudget), progress: plan.Progress}
+	for _, subject := range subjects {
+		s.tasks = append(s.tasks, subject.tasks()...)
+	}
+	err = s.run(ctx)
+
+	report := Report{Machine: thisMachine(), Streets: plan.Streets, Network: plan.Network, Partial: err != nil}
+	for _, subject := range subjects {
+		if subject.begun() {
+			report.Results = append(report.Results, subject.result())
+		}
+	}
+	return report, err
+}

@@ -1,0 +1,158 @@
+package bench
+
+import (
+	"context"
+	"hash/maphash"
+	"runtime"
+	"sync"
+	"time"
+
+	"example.com/mentalpoker/bench/internal/cputime"
+	"example.com/mentalpoker/group"
+	"example.com/mentalpoker/protocol"
+)
+
+// An event is a stretch of one seat's computing, or a message that it sent or received.
+type event struct {
+	seat, phase int
+	cpu         time.Duration
+	kind        eventKind
+	message     uint64 // a digest, which pairs each reading with its sending
+	size        int
+}
+
+type eventKind uint8
+
+const (
+	computed eventKind = iota
+	sent
+	received
+)
+
+// A trace is one hand's events. Every cause in it comes before its effects.
+type trace struct {
+	seats  int
+	phases []string
+	events []event
+}
+
+// A meter lets one seat compute at a time, so that whatever the process uses
+// between two of that seat's calls on its log is that seat's.
+type meter struct {
+	baton sync.Mutex
+	trace
+	counts []Counts // by phase
+	seed   maphash.Seed
+	moved  func(phase string)
+
+	// counter is nil in a run that is only timed, since counting disturbs the clock.
+	counter *counter
+	memory  runtime.MemStats
+	since   time.Duration
+}
+
+func newMeter(seats int, counting bool, moved func(phase string)) *meter {
+	m := &meter{trace: trace{seats: seats, phases: []string{PhaseOpen}}, counts: make([]Counts, 1), seed: maphash.MakeSeed(), moved: moved}
+	if counting {
+		m.counter = &counter{}
+	}
+	return m
+}
+
+func (m *meter) watch(g group.Group) group.Group {
+	if m.counter == nil {
+		return g
+	}
+	return countedGroup{g, m.counter}
+}
+
+func (m *meter) seat(seat int, log protocol.Log) *seatMeter {
+	return &seatMeter{meter: m, log: log, seat: seat}
+}
+
+// A seatMeter is a seat's [protocol.Log]. Its clock runs between the seat's calls.
+type seatMeter struct {
+	meter       *meter
+	log         protocol.Log
+	seat, phase int
+}
+
+// start takes the baton, after noting any messages read since the seat last held it.
+func (s *seatMeter) start(read ...[]byte) {
+	m := s.meter
+	m.baton.Lock()
+	for _, data := range read {
+		s.record(m.about(received, data))
+	}
+	if m.counter != nil {
+		runtime.ReadMemStats(&m.memory)
+	}
+	m.since = cputime.Now()
+}
+
+// stop charges the seat for its stretch, and passes the baton.
+func (s *seatMeter) stop() {
+	s.charge()
+	s.meter.baton.Unlock()
+}
+
+func (s *seatMeter) charge() {
+	m := s.meter
+	cpu := cputime.Now() - m.since
+	if m.counter != nil {
+		objects, bytes := m.memory.Mallocs, m.memory.TotalAlloc
+		runtime.ReadMemStats(&m.memory)
+		used := m.counter.take()
+		used.Allocations += int64(m.memory.Mallocs - objects)
+		used.AllocatedBytes += int64(m.memory.TotalAlloc - bytes)
+		m.counts[s.phase].add(used)
+	}
+	s.record(event{kind: computed, cpu: cpu})
+}
+
+func (s *seatMeter) record(e event) {
+	e.seat, e.phase = s.seat, s.phase
+	s.meter.events = append(s.meter.events, e)
+}
+
+func (m *meter) about(kind eventKind, data []byte) event {
+	return event{kind: kind, message: maphash.Bytes(m.seed, data), size: len(data)}
+}
+
+// aside runs work with the clock stopped.
+func (s *seatMeter) aside(work func(m *meter)) {
+	s.charge()
+	work(s.meter)
+	s.meter.baton.Unlock()
+	s.start()
+}
+
+// enter begins the seat's next phase, and names it if no other seat has yet.
+func (s *seatMeter) enter(phase string) {
+	s.aside(func(m *meter) {
+		if s.phase++; s.phase == len(m.phases) {
+			m.phases, m.counts = append(m.phases, phase), append(m.counts, Counts{})
+		}
+	})
+}
+
+func (s *seatMeter) Append(ctx context.Context, data []byte) (err error) {
+	s.aside(func(m *meter) {
+		s.record(m.about(sent, data))
+		m.counts[s.phase].add(Counts{Messages: 1, Bytes: int64(len(data))})
+		m.moved(m.phases[s.phase])
+		err = s.log.Append(ctx, data)
+	})
+	return err
+}
+
+func (s *seatMeter) Next(ctx context.Context, wait time.Duration) (protocol.Entry, error) {
+	s.stop()
+	entry, err := s.log.Next(ctx, wait)
+	if err != nil {
+		s.start()
+	} else {
+		s.start(entry.Data)
+	}
+	return entry, err
+}

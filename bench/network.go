@@ -1,0 +1,65 @@
+package bench
+
+import "time"
+
+// A Network is a model, on which the messages and CPU times of a real hand are
+// replayed. Each seat has one core, and its own link to a relay that orders the
+// messages and sends each to every seat. The model has no loss, jitter, framing,
+// slow start or disk, so a real network is slower.
+type Network struct {
+	// Latency is one way, between a seat and the relay. A hop takes two.
+	Latency time.Duration `json:"latency_ns"`
+	// Bandwidth is each link's, in bits a second in each direction. Zero is unlimited.
+	Bandwidth int64 `json:"bandwidth_bits_per_second"`
+}
+
+// A link is one direction between a seat and the relay, and is busy until a time.
+type link time.Duration
+
+// carry queues a message at the given time, and returns when it has arrived.
+func (n Network) carry(l *link, at time.Duration, size int) time.Duration {
+	at = max(at, time.Duration(*l))
+	if n.Bandwidth > 0 {
+		at += time.Duration(8 * float64(size) * float64(time.Second) / float64(n.Bandwidth))
+	}
+	*l = link(at)
+	return at + n.Latency
+}
+
+// replay returns how much later the last seat ends each phase than the one before.
+// Unless computing counts, it takes no time.
+func (n Network) replay(t trace, computing bool) []time.Duration {
+	seats := make([]struct {
+		now      time.Duration
+		up, down link
+	}, t.seats)
+	relayed := map[uint64]time.Duration{}
+	ends := make([]time.Duration, len(t.phases))
+	for _, e := range t.events {
+		s := &seats[e.seat]
+		switch e.kind {
+		case computed:
+			if computing {
+				s.now += e.cpu
+			}
+		case sent:
+			relayed[e.message] = n.carry(&s.up, s.now, e.size)
+		case received:
+			s.now = max(s.now, n.carry(&s.down, relayed[e.message], e.size))
+		}
+		ends[e.phase] = max(ends[e.phase], s.now)
+	}
+	for phase := len(ends) - 1; phase > 0; phase-- {
+		ends[phase] -= ends[phase-1]
+	}
+	return ends
+}
+
+// hops counts each phase's sequential hops, as its time where only hops take any.
+func (t trace) hops() (hops []int) {
+	const unit = time.Second
+	for _, d := range (Network{Latency: unit / 2}).replay(t, false) {
+		hops = append(hops, int(d/unit))
+	}
+	return hops
+}

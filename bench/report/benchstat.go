@@ -1,0 +1,60 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"example.com/mentalpoker/bench"
+)
+
+// Benchstat writes every run in Go's benchmark format. The parts of a name are
+// keys, so `benchstat -col /group` puts the groups side by side.
+func Benchstat(w io.Writer, r bench.Report) error {
+	var b strings.Builder
+	m := r.Machine
+	fmt.Fprintf(&b, "goos: %s\ngoarch: %s\ncpu: %s\nclock: %s\n", m.OS, m.Arch, m.CPU, m.Clock)
+	// As configuration lines, these would stop benchstat from comparing two builds.
+	fmt.Fprintf(&b, "# %s, commit %s\n", m.Go, m.Commit)
+	if r.Network != nil {
+		fmt.Fprintf(&b, "model: %s\n", describeNetwork(*r.Network))
+	}
+	if r.Partial {
+		fmt.Fprintln(&b, "#", partialNote)
+	}
+	for _, result := range r.Results {
+		keys := fmt.Sprintf("group=%s/argument=%s/mode=%s/players=%d/deck=%d",
+			key(result.Group), key(result.Argument), result.Mode, result.Players, result.Deck)
+		runs := func(kind, name string, e bench.Estimate, counts string) {
+			for _, t := range e.Samples {
+				fmt.Fprintf(&b, "Benchmark%s/step=%s/%s 1 %d ns/op%s\n", kind, name, keys, t, counts)
+				counts = "" // they come from one run
+			}
+		}
+		for _, m := range movesOf(result) {
+			runs("Move", m.name, m.time, "")
+		}
+		for _, c := range costsOf(result) {
+			runs("Phase", c.Name, c.CPU, fmt.Sprintf(" %d B/op %d allocs/op %d log-B/op %d msgs/op %d hops/op",
+				c.AllocatedBytes, c.Allocations, c.Bytes, c.Messages, c.Hops))
+			runs("Model", c.Name, c.Modelled, "")
+		}
+		runs("Model", "first-card", result.FirstCard, "")
+	}
+	for _, unit := range []string{"B/op", "allocs/op", "log-B/op", "msgs/op", "hops/op"} {
+		fmt.Fprintf(&b, "Unit %s assume=exact\n", unit)
+	}
+	_, err := io.WriteString(w, b.String())
+	return err
+}
+
+// key makes a name one part of a benchmark's name.
+func key(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '/' || unicode.IsSpace(r) {
+			return '_'
+		}
+		return r
+	}, printable(name))
+}

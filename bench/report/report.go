@@ -1,0 +1,138 @@
+// Package report writes a [bench.Report] for people and for programs. Names of
+// groups and arguments stay text in every format, whatever they contain.
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"example.com/mentalpoker/bench"
+)
+
+// JSON writes the whole report as one object.
+func JSON(w io.Writer, r bench.Report) error {
+	if r.Results == nil {
+		r.Results = []bench.Result{}
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(r)
+}
+
+// A move is one of the single operations of a result.
+type move struct {
+	name string
+	time bench.Estimate
+}
+
+func movesOf(r bench.Result) []move {
+	return []move{{"encrypt", r.Encrypt}, {"prove", r.Prove}, {"verify", r.Verify}, {"strip", r.Strip}}
+}
+
+// costsOf returns a result's phases and then their sum, if a hand was finished.
+func costsOf(r bench.Result) []bench.Cost {
+	if !dealt(r) {
+		return nil
+	}
+	return append(slices.Clip(r.Phases), r.Deal)
+}
+
+func dealt(r bench.Result) bool { return r.Deal.CPU.Runs > 0 }
+
+// partition groups results by a key, in order of first appearance.
+func partition[K comparable](results []bench.Result, key func(bench.Result) K) (parts [][]bench.Result) {
+	index := map[K]int{}
+	for _, r := range results {
+		i, ok := index[key(r)]
+		if !ok {
+			i, index[key(r)], parts = len(parts), len(parts), append(parts, nil)
+		}
+		parts[i] = append(parts[i], r)
+	}
+	return parts
+}
+
+func bySetting(results []bench.Result) [][]bench.Result {
+	return partition(results, func(r bench.Result) bench.Setting { return r.Setting })
+}
+
+func filter(results []bench.Result, keep func(bench.Result) bool) []bench.Result {
+	return slices.DeleteFunc(slices.Clone(results), func(r bench.Result) bool { return !keep(r) })
+}
+
+// printable keeps a name from moving the cursor or breaking a line.
+func printable(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return unicode.ReplacementChar
+	}, name)
+}
+
+func describeMachine(m bench.Machine) string {
+	return fmt.Sprintf("%s, %s/%s, %s, commit %s", m.CPU, m.OS, m.Arch, m.Go, m.Commit)
+}
+
+func describeSetting(s bench.Setting) string {
+	return fmt.Sprintf("%d players, %d cards, %s", s.Players, s.Deck, describeMode(s))
+}
+
+func describeMode(s bench.Setting) string {
+	if s.Mode == "showdown" {
+		return "showdown mode"
+	}
+	return "proved with " + printable(s.Argument)
+}
+
+func describeNetwork(n bench.Network) string {
+	bandwidth := "unlimited bandwidth"
+	if n.Bandwidth > 0 {
+		bandwidth = scaled(float64(n.Bandwidth), "bit/s", "kbit/s", "Mbit/s", "Gbit/s")
+	}
+	return fmt.Sprintf("%v each way between seat and relay, %s", n.Latency, bandwidth)
+}
+
+// scaled gives three significant digits in the fitting unit, of units 1,000 apart.
+func scaled(v float64, units ...string) string {
+	for len(units) > 1 && v >= 999.5 {
+		v, units = v/1000, units[1:]
+	}
+	if v >= 999.5 {
+		return fmt.Sprintf("%.0f %s", v, units[0])
+	}
+	return fmt.Sprintf("%.3g %s", v, units[0])
+}
+
+func nanoseconds(v float64) string    { return scaled(v, "ns", "µs", "ms", "s") }
+func byteSize(v float64) string       { return scaled(v, "B", "kB", "MB", "GB") }
+func whole[T int | int64](n T) string { return strconv.FormatInt(int64(n), 10) }
+
+const absent = "–"
+
+func median(e bench.Estimate) string {
+	if e.Runs == 0 {
+		return absent
+	}
+	return nanoseconds(float64(e.Median))
+}
+
+// spread gives the farther end of the interval, and a star if it is short of 95%.
+func spread(e bench.Estimate) string {
+	if e.Runs < 2 {
+		return absent
+	}
+	far := max(e.High-e.Median, e.Median-e.Low)
+	s := fmt.Sprintf("±%.0f%%", math.Ceil(100*float64(far)/float64(max(e.Median, time.Nanosecond))))
+	if e.Confidence < 0.95 {
+		s += "*"
+	}
+	return s
+}

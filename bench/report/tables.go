@@ -1,0 +1,149 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/mentalpoker/bench"
+)
+
+// A table is laid out alike as text and as HTML.
+type table struct {
+	Title string
+	Head  []string
+	Rows  [][]string
+	// The first Labels columns are words, and the rest are figures.
+	Labels int
+}
+
+// A section is tables of one kind, and the notes that explain them.
+type section struct {
+	Title  string
+	Tables []table
+	Notes  []string
+}
+
+func summary(r bench.Report) section {
+	s := section{Title: "Groups side by side"}
+	for _, results := range bySetting(r.Results) {
+		t := table{Title: describeSetting(results[0].Setting), Labels: 4, Head: []string{
+			"group", "security", "const. time", "code path", "encrypt", "prove", "verify", "strip", "whole deal", "95% CI", "runs", "bytes",
+		}}
+		for _, result := range results {
+			constant, bytes := "no", absent
+			if result.ConstantTime {
+				constant = "yes"
+			}
+			if dealt(result) {
+				bytes = byteSize(float64(result.Deal.Bytes))
+			}
+			row := []string{printable(result.Group), whole(result.SecurityBits) + " bits", constant, printable(result.Path)}
+			for _, m := range movesOf(result) {
+				row = append(row, median(m.time))
+			}
+			deal := result.Deal.CPU
+			t.Rows = append(t.Rows, append(row, median(deal), spread(deal), whole(deal.Runs), bytes))
+		}
+		s.Tables = append(s.Tables, t)
+	}
+	board := "dealt with them"
+	if r.Streets {
+		board = "dealt street by street"
+	}
+	s.Notes = []string{
+		fmt.Sprintf("Medians of %s on one core. Encrypt, prove (a shuffle), verify and strip are one seat's move.", r.Machine.Clock),
+		fmt.Sprintf("A whole deal sums all seats, from opening to closing: two cards each, and a board of five %s.", board),
+	}
+	if slices.ContainsFunc(r.Results, func(r bench.Result) bool { return dealt(r) && r.Deal.CPU.Confidence < 0.95 }) {
+		s.Notes = append(s.Notes, "* Fewer than six runs give their range, not a 95% interval. A larger budget gives more runs.")
+	}
+	return s
+}
+
+// ranking returns the groups of the first setting that finished a deal, fastest first.
+func ranking(r bench.Report) []bench.Result {
+	settings := bySetting(filter(r.Results, dealt))
+	if len(settings) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(settings[0], func(a, b bench.Result) int { return cmp.Compare(a.Deal.CPU.Median, b.Deal.CPU.Median) })
+	return settings[0]
+}
+
+// advice names the fastest group at each level of security.
+func advice(r bench.Report) (lines []string) {
+	ranked := ranking(r)
+	if len(ranked) < 2 {
+		return nil
+	}
+	covered := -1
+	for _, best := range ranked {
+		if best.SecurityBits <= covered {
+			continue
+		}
+		line := fmt.Sprintf("Fastest for up to %d-bit security: %s", best.SecurityBits, printable(best.Group))
+		if !best.ConstantTime {
+			line += ", which is not constant-time"
+			if i := slices.IndexFunc(ranked, func(r bench.Result) bool { return r.ConstantTime && r.SecurityBits > covered }); i >= 0 {
+				line += fmt.Sprintf(" (%s is, at %d bits)", printable(ranked[i].Group), ranked[i].SecurityBits)
+			}
+		}
+		covered, lines = best.SecurityBits, append(lines, line+".")
+	}
+	return lines
+}
+
+func phases(r bench.Report) section {
+	s := section{Title: "Phase by phase", Notes: []string{
+		"CPU, allocations and operations sum all seats. Per seat is their mean, and busiest the most that one took.",
+		"Powers are single exponentiations. Secret and public terms are those of constant-time and variable-time",
+		"multi-exponentiations. Hops are messages that each wait for the one before.",
+	}}
+	for _, result := range filter(r.Results, dealt) {
+		t := table{Title: printable(result.Group) + ": " + describeSetting(result.Setting), Labels: 1, Head: []string{
+			"phase", "CPU", "95% CI", "per seat", "busiest", "allocs", "allocated",
+			"powers", "secret", "public", "hashes", "decodings", "bytes", "msgs", "hops",
+		}}
+		for _, c := range costsOf(result) {
+			o := c.Operations
+			t.Rows = append(t.Rows, []string{
+				c.Name, median(c.CPU), spread(c.CPU), median(c.PerSeat), median(c.Busiest),
+				whole(c.Allocations), byteSize(float64(c.AllocatedBytes)),
+				whole(o.Powers), whole(o.SecretTerms), whole(o.PublicTerms), whole(o.Hashes), whole(o.Decodings),
+				byteSize(float64(c.Bytes)), whole(c.Messages), whole(c.Hops),
+			})
+		}
+		s.Tables = append(s.Tables, t)
+	}
+	return s
+}
+
+func network(r bench.Report) section {
+	if r.Network == nil {
+		return section{}
+	}
+	s := section{Title: "On a modelled network", Notes: []string{
+		"This is a model, not a measurement: the real messages and CPU times, replayed with a core for each seat.",
+		"It has no loss, jitter or framing. First card is from the start of the shuffle until all have read their cards.",
+	}}
+	for _, results := range bySetting(filter(r.Results, dealt)) {
+		t := table{
+			Title: fmt.Sprintf("Model of %s: %s", describeNetwork(*r.Network), describeSetting(results[0].Setting)),
+			Head:  []string{"group", "first card"}, Labels: 1,
+		}
+		for _, c := range costsOf(results[0]) {
+			t.Head = append(t.Head, strings.Replace(c.Name, bench.WholeDeal, "whole deal", 1))
+		}
+		for _, result := range results {
+			row := []string{printable(result.Group), median(result.FirstCard)}
+			for _, c := range costsOf(result) {
+				row = append(row, median(c.Modelled))
+			}
+			t.Rows = append(t.Rows, row)
+		}
+		s.Tables = append(s.Tables, t)
+	}
+	return s
+}
