@@ -27,6 +27,8 @@ linters:
     rules:
       - path: _asm/
         text: dot.imports # avo is written to be dot-imported
+      - path: ^protocol/[a-z]+_test\.go$
+        text: dot.imports # these tests are outside their package only to import protocoltest
 formatters:
   enable: [gofmt]
 issues:

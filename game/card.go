@@ -54,7 +54,7 @@ func (s Suit) Symbol() string { return string([]rune(suitSymbols)[s]) }
 
 // A Card is one of the standard 52. Its value, 4·rank + suit, is its face in the
 // [Standard] deck.
-type Card uint8
+type Card uint16 // not a byte, or fmt would take a slice of cards for text
 
 // NewCard returns the card of that rank and suit.
 func NewCard(r Rank, s Suit) Card { return Card(r)*4 + Card(s) }

@@ -111,7 +111,7 @@ func (t *Table) consult(ctx context.Context, question Question) (Move, error) {
 		return nil, fmt.Errorf("seat %d was asked to move, but has no Player", t.chain.seat)
 	}
 	answer, err := t.player.Move(ctx, View{t}, question)
-	if err != nil && fromLog(err) { // only this seat met it, so it must not pass for a shared error
+	if FromLog(err) { // only this seat met it, so it must not pass for a shared error
 		err = errors.New("the player failed: " + err.Error())
 	}
 	return answer, err
@@ -149,8 +149,8 @@ func (t *Table) planStrip(seat int, effect Effect) (*strip, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A lost card will be drawn again, so stripping it would only tell on the pool.
-	released = slices.DeleteFunc(released, func(c *card) bool { return !c.locked.has(seat) || t.lost(c) })
+	// A card that must be drawn or shuffled again is left alone.
+	released = slices.DeleteFunc(released, func(c *card) bool { return !c.locked.has(seat) || t.lost(c) || t.untrusted(c) })
 	s := &strip{cards: append(shown, released...), withdraws: effect.Withdraw}
 	s.copies = copiesOf(s.cards)
 	s.move = t.relock(seat, s.copies, nil)

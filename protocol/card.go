@@ -46,6 +46,15 @@ func (p *Pile) Take(n int) Pile {
 	return top
 }
 
+// Faces returns the face of each card that is face up, and Unknown for the rest.
+func (p Pile) Faces() []int {
+	faces := make([]int, len(p))
+	for i, c := range p {
+		faces[i], _ = c.Face()
+	}
+	return faces
+}
+
 // Without returns the pile less the given cards.
 func (p Pile) Without(cards ...Card) Pile {
 	gone := make(map[Card]bool, len(cards))

@@ -88,12 +88,13 @@ func (t *Table) close(ctx context.Context) (unsigned []int, err error) {
 		quiet = errors.Is(err, ErrQuiet)
 		if quiet && wait == 0 || errors.Is(err, errEnded) {
 			break
-		} else if quiet {
-			silence += wait
-		} else if err != nil {
-			return nil, err
 		}
-		if m.Kind == wire.Close && len(m.Body) == 0 && due.has(m.Seat) && c.authentic(&m) {
+		switch {
+		case quiet:
+			silence += wait
+		case err != nil:
+			return nil, err
+		case m.Kind == wire.Close && len(m.Body) == 0 && c.authentic(&m):
 			due.remove(m.Seat)
 		}
 	}

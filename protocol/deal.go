@@ -62,7 +62,8 @@ func (t *Table) Deal(ctx context.Context, cards []Card, to Recipients) ([]Pile, 
 }
 
 // Open turns cards face up, whoever holds them, and returns their faces. If a
-// holder is out or goes out, it returns that seat's [*Fault].
+// holder is out or goes out, it returns that seat's [*Fault]; what the other holders
+// had stripped by then can be read in the log, so open each hand by itself if that matters.
 func (t *Table) Open(ctx context.Context, cards []Card) ([]int, error) {
 	named, err := t.name(cards)
 	if err == nil {
@@ -85,11 +86,7 @@ func (t *Table) Open(ctx context.Context, cards []Card) ([]int, error) {
 	}); err != nil {
 		return nil, err
 	}
-	faces := make([]int, len(cards))
-	for i, c := range cards {
-		faces[i], _ = c.Face()
-	}
-	return faces, nil
+	return Pile(cards).Faces(), nil
 }
 
 // Show is [Table.Open] for cards that the seat must hold.

@@ -86,5 +86,8 @@ func IsFault(err error) bool {
 	return errors.As(err, &fault)
 }
 
-// fromLog reports whether every participant meets err alike.
-func fromLog(err error) bool { return err == nil || IsFault(err) || errors.Is(err, ErrUnrecoverable) }
+// FromLog reports whether err is a [*Fault] or ErrUnrecoverable, which every
+// participant meets at the same step. Any other error is this one's alone.
+func FromLog(err error) bool { return IsFault(err) || errors.Is(err, ErrUnrecoverable) }
+
+func isLocal(err error) bool { return err != nil && !FromLog(err) }

@@ -212,6 +212,11 @@ func TestShowdownWithKeysWithheld(t *testing.T) {
 	wantError(t, "a cheat that hides", err, ErrUnrecoverable)
 	wantReport(t, result.Audit.Report, VerdictTimeouts, "[0 timed-out]")
 
+	// The victim is not awaited again, so it has no turn in which to complain.
+	_, err = protocoltest.Run(t.Context(), showdown(
+		fault{Seat: 2, Kind: protocoltest.BadStrip}, fault{Seat: 2, Kind: protocoltest.Vanish, After: 4}), dealing(3))
+	wantError(t, "a cheat that hides at the end", err, ErrUnrecoverable)
+
 	result, _ = run(t, showdown(fault{Seat: 1, Kind: protocoltest.Garble, After: 7}), holdem)
 	wantReport(t, result.Audit.Report, VerdictCheated, "[1 cheated]")
 }

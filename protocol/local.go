@@ -43,14 +43,14 @@ func Local[R any](ctx context.Context, config Config, room Room, game Game[R]) (
 				seats[i].After = i
 				outcomes[i], err = Play(ctx, lobby, seats[i], game)
 			}
-			if errs[i] = err; !fromLog(err) {
+			if errs[i] = err; isLocal(err) {
 				cancel(err)
 			}
 		})
 	}
 	wg.Wait()
 	for _, err := range errs {
-		if !fromLog(err) {
+		if isLocal(err) {
 			return outcomes, context.Cause(ctx)
 		}
 	}

@@ -253,7 +253,7 @@ func (r *referee) observe(view View, event Event) {
 			continue
 		}
 		key := fmt.Sprint(s.hand, view.Seat(), name)
-		if earlier, ok := r.history[key]; ok && earlier != face {
+		if earlier, ok := r.history[key]; ok && earlier != face && present {
 			r.t.Errorf("after %d %s, seat %d's %s changed from %d to %d", s.number, s.operation, view.Seat(), name, earlier, face)
 		}
 		if others, ok := r.faces[s.number][name]; ok && others != face {

@@ -49,11 +49,15 @@ func (t *Table) noteSeen(cards []*card, copies []*sealed) {
 	}
 }
 
-// checkTrusted is for cards that are about to be read. A stock carried over
-// from a hand that a seat missed could have been stacked against that seat.
+// untrusted reports whether the card is in a stock carried over from a shuffle that
+// a seat in the hand missed, and so could be stacked against that seat.
+func (t *Table) untrusted(c *card) bool {
+	return c.holder == nobody && !c.up && c.absent.meets(t.hand.in)
+}
+
 func (t *Table) checkTrusted(cards []*card) error {
 	for _, c := range cards {
-		if c.holder == nobody && !c.up && c.absent.meets(t.hand.in) {
+		if t.untrusted(c) {
 			return fmt.Errorf("%w: %v was shuffled without a seat that is now in the hand, and needs a reshuffle", ErrUnrecoverable, Card{c})
 		}
 	}

@@ -93,17 +93,17 @@ func run[R any](ctx context.Context, lobby *Lobby, seat Seat, game Game[R]) (out
 	if t.err == nil {
 		outcome.Result, err = game(ctx, t)
 	}
-	if t.err == nil && fromLog(err) {
+	if t.err == nil && !isLocal(err) {
 		err = errors.Join(err, t.EndHand(ctx))
 	}
 	var unsigned []int
-	if t.err == nil && fromLog(err) {
+	if t.err == nil && !isLocal(err) {
 		unsigned, t.err = t.close(ctx)
 	}
 	if t.err != nil {
 		err = t.err // even if the game dropped it
 	}
-	outcome.View, outcome.Report = View{t}, t.report(t.err == nil && fromLog(err), unsigned)
+	outcome.View, outcome.Report = View{t}, t.report(t.err == nil && !isLocal(err), unsigned)
 	return outcome, err
 }
 

@@ -102,12 +102,38 @@ func (t *Table) showdown(ctx context.Context) error {
 			verdict = fmt.Errorf("%w: the showdown found a false step", ErrUnrecoverable)
 		}
 	}
+	if withheld && verdict == nil && !t.readableCardsAreDistinct() {
+		verdict = fmt.Errorf("%w: a card is false, and the keys that would show why are withheld", ErrUnrecoverable)
+	}
 	if h.complaint != nil && verdict == nil && !withheld {
 		t.expel(&Fault{*h.complaint, Cheated, errors.New("it complained of a card, but every step verifies")})
 	}
 	t.dropDecks(nil)
 	h.open, h.evidence = false, evidence{}
 	return verdict
+}
+
+// readableCardsAreDistinct checks what can be checked of a seat that kept its keys:
+// that the cards which the others' keys open are different tokens.
+func (t *Table) readableCardsAreDistinct() bool {
+	for _, d := range t.decks {
+		found := make([]bool, len(d.cards))
+		for _, c := range d.cards {
+			if !c.locked.within(t.hand.revealed) {
+				continue
+			}
+			x := t.exponent(nil, nil)
+			for _, seat := range c.locked.list() {
+				x = x.Mul(t.exponent(c.lockOf(seat), nil))
+			}
+			face := t.tokens().VarTimeFind(t.ciphertexts([]*sealed{&c.sealed}).Exp(x))[0]
+			if face < 0 || face >= len(found) || found[face] {
+				return false
+			}
+			found[face] = true
+		}
+	}
+	return true
 }
 
 // reveal is the turn in which a seat gives the key of each lock that it made in this hand.

@@ -104,8 +104,7 @@ type participant[R any] struct {
 }
 
 func (p *participant[R]) failed() bool {
-	return p.err != nil && !protocol.IsFault(p.err) && !errors.Is(p.err, protocol.ErrUnrecoverable) &&
-		!errors.Is(p.err, protocol.ErrTruncated) && !errors.Is(p.err, errVanished)
+	return p.err != nil && !protocol.FromLog(p.err) && !errors.Is(p.err, protocol.ErrTruncated) && !errors.Is(p.err, errVanished)
 }
 
 func (p *participant[R]) listen(next protocol.Observer) protocol.Observer {

@@ -12,7 +12,7 @@ import (
 // A Log carries a rig.
 type Log interface{ Rig() Rig }
 
-// A Rig's functions are each optional.
+// A Rig is hooks into one seat, each of them optional.
 type Rig struct {
 	// Stack returns the order that this seat gives to the table's nth new deck.
 	Stack func(n, cards int) []int
