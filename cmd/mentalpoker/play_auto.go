@@ -1,0 +1,70 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"example.com/mentalpoker/game/gin"
+	"example.com/mentalpoker/game/poker"
+	"example.com/mentalpoker/protocol"
+)
+
+func (p playCommand) playAuto(ctx context.Context, m match, record func(protocol.Entry) error) error {
+	ctx, dismiss := context.WithCancelCause(ctx)
+	defer dismiss(nil)
+	lines := handLines{flags: p, progress: newProgress()}
+	room := m.room(record, func() bool { return ctx.Err() != nil })
+	room.Seats[userSeat].Observer = func(_ protocol.View, event protocol.Event) {
+		if err := lines.observe(event); err != nil {
+			dismiss(err)
+		}
+	}
+	start := time.Now()
+	report, err := m.run(ctx, room, m.play)
+	if lines.progress.clear(); err == nil && !p.JSON {
+		_, err = fmt.Printf("\n%s\n%s in %s. %s", lines.standing, count(lines.hands, "hand"), elapsed(time.Since(start)), p.epilogue(m, report))
+	}
+	return errors.Join(err, context.Cause(ctx))
+}
+
+// handLines prints the public result of each hand.
+type handLines struct {
+	flags    playCommand
+	progress *progress
+	hands    int
+	standing string
+}
+
+func (l *handLines) observe(event protocol.Event) error {
+	switch event := event.(type) {
+	case protocol.Step:
+		var done float64
+		if l.flags.Hands != nil {
+			done = float64(l.hands) / float64(*l.flags.Hands)
+		}
+		l.progress.show(done, fmt.Sprintf("hand %d, seat %d: %s", l.hands+1, event.Seat, event.Action))
+	case poker.Result:
+		l.standing = fmt.Sprint("Stacks by seat: ", event.Stacks)
+		return l.print(event)
+	case gin.Scored:
+		return l.print(event)
+	case gin.Result:
+		l.standing = fmt.Sprint("Result: ", event)
+	}
+	return nil
+}
+
+func (l *handLines) print(hand protocol.Event) error {
+	if l.hands++; isTerminal(os.Stdout) {
+		l.progress.clear()
+	}
+	if l.flags.JSON {
+		return json.NewEncoder(os.Stdout).Encode(hand)
+	}
+	_, err := fmt.Println(hand)
+	return err
+}
