@@ -12,11 +12,11 @@ import (
 	"fmt"
 	"time"
 
-	"example.com/mentalpoker/bench/internal/cputime"
 	"example.com/mentalpoker/cipher/proof"
 	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/group"
 	"example.com/mentalpoker/group/catalog"
+	"example.com/mentalpoker/internal/cputime"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -89,7 +89,8 @@ type Plan struct {
 	// Runs is the most times that anything is measured.
 	Runs int
 	// Budget is the elapsed time to aim for. Slow cases get fewer runs to meet it,
-	// but everything gets one, however long that takes.
+	// but everything gets one, however long that takes, and at least a fifth of the
+	// budget then goes on repeats.
 	Budget time.Duration
 	// Progress, if not nil, is told the fraction done and the work in hand. It is
 	// called often, never concurrently, and while no clock is running.

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"example.com/mentalpoker/bench/internal/cputime"
 	"example.com/mentalpoker/group"
+	"example.com/mentalpoker/internal/cputime"
 	"example.com/mentalpoker/protocol"
 )
 

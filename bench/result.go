@@ -5,8 +5,8 @@ import (
 	"runtime/debug"
 	"time"
 
-	"example.com/mentalpoker/bench/internal/cputime"
 	"example.com/mentalpoker/bench/internal/stats"
+	"example.com/mentalpoker/internal/cputime"
 )
 
 // A Report is what [Run] measured. In JSON, times are nanoseconds.

@@ -36,7 +36,10 @@ func (s *scheduler) run(ctx context.Context) error {
 			return err
 		}
 	}
-	repeats := allot(s.tasks, time.Until(deadline), s.runs-1)
+	// However long the slow cases took, the quick ones still deserve an interval.
+	left := max(time.Until(deadline), s.budget/5)
+	deadline = time.Now().Add(left)
+	repeats := allot(s.tasks, left, s.runs-1)
 	var planned, done time.Duration
 	rounds := 0
 	for i, n := range repeats {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"example.com/mentalpoker/bench/internal/cputime"
 	"example.com/mentalpoker/bench/internal/workload"
+	"example.com/mentalpoker/internal/cputime"
 	"example.com/mentalpoker/protocol"
 )
 

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"time"
 
-	"example.com/mentalpoker/bench/internal/cputime"
 	"example.com/mentalpoker/bench/internal/stats"
+	"example.com/mentalpoker/internal/cputime"
 )
 
 // A side returns the mean time of n runs of its work.

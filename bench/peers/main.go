@@ -15,9 +15,9 @@ import (
 	"slices"
 	"time"
 
-	"example.com/mentalpoker/bench/internal/cputime"
 	"example.com/mentalpoker/group/modp"
 	"example.com/mentalpoker/group/ristretto255"
+	"example.com/mentalpoker/internal/cputime"
 )
 
 func main() {

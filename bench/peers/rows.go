@@ -5,12 +5,12 @@ import (
 
 	lib "github.com/cloudflare/circl/group"
 
-	"example.com/mentalpoker/bench/internal/cputime"
 	"example.com/mentalpoker/bench/internal/workload"
 	"example.com/mentalpoker/group"
 	"example.com/mentalpoker/group/circl"
 	"example.com/mentalpoker/group/modp"
 	"example.com/mentalpoker/group/ristretto255"
+	"example.com/mentalpoker/internal/cputime"
 )
 
 // A row is one piece of work, done by the engine and by a peer.

@@ -25,13 +25,14 @@ func SVG(w io.Writer, r bench.Report) error {
 // A plotter draws the cases that finished a deal, with one colour for each group.
 type plotter struct {
 	machine bench.Machine
+	streets bool
 	results []bench.Result
 	first   []bench.Result // those of the first setting, fastest first
 	colours map[string]string
 }
 
 func newPlotter(r bench.Report) plotter {
-	p := plotter{machine: r.Machine, results: filter(r.Results, dealt), colours: map[string]string{}}
+	p := plotter{machine: r.Machine, streets: r.Streets, results: filter(r.Results, dealt), colours: map[string]string{}}
 	for i, results := range byGroup(p.results) {
 		p.colours[results[0].Group] = chart.Colour(i)
 	}
@@ -69,6 +70,9 @@ func (p plotter) sideBySide() string {
 	for _, r := range p.first {
 		times.Values = append(times.Values, value(r.Deal.CPU))
 		sizes.Values = append(sizes.Values, chart.Value{Mid: float64(r.Deal.Bytes)})
+	}
+	if p.streets {
+		return p.bars("A whole deal, street by street", times, sizes)
 	}
 	return p.bars("A whole deal", times, sizes)
 }

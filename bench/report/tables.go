@@ -57,7 +57,7 @@ func summary(r bench.Report) section {
 		fmt.Sprintf("A whole deal sums all seats, from opening to closing: two cards each, and a board of five %s.", board),
 	}
 	if slices.ContainsFunc(r.Results, func(r bench.Result) bool { return dealt(r) && r.Deal.CPU.Confidence < 0.95 }) {
-		s.Notes = append(s.Notes, "* Fewer than six runs give their range, not a 95% interval. A larger budget gives more runs.")
+		s.Notes = append(s.Notes, "A 95% interval needs six runs; with fewer, * marks their range. A larger budget gives more runs.")
 	}
 	return s
 }

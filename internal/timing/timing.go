@@ -14,6 +14,8 @@ import (
 	"runtime/debug"
 	"slices"
 	"time"
+
+	"example.com/mentalpoker/internal/cputime"
 )
 
 // Threshold is the customary bound on |t|. Chance exceeds it about once in 100,000 tests.
@@ -51,9 +53,9 @@ const batchSize = 32
 
 // Measure times the subject for about the given span, and for at least two batches.
 func Measure(subject Subject, span time.Duration) Result {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	defer cputime.UseCores(1)()
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	subject(false)() // builds any lazy tables
+	clock := chooseClock(subject)
 	var samples []sample
 	var collected time.Time
 	for start := time.Now(); len(samples) < 2*batchSize || time.Since(start) < span; {
@@ -61,21 +63,32 @@ func Measure(subject Subject, span time.Duration) Result {
 			runtime.GC() // between batches, never inside a run
 			collected = time.Now()
 		}
-		samples = append(samples, runBatch(subject)...)
+		samples = append(samples, runBatch(subject, clock)...)
 	}
 	return compare(samples)
 }
 
-func runBatch(subject Subject) []sample {
+// chooseClock returns CPU time for long runs, most of which other processes would
+// interrupt. For short ones the monotonic clock is finer and cheaper to read.
+func chooseClock(subject Subject) func() time.Duration {
+	subject(false)() // builds any lazy tables
+	run, start := subject(false), cputime.Now()
+	if run(); cputime.Now()-start > 200*time.Microsecond {
+		return cputime.Now
+	}
+	return cputime.Wall
+}
+
+func runBatch(subject Subject, clock func() time.Duration) []sample {
 	batch, work := make([]sample, batchSize), make([]func(), batchSize)
 	for i, rank := range rand.Perm(batchSize) {
 		batch[i].fixed = rank%2 == 0
 		work[i] = subject(batch[i].fixed)
 	}
 	for i, run := range work {
-		start := time.Now()
+		start := clock()
 		run()
-		batch[i].time = time.Since(start)
+		batch[i].time = clock() - start
 	}
 	return batch
 }

@@ -1,0 +1,233 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/mentalpoker/cipher/proof"
+	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/group"
+	"example.com/mentalpoker/group/ristretto255"
+	"example.com/mentalpoker/protocol"
+)
+
+func measure(t *testing.T, plan Plan) []Result {
+	t.Helper()
+	plan.Runs, plan.Budget = max(plan.Runs, 1), time.Hour
+	r, err := Run(t.Context(), plan)
+	if err != nil || r.Partial || len(r.Results) != len(plan.Cases) {
+		t.Fatalf("%d results, partial %v: %v", len(r.Results), r.Partial, err)
+	}
+	return r.Results
+}
+
+func column[T any](phases []Cost, get func(Cost) T) (values []T) {
+	for _, c := range phases {
+		values = append(values, get(c))
+	}
+	return values
+}
+
+func TestTheHandIsTheReferenceDeal(t *testing.T) {
+	for _, mode := range []protocol.Mode{protocol.Proved, protocol.Showdown} {
+		c := Case{Mode: mode, Players: 3, Deck: 12}
+		config, err := c.config()
+		if err != nil {
+			t.Fatal(err)
+		}
+		outcomes, err := protocol.Local(t.Context(), config, protocol.Room{}, game.Deal{Cards: 2, Board: 5, Hands: 1}.Play)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, want := measure(t, Plan{Cases: []Case{c}})[0].Deal, outcomes[0].Report
+		if got.Bytes != want.Bytes || got.Messages != int64(want.Entries) {
+			t.Errorf("%s: %d bytes in %d messages, want %d in %d", mode, got.Bytes, got.Messages, want.Bytes, want.Entries)
+		}
+	}
+}
+
+func TestPhasesAreCounted(t *testing.T) {
+	const players, deck = 3, 12
+	r := measure(t, Plan{Cases: []Case{{Mode: protocol.Showdown, Players: players, Deck: deck}}, Streets: true, Runs: 3})[0]
+	names := column(r.Phases, func(c Cost) string { return c.Name })
+	if want := strings.Fields("open shuffle hole flop turn river reveal close"); !slices.Equal(names, want) {
+		t.Fatalf("phases %v", names)
+	}
+	// Seats join and then confirm in turn, but all close at once.
+	if hops := column(r.Phases, func(c Cost) int { return c.Hops }); !slices.Equal(hops, []int{6, 3, 3, 3, 3, 3, 3, 1}) {
+		t.Errorf("hops %v", hops)
+	}
+	// With no proofs, a seat raises each card once, and its new lock as well.
+	powers := column(r.Phases[1:6], func(c Cost) int64 { return c.Operations.Powers / players })
+	if !slices.Equal(powers, []int64{deck + 1, 2 * players, 3, 1, 1}) {
+		t.Errorf("powers for each seat %v", powers)
+	}
+	if r.Prove.Runs != 0 || r.FirstCard.Runs != 0 || r.Strip.Runs != 3 || r.Deal.CPU.Runs != 3 {
+		t.Errorf("runs: %+v", r)
+	}
+	for run, total := range r.Deal.CPU.Samples {
+		var bySeat time.Duration
+		for _, seat := range r.Deal.Seats {
+			bySeat += seat.Samples[run]
+		}
+		if byPhase := sum(column(r.Phases, func(c Cost) time.Duration { return c.CPU.Samples[run] })); byPhase != total || bySeat != total {
+			t.Errorf("a deal of %v is %v by phase and %v by seat", total, byPhase, bySeat)
+		}
+	}
+}
+
+func TestCountingAddsNoAllocations(t *testing.T) {
+	work := func(g group.Group) func() {
+		k := g.Field().Uints([]uint64{1, 2}, 2)
+		return func() {
+			v := g.Concat(g.Generator(), g.Generator().Exp(k.At(1)))
+			v.Precompute().VarTimeMultiExp(k, v.Gather([]int{1, 0}), k).Mul(v.MultiExp(k))
+		}
+	}
+	g, c := ristretto255.New(), &counter{}
+	const runs = 50
+	plain, counted := testing.AllocsPerRun(runs, work(g)), testing.AllocsPerRun(runs, work(countedGroup{g, c}))
+	got := c.take()
+	if own := float64(-got.Allocations / (runs + 1)); counted-own < plain-2 || counted-own > plain+2 {
+		t.Errorf("%v allocations, less %v of the counter's, are not the plain %v", counted, own, plain)
+	}
+	if want := (Operations{Powers: runs + 1, SecretTerms: 2 * (runs + 1), PublicTerms: 4 * (runs + 1), Products: runs + 1}); got.Operations != want {
+		t.Errorf("counted %+v", got.Operations)
+	}
+}
+
+func TestReplayOnANetwork(t *testing.T) {
+	const ms = time.Millisecond
+	hand := trace{seats: 2, phases: []string{"first", "second"}, events: []event{
+		{seat: 0, kind: computed, cpu: 5 * ms},
+		{seat: 0, kind: sent, message: 1, size: 1000},     // at the relay after 5+1+10
+		{seat: 0, kind: sent, message: 2, size: 2000},     // queued: 6+2+10
+		{seat: 1, kind: received, message: 1, size: 1000}, // 16+1+10
+		{seat: 1, kind: computed, cpu: 7 * ms},            // 34, after message 2 has come at 30
+		{seat: 1, kind: received, message: 2, size: 2000},
+		{seat: 1, phase: 1, kind: sent, message: 3, size: 1000},
+		{seat: 0, phase: 1, kind: received, message: 3, size: 1000}, // 34+2·(1+10)
+	}}
+	if got := (Network{10 * ms, 8e6}).replay(hand, true); !slices.Equal(got, []time.Duration{34 * ms, 22 * ms}) {
+		t.Errorf("times %v", got)
+	}
+	if got := hand.hops(); !slices.Equal(got, []int{1, 1}) {
+		t.Errorf("hops %v", got)
+	}
+}
+
+func TestFirstCardTakesTwoRoundsOfTheTable(t *testing.T) {
+	r := measure(t, Plan{Cases: []Case{{Players: 3, Deck: 11}}, Streets: true, Network: &Network{Latency: time.Hour}})[0]
+	if got := r.FirstCard.Median.Round(time.Hour); got != 2*3*2*time.Hour {
+		t.Errorf("first card after %v", got)
+	}
+}
+
+// A padded argument is a user's own: Bayer–Groth with 100 more bytes.
+type padded struct {
+	proof.Scheme
+	refuse bool
+}
+
+func (padded) Name() string { return "padded" }
+
+func (p padded) Setup(g group.Group, maxCards int) proof.Scheme {
+	return padded{proof.BayerGroth{}.Setup(g, maxCards), p.refuse}
+}
+
+func (p padded) Prove(t *proof.Transcript, s proof.Statement, w proof.Witness, nonces io.Reader) []byte {
+	return append(make([]byte, 100), p.Scheme.Prove(t, s, w, nonces)...)
+}
+
+func (p padded) Verify(t *proof.Transcript, s proof.Statement, b []byte) error {
+	if p.refuse || len(b) < 100 {
+		return proof.ErrInvalid
+	}
+	return p.Scheme.Verify(t, s, b[100:])
+}
+
+// A renamed group is one that the catalog does not have.
+type renamed struct{ group.Group }
+
+func (r renamed) Info() group.Info {
+	info := r.Group.Info()
+	info.Name = "mine"
+	return info
+}
+
+func TestAUsersGroupAndArgument(t *testing.T) {
+	results := measure(t, Plan{Cases: Sweep{
+		Groups: []group.Group{renamed{ristretto255.New()}}, Arguments: []proof.Argument{proof.BayerGroth{}, padded{}},
+		Players: []int{2}, Decks: []int{9},
+	}.Cases()})
+	plain, longer := results[0], results[1]
+	if extra := longer.Phases[1].Bytes - plain.Phases[1].Bytes; extra != 200 || longer.Group != "mine" || longer.Argument != "padded" {
+		t.Errorf("%s with %s adds %d bytes", longer.Group, longer.Argument, extra)
+	}
+}
+
+func TestABrokenArgumentGetsNoFigure(t *testing.T) {
+	c := Case{Argument: padded{refuse: true}, Players: 2, Deck: 9}
+	if r, err := Run(t.Context(), Plan{Cases: []Case{c}}); !errors.Is(err, proof.ErrInvalid) || len(r.Results) > 0 {
+		t.Errorf("%d results: %v", len(r.Results), err)
+	}
+	config, _ := c.config()
+	if err := (&subject{config: config}).deal(t.Context(), func(string) {}); err == nil {
+		t.Error("a hand of refused shuffles was timed")
+	}
+}
+
+func TestAnInterruptedRunKeepsWhatItMeasured(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	r, err := Run(ctx, Plan{
+		Cases: []Case{{Players: 2, Deck: 9}, {Players: 3, Deck: 11}, {Players: 4, Deck: 13}},
+		Progress: func(_ float64, doing string) {
+			if strings.HasPrefix(doing, "shuffle: ristretto255, 3 players") {
+				cancel()
+			}
+		},
+	})
+	if !errors.Is(err, context.Canceled) || !r.Partial || len(r.Results) != 2 {
+		t.Fatalf("%d results: %v", len(r.Results), err)
+	}
+	if done, cut := r.Results[0], r.Results[1]; done.Deal.CPU.Runs != 1 || cut.Deal.CPU.Runs != 0 || cut.Verify.Runs != 1 {
+		t.Errorf("%+v", r.Results)
+	}
+}
+
+func TestBadPlans(t *testing.T) {
+	one := []Case{{}}
+	for name, plan := range map[string]Plan{
+		"empty": {}, "one player": {Cases: []Case{{Players: 1}}}, "small deck": {Cases: []Case{{Deck: 16}}},
+		"twice": {Cases: []Case{{}, {Players: DefaultPlayers}}}, "runs": {Cases: one, Runs: -1},
+		"latency": {Cases: one, Network: &Network{Latency: -1}},
+	} {
+		if _, err := Run(t.Context(), plan); err == nil || plan.Check() == nil {
+			t.Errorf("%s: accepted", name)
+		}
+	}
+}
+
+func TestTheBudgetIsShared(t *testing.T) {
+	tasks := []*task{{share: 1, cost: 1}, {share: 1, cost: 10}, {share: 2, cost: 10}, {share: 1, cost: 500}}
+	if got := allot(tasks, 100, 10); !slices.Equal(got, []int{10, 3, 6, 0}) {
+		t.Errorf("runs %v", got)
+	}
+	for n := range 21 {
+		runs := 0
+		for round := range 20 {
+			if due(round, 20, n) {
+				runs++
+			}
+		}
+		if runs != n {
+			t.Errorf("%d runs are due in %d rounds", n, runs)
+		}
+	}
+}
