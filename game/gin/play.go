@@ -52,13 +52,13 @@ func anyOut(t *protocol.Table) error {
 func playHand(ctx context.Context, t *protocol.Table, dealer int) (Score, error) {
 	h := hand{table: t}
 	score, err := h.play(ctx, dealer)
-	if err != nil && !voids(err) && !errors.Is(err, ErrFalseKnock) {
+	if err != nil && !protocol.FromLog(err) && !errors.Is(err, ErrFalseKnock) {
 		return score, err
 	}
 	// In showdown mode only the defender's keys prove that the knocker was dealt
 	// true cards, so a false knock is not blamed without them.
 	switch ended := t.EndHand(ctx); {
-	case ended != nil && !voids(ended):
+	case ended != nil && !protocol.FromLog(ended):
 		return score, ended
 	case ended == nil && errors.Is(err, ErrFalseKnock) && t.Out(Other(h.Turn)) == nil:
 		t.Foul(h.Turn, err)
@@ -66,10 +66,6 @@ func playHand(ctx context.Context, t *protocol.Table, dealer int) (Score, error)
 		return score, nil
 	}
 	return Score{Ending: Void, Winner: Nobody}, nil
-}
-
-func voids(err error) bool {
-	return protocol.IsFault(err) || errors.Is(err, protocol.ErrUnrecoverable)
 }
 
 // A hand moves the table's cards as its Round dictates. Events and questions share

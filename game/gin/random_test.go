@@ -111,22 +111,40 @@ func checkTotals(t *testing.T, tb *table) {
 	}
 }
 
-// Whichever message a seat fails to send, the other wins by forfeit.
+// Whichever message a seat fails to send, its keys included, the other wins by forfeit.
 func TestVanishingAtEveryStep(t *testing.T) {
-	for seat := range gin.Seats {
+	// After two passes, seat 0 draws, mixes and knocks, so every kind of step occurs.
+	passer := protocol.PlayerFunc(func(ctx context.Context, view protocol.View, q protocol.Question) (protocol.Move, error) {
+		if q.(gin.Turn).Phase == gin.Offering {
+			return move(gin.Pass), nil
+		}
+		return gin.Bot{}.Move(ctx, view, q)
+	})
+	for i := range 2 * gin.Seats {
+		seat, mode := i%gin.Seats, []protocol.Mode{protocol.Proved, protocol.Showdown}[i/gin.Seats]
 		for after := 1; ; after++ {
-			tb := table{match: gin.Match{Target: 100, Hands: 1}, players: [...]protocol.Player{gin.Bot{}, gin.Bot{}}}
+			tb := stackedTable(passer, passer)
+			tb.setup.Config.Mode = mode
 			tb.setup.Faults = []protocoltest.Fault{{Seat: seat, Kind: protocoltest.Vanish, After: after}}
 			if tb.run(t); len(tb.Out) == 0 {
-				if after < 10 {
+				if after < 7 {
 					t.Errorf("seat %d sent only %d messages", seat, after)
 				}
 				break
 			}
-			if checkTotals(t, &tb); tb.Result.Totals != [gin.Seats]int{} || tb.Verdict != protocol.VerdictTimeouts {
-				t.Errorf("seat %d gone after %d: %+v, %s", seat, after, tb.Result, tb.Verdict)
+			if checkTotals(t, tb); tb.Result.Totals != [gin.Seats]int{} || tb.Out[0].Cause != protocol.TimedOut {
+				t.Errorf("%v, seat %d gone after %d: %+v, %v", mode, seat, after, tb.Result, tb.Out)
 			}
 		}
+	}
+}
+
+func TestNothingIsDealtAfterAFalseShuffle(t *testing.T) {
+	tb := table{match: gin.Match{Target: 100}}
+	tb.setup.Faults = []protocoltest.Fault{{Seat: 1, Kind: protocoltest.DuplicateCard}}
+	steps := eventsOf[protocol.Step](tb.run(t))
+	if last := steps[len(steps)-1]; last.Action != protocol.Shuffling || tb.Result.Winner != 0 {
+		t.Errorf("%v came last, and then %v", last, tb.Result)
 	}
 }
 
