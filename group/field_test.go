@@ -45,6 +45,7 @@ func TestScalarsAgainstBig(t *testing.T) {
 			check("Neg", x.Neg(), new(big.Int).Neg(a))
 			check("Mul", v.Mul(f.Vector(y, x)).At(1), new(big.Int).Mul(a, b))
 			check("RunningProducts", v.RunningProducts().At(1), new(big.Int).Mul(a, b))
+			check("Multiples", x.Multiples(5).At(4), new(big.Int).Mul(a, big.NewInt(5)))
 			check("Powers", x.Powers(5).At(4), new(big.Int).Exp(a, big.NewInt(5), q))
 			if !x.IsZero() {
 				check("Inverse", x.Inverse(), new(big.Int).ModInverse(a, q))

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"math/big"
 
+	"example.com/mentalpoker/internal/mont"
 	"example.com/mentalpoker/internal/secret"
 )
 
@@ -63,8 +64,20 @@ func (s Scalar) Inverse() Scalar {
 	return inverse.Mul(r)
 }
 
+// Multiples returns s, 2s, …, ns.
+func (s Scalar) Multiples(n int) Scalars { return s.series(n, (*mont.Modulus).Add) }
+
 // Powers returns s, s², …, sⁿ.
-func (s Scalar) Powers(n int) Scalars { return s.field.Zeros(n).Shift(s).RunningProducts() }
+func (s Scalar) Powers(n int) Scalars { return s.series(n, (*mont.Modulus).Mul) }
+
+func (s Scalar) series(n int, op operation) Scalars {
+	z := s.field.Zeros(n)
+	copy(z.words, s.words)
+	for i := 1; i < n; i++ {
+		op(s.field.mod, z.at(i), z.at(i-1), s.words)
+	}
+	return z
+}
 
 // Bytes returns s in Field.Size() bytes, big-endian.
 func (s Scalar) Bytes() []byte { return s.vector().Append(nil) }

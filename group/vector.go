@@ -71,6 +71,9 @@ func (v *vector[E]) Slice(from, to int) Elements {
 }
 
 func (v *vector[E]) Gather(indices []int) Elements {
+	if n := len(indices); n > 0 && consecutive(indices) {
+		return v.Slice(indices[0], indices[0]+n)
+	}
 	picked := v.group.vector(make([]E, len(indices))...)
 	for i, index := range indices {
 		picked.elements[i] = v.elements[index]
@@ -83,6 +86,15 @@ func (v *vector[E]) Gather(indices []int) Elements {
 		return picked.encodedAs(b)
 	}
 	return picked
+}
+
+func consecutive(indices []int) bool {
+	for i, index := range indices {
+		if index != indices[0]+i {
+			return false
+		}
+	}
+	return true
 }
 
 func (v *vector[E]) Mul(other Elements) Elements {

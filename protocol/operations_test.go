@@ -246,15 +246,17 @@ func TestOnlyCarriedHandlesOutliveAHand(t *testing.T) {
 
 func TestManyHandsTakeFlatMemory(t *testing.T) {
 	var heap []uint64
-	room := Room{Seats: []Seat{{Observer: func(_ View, e Event) {
-		if step := e.(Step).Number; step == 40 || step == 400 {
+	entries := 0
+	room := Room{Record: func(Entry) error { // which is called while every seat waits
+		if entries++; entries == 40 || entries == 400 {
 			var stats runtime.MemStats
 			runtime.GC()
 			runtime.GC() // which empties the back end's pools
 			runtime.ReadMemStats(&stats)
 			heap = append(heap, stats.HeapAlloc)
 		}
-	}}}}
+		return nil
+	}}
 	must(Local(t.Context(), Config{Seats: 2, Mode: Showdown}, room, script(func(ctx context.Context, t *Table) int {
 		for range 70 {
 			must(dealing(4)(ctx, t))

@@ -11,7 +11,7 @@ type equation struct {
 	// key holds exponents for the first bases of the commitment key. They are
 	// kept apart so that several equations can share those terms.
 	key       group.Scalars
-	bases     group.Elements
+	bases     []group.Elements // end to end
 	exponents group.Scalars
 }
 
@@ -27,12 +27,13 @@ func verify(t *Transcript, responses []byte, key group.FixedBase, equations []eq
 		keyLen = max(keyLen, eq.key.Len())
 	}
 	onKey := f.Zeros(keyLen)
-	bases, exponents := make([]group.Elements, len(equations)), make([]group.Scalars, len(equations))
+	var bases []group.Elements
+	exponents := make([]group.Scalars, len(equations))
 	for i, eq := range equations {
 		if n := eq.key.Len(); n > 0 {
 			onKey = onKey.Add(eq.key.Scale(weights.At(i)).Concat(f.Zeros(keyLen - n)))
 		}
-		bases[i], exponents[i] = eq.bases, eq.exponents.Scale(weights.At(i))
+		bases, exponents[i] = append(bases, eq.bases...), eq.exponents.Scale(weights.At(i))
 	}
 	if !key.VarTimeMultiExp(onKey, t.group.Concat(bases...), f.Zeros(0).Concat(exponents...)).Equal(t.group.Identity()) {
 		return fmt.Errorf("%w: its equations do not hold", ErrInvalid)
@@ -41,7 +42,6 @@ func verify(t *Transcript, responses []byte, key group.FixedBase, equations []eq
 }
 
 // schnorr is the equation base^s = commitment · power^e.
-func schnorr(g group.Group, base, power, commitment group.Elements, e, s group.Scalar) equation {
-	f := g.Field()
-	return equation{f.Zeros(0), g.Concat(base, power, commitment), f.Vector(s.Neg(), e, f.Uint(1))}
+func schnorr(f *group.Field, base, power, commitment group.Elements, e, s group.Scalar) equation {
+	return equation{f.Zeros(0), []group.Elements{base, power, commitment}, f.Vector(s.Neg(), e, f.Uint(1))}
 }

@@ -91,7 +91,7 @@ func TestCheatingShuffles(t *testing.T) {
 	out0, out1, δ := at(s.Out, 0), at(s.Out, 1), g.Generator()
 	sh := NewShuffler(g, BayerGroth{}, n)
 	bg := sh.scheme.(bayerGroth)
-	a := bg.positions(n)
+	a := f.Uint(1).Multiples(n)
 
 	for check, cheat := range []struct {
 		Y, out0, out1 group.Elements
@@ -109,7 +109,7 @@ func TestCheatingShuffles(t *testing.T) {
 		}
 		equations, _ := bg.equations(newTranscript(honest.c, sh.name, lie), lie, proof)
 		for i, eq := range equations {
-			if holds := bg.key.VarTimeMultiExp(eq.key, eq.bases, eq.exponents).Equal(g.Identity()); holds == (i == check) {
+			if holds := bg.key.VarTimeMultiExp(eq.key, g.Concat(eq.bases...), eq.exponents).Equal(g.Identity()); holds == (i == check) {
 				t.Errorf("for the prover that breaks check %d, check %d holds: %v", check+1, i+1, holds)
 			}
 		}
@@ -137,7 +137,7 @@ func TestErrorsInTwoEquationsCannotCancel(t *testing.T) {
 	f, x := g.Field(), relockOf(g, 2)
 	check := func(responses string, a, b group.Scalar) error {
 		return verify(newTranscript(x.c, "test", x.s), []byte(responses), g.Concat().Precompute(), []equation{
-			{f.Zeros(0), g.Generator(), f.Vector(a)}, {f.Zeros(0), g.Generator(), f.Vector(b.Neg())},
+			{f.Zeros(0), []group.Elements{g.Generator()}, f.Vector(a)}, {f.Zeros(0), []group.Elements{g.Generator()}, f.Vector(b.Neg())},
 		})
 	}
 	if check("", f.Uint(1), f.Uint(1)) == nil {
@@ -231,7 +231,7 @@ func TestChallengesAndNoncesDependOnEverything(t *testing.T) {
 	record("another exponent", nonce(fresh(), Witness{X: x.w.X.Neg()}))
 	for _, message := range []group.Elements{x.s.B, x.s.Y} {
 		powers := powersAfter(fresh(), message, 2)
-		_, y, z := bayerGroth{f: g.Field()}.factorsAfter(fresh(), message, powers)
+		_, y, z := factorsAfter(fresh(), message, powers)
 		record("c", powers.At(0))
 		record("y", y)
 		record("z", z)

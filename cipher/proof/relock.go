@@ -39,7 +39,7 @@ func VerifyRelock(c Context, s Statement, proof []byte) error {
 	t.Elements("R", R)
 	e := t.Challenge("e")
 	return verify(t, proof[2*g.Info().ElementSize:], g.Concat().Precompute(), []equation{
-		schnorr(g, s.B, s.Y, R.Slice(0, 1), e, response.At(0)),
-		schnorr(g, C, D, R.Slice(1, 2), e, response.At(0)),
+		schnorr(g.Field(), s.B, s.Y, R.Slice(0, 1), e, response.At(0)),
+		schnorr(g.Field(), C, D, R.Slice(1, 2), e, response.At(0)),
 	})
 }

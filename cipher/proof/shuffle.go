@@ -30,15 +30,6 @@ func (bg bayerGroth) opening(v group.Scalars, r group.Scalar) group.Scalars {
 	return bg.f.Vector(r).Concat(v)
 }
 
-// positions returns 1, 2, …, n.
-func (bg bayerGroth) positions(n int) group.Scalars {
-	values := make([]uint64, n)
-	for j := range values {
-		values[j] = uint64(j + 1)
-	}
-	return bg.f.Uints(values, uint64(n))
-}
-
 // powersAfter absorbs cA, and returns c^(j+1).
 func powersAfter(t *Transcript, cA group.Elements, n int) group.Scalars {
 	t.Elements("cA", cA)
@@ -46,10 +37,10 @@ func powersAfter(t *Transcript, cA group.Elements, n int) group.Scalars {
 }
 
 // factorsAfter absorbs cB, and returns w[j] = y·(j+1) + c^(j+1) − z.
-func (bg bayerGroth) factorsAfter(t *Transcript, cB group.Elements, powers group.Scalars) (w group.Scalars, y, z group.Scalar) {
+func factorsAfter(t *Transcript, cB group.Elements, powers group.Scalars) (w group.Scalars, y, z group.Scalar) {
 	t.Elements("cB", cB)
 	y, z = t.Challenge("y"), t.Challenge("z")
-	return bg.positions(powers.Len()).Scale(y).Add(powers).Shift(z.Neg()), y, z
+	return y.Multiples(powers.Len()).Add(powers).Shift(z.Neg()), y, z
 }
 
 // challengeAfter absorbs the third message, and returns e.
@@ -80,20 +71,20 @@ func (bg bayerGroth) equations(transcript *Transcript, st Statement, proof []byt
 	V, inner := responses.Slice(0, n), responses.Slice(n, 2*n-2)
 	r, s, t := responses.At(2*n-2), responses.At(2*n-1), responses.At(2*n)
 
-	w, y, z := bg.factorsAfter(transcript, cB, powersAfter(transcript, cA, n))
+	w, y, z := factorsAfter(transcript, cB, powersAfter(transcript, cA, n))
 	e := challengeAfter(transcript, sent.Slice(2, shuffleElements))
 	P := V.Slice(0, 1).Concat(inner, f.Vector(e.Mul(w.RunningProducts().At(n-1))))
 
 	unit := f.Uint(1)
 	return []equation{
 		// 1. cA^(e·y) · cB^e · cD = com(V[i] + e·z; r)
-		{bg.opening(V.Shift(e.Mul(z)), r), g.Concat(cA, cB, cD), f.Vector(e.Mul(y), e, unit).Neg()},
+		{bg.opening(V.Shift(e.Mul(z)), r), []group.Elements{cA, cB, cD}, f.Vector(e.Mul(y), e, unit).Neg()},
 		// 2. cH^e · cL = com(e·P[i+1] − P[i]·V[i+1]; s)
-		{bg.opening(tail(P).Scale(e).Sub(lead(P).Mul(tail(V))), s), g.Concat(cH, cL), f.Vector(e, unit).Neg()},
+		{bg.opening(tail(P).Scale(e).Sub(lead(P).Mul(tail(V))), s), []group.Elements{cH, cL}, f.Vector(e, unit).Neg()},
 		// 3. Y^e · K = B^t
-		schnorr(g, st.B, st.Y, K, e, t),
+		schnorr(f, st.B, st.Y, K, e, t),
 		// 4. Π out[i]^V[i] = E · Π in[j]^(t·w[j])
-		{f.Zeros(0), g.Concat(st.Out, E, st.In), V.Concat(f.Vector(unit.Neg()), w.Scale(t.Neg()))},
+		{f.Zeros(0), []group.Elements{st.Out, E, st.In}, V.Concat(f.Vector(unit.Neg()), w.Scale(t.Neg()))},
 	}, nil
 }
 

@@ -38,23 +38,22 @@ func (bg bayerGroth) prove(transcript *Transcript, st Statement, x group.Scalar,
 	d := f.Draw(nonces, n)
 	m := d.Slice(0, 1).Concat(f.Draw(nonces, n-2), f.Zeros(1))
 
-	// These three depend on no challenge.
-	var cD, cL, K group.Elements
-	waitForMasks := parallel.Start(heavy, func() {
-		cD, cL, K = com(d, rD), com(lead(m).Mul(tail(d)).Neg(), rL), st.B.Exp(ρ)
-	})
+	// These two depend on no challenge.
+	var cD, cL group.Elements
+	waitForMasks := parallel.Start(heavy, func() { cD, cL = com(d, rD), com(lead(m).Mul(tail(d)).Neg(), rL) })
 
 	// Apart from rA, cA's exponents are tiny; one product would run them at full length.
 	cA := com(f.Zeros(0), rA).Mul(bg.key.MultiExp(f.Uints([]uint64{0}, 0).Concat(π.a)))
 	powers := powersAfter(transcript, cA, n)
 	cB := com(π.b(powers), rB)
-	w, y, _ := bg.factorsAfter(transcript, cB, powers)
+	w, y, _ := factorsAfter(transcript, cB, powers)
 
 	v := π.v(w)
 	p := v.RunningProducts()
 	var E group.Elements
 	waitForE := parallel.Start(heavy, func() { E = st.Out.MultiExp(d.Sub(v.Scale(σ))) })
 	cH := com(tail(m).Sub(tail(v).Mul(lead(m))).Sub(lead(p).Mul(tail(d))), rH)
+	K := st.B.Exp(ρ)
 	waitForMasks()
 	waitForE()
 	masks := g.Concat(cD, cL, cH, K, E)
