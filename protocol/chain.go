@@ -19,6 +19,7 @@ type chain struct {
 	head   wire.Head
 	height int // the number of chained entries
 	roster []wire.Member
+	onSeat func(seat int, name string)
 	out    []*Fault // by seat
 
 	me   *signer // nil for a spectator

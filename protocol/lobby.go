@@ -31,6 +31,15 @@ type Lobby struct {
 // check them, the mode above all, before it takes a seat.
 func (l *Lobby) Config() Config { return l.config }
 
+// OnSeat calls f for each seat that is taken already, and from then on, while
+// [Play] or [Watch] runs, as each of the others is.
+func (l *Lobby) OnSeat(f func(seat int, name string)) {
+	l.chain.onSeat = f
+	for seat, member := range l.chain.roster {
+		f(seat, member.Name)
+	}
+}
+
 // Host prepares a new table, which [Play] will open from seat 0.
 func Host(log Log, config Config) (*Lobby, error) {
 	config, err := config.Complete()
@@ -109,7 +118,9 @@ func (k Known) resolve(terms wire.Terms) (config Config, err error) {
 
 // admit gives the next seat to the sender of a verified Create or Join.
 func (c *chain) admit(m *wire.Message, member wire.Member) error {
-	c.roster = append(c.roster, member)
+	if c.roster = append(c.roster, member); c.onSeat != nil {
+		c.onSeat(m.Seat, member.Name)
+	}
 	return c.advance(m)
 }
 

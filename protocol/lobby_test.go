@@ -99,7 +99,11 @@ func TestALobbyKeepsToItsOwnTable(t *testing.T) {
 	if _, err = Play(t.Context(), lobby, Seat{Name: "\x1b"}, holdem); err == nil {
 		t.Error("a name with an escape was taken")
 	}
-	must(Watch(t.Context(), lobby, nil, holdem))
+	var seated []int
+	lobby.OnSeat(func(seat int, _ string) { seated = append(seated, seat) })
+	if must(Watch(t.Context(), lobby, nil, holdem)); !slices.Equal(seated, []int{0, 1}) {
+		t.Errorf("told of seats %v", seated)
+	}
 	_, err = Watch(t.Context(), lobby, nil, holdem)
 	wantError(t, "a second run", err, ErrRefused)
 }

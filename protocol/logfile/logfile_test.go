@@ -73,6 +73,22 @@ func TestAFileRoundTripsAndIsNeverOverwritten(t *testing.T) {
 	}
 }
 
+func TestContinueCompletesTheSameLogOnly(t *testing.T) {
+	path, whole := filepath.Join(t.TempDir(), "log"), encode(sample)
+	for _, cut := range []int{headerSize, len(encode(sample[:1])), len(whole) - 2, len(whole)} {
+		must(0, os.WriteFile(path, whole[:cut], 0o600))
+		w := must(Continue(path))
+		must(0, errors.Join(w.Record(sample[0]), w.Record(sample[1]), w.Record(sample[2]), w.Close()))
+		if !bytes.Equal(must(os.ReadFile(path)), whole) {
+			t.Errorf("a file cut at %d was not completed", cut)
+		}
+	}
+	w := must(Continue(path))
+	if err := errors.Join(w.Record(sample[2]), w.Close()); !errors.Is(err, ErrDiffers) || !bytes.Equal(must(os.ReadFile(path)), whole) {
+		t.Errorf("continuing another log: %v", err)
+	}
+}
+
 func TestAnyDamageIsFound(t *testing.T) {
 	file := encode(sample)
 	for bit := range 8 * len(file) {

@@ -61,6 +61,9 @@ func readHeader(r io.Reader) (cursor, error) {
 
 func isEOF(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
 
+// atEnd reports whether err is the end of a file's whole records.
+func atEnd(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, errCutOff) }
+
 func checksum(before uint32, b []byte) uint32 { return crc32.Update(before, crc32.IEEETable, b) }
 
 // write appends one record in a single call, and moves past it.

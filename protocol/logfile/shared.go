@@ -59,10 +59,6 @@ func (s *Shared) exclusively(ctx context.Context, work func() error) error {
 	return errors.Join(work(), s.lock.Unlock())
 }
 
-// atEnd reports whether err is the end of the whole records. With the lock held,
-// part of one can only be left by a writer that died.
-func atEnd(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, errCutOff) }
-
 // Append implements [protocol.Log]. The entry is on disk before anyone can read it.
 func (s *Shared) Append(ctx context.Context, data []byte) error {
 	return s.exclusively(ctx, func() (err error) {
@@ -75,6 +71,7 @@ func (s *Shared) Append(ctx context.Context, data []byte) error {
 		if !atEnd(err) {
 			return err
 		}
+		// With the lock held, part of a record can only be from a writer that died.
 		if err := s.file.Truncate(s.end.offset); err != nil {
 			return err
 		}
