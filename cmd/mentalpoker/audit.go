@@ -17,15 +17,17 @@ import (
 type auditCommand struct {
 	File string `arg:"" help:"A log that --log wrote."`
 	JSON bool   `help:"Print one line of JSON instead of the story."`
+	PHH  string `name:"phh" placeholder:"OUT" help:"Also write a hold'em log's hands to this new file, as PHH hand histories."`
 }
 
 func (auditCommand) Help() string {
-	return `Checks every signature, proof and rule. The verdict is the first that applies of cheated, truncated, timeouts and complete. Only complete exits with 0.
+	return `Checks every signature, proof, rule and payout. The verdict is the first that applies of cheated, truncated, timeouts and complete. Only complete exits with 0.
 
 Examples:
 
 	mentalpoker audit hand.log
-	mentalpoker audit hand.log --json`
+	mentalpoker audit hand.log --json
+	mentalpoker audit holdem.log --phh hands.phhs`
 }
 
 func (a auditCommand) Run(ctx context.Context) error {
@@ -71,8 +73,26 @@ func (a auditCommand) verify(ctx context.Context, file io.Reader, story *story) 
 	if err != nil {
 		return unopened, err
 	}
+	if a.PHH == "" {
+		story.begin(lobby.Config(), rules.summary)
+		return rules.watch(ctx, lobby, story.observe)
+	}
+	export, err := newExport(a.PHH, lobby.Config())
+	if err != nil {
+		return unopened, err
+	}
 	story.begin(lobby.Config(), rules.summary)
-	return rules.watch(ctx, lobby, story.observe)
+	report, err := rules.watch(ctx, lobby, func(view protocol.View, event protocol.Event) {
+		story.observe(view, event)
+		export.recorder.Observe(view, event)
+	})
+	if err != nil && !errors.Is(err, protocol.ErrTruncated) {
+		return report, errors.Join(err, export.abandon())
+	}
+	if failure := export.finish(story); failure != nil {
+		return report, failure
+	}
+	return report, err
 }
 
 type auditJSON struct {

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/game/poker"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -52,6 +53,10 @@ func (s *story) observe(_ protocol.View, event protocol.Event) {
 		s.printf("! %v\n", event)
 	case game.Dealt:
 		s.dealt(event)
+	case poker.Update:
+		s.update(event)
+	case poker.Result:
+		s.result(event)
 	default:
 		s.printf("%v\n", event)
 	}

@@ -5,6 +5,10 @@ import (
 	"fmt"
 
 	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/game/draw"
+	"example.com/mentalpoker/game/gin"
+	"example.com/mentalpoker/game/holdem"
+	"example.com/mentalpoker/game/poker"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -22,10 +26,20 @@ func watching[R any](summary string, play protocol.Game[R]) watchable {
 }
 
 func findGame(config protocol.Config) (watchable, error) {
-	if config.Game == game.DealName {
+	switch config.Game {
+	case game.DealName:
 		deal, err := game.ParseDeal(config)
 		return watching(fmt.Sprintf("%s of %s each and a board of %d, from a deck of %d",
 			count(deal.Hands, "hand"), count(deal.Cards, "card"), deal.Board, config.Cards), deal.Play), err
+	case holdem.Name:
+		rules, err := holdem.Parse(config)
+		return watching(poker.Rules(rules).String(), rules.Play), err
+	case draw.Name:
+		rules, err := draw.Parse(config)
+		return watching(poker.Rules(rules).String(), rules.Play), err
+	case gin.Name:
+		rules, err := gin.Parse(config)
+		return watching(rules.String(), rules.Play), err
 	}
 	return watchable{}, fmt.Errorf("the table plays %q, whose rules this program does not have: audit it with protocol.Watch and that game's function", config.Game)
 }

@@ -33,15 +33,24 @@ func (q Turn) advise(own []game.Card, boardSize int) Action {
 	random := rand.New(rand.NewPCG(uint64(SetOf(own...))+uint64(q.State.Hand), uint64(SetOf(q.State.Board...))+uint64(pot)))
 	againstOne := winningChance(own, q.State.Board, boardSize, random)
 
-	// chance is that of beating the best of several random hands: one for each
-	// doubling of the stake, and more once there has been a draw.
+	var callers int
+	for seat, s := range q.State.Seats {
+		if s.Status == Live && seat != q.State.Turn && s.Bet >= me.Bet+q.Call {
+			callers++
+		}
+	}
+	// chance is that of beating the best of several random hands: more for each
+	// doubling of the stake and each further caller, and most after a draw.
 	chance := func(cost Chips) Chips {
-		hands := bits.Len64(uint64((me.Staked + cost) / q.State.BigBlind))
+		doublings := bits.Len64(uint64((me.Staked + cost) / q.State.BigBlind))
+		hands := doublings*3/2 + callers/2
 		switch {
 		case me.Drew != NotDrawn:
 			hands *= 3
-		case boardSize > 0 && len(q.State.Board) == 0:
-			hands = (hands + 1) / 2 // with the board to come, no hand is far ahead
+		case boardSize == 0:
+			hands += doublings / 2
+		case len(q.State.Board) == 0:
+			hands = 1 + doublings/3 // with the board to come, no hand is far ahead
 		}
 		chance := againstOne
 		for range hands - 1 {
@@ -52,16 +61,16 @@ func (q Turn) advise(own []game.Card, boardSize int) Action {
 
 	if q.CanRaise() {
 		to := min(max(me.Bet+q.Call+(pot+q.Call)*Chips(2+random.IntN(2))/4, q.MinRaise), q.MaxRaise)
-		needed := Chips(550)
+		needed := Chips(590)
 		if q.Opening {
-			needed = 400
+			needed = 350
 		}
 		bluff := q.Opening && to <= me.Stack/10 && random.IntN(10) == 0
 		if bluff || chance(to-me.Bet) >= needed {
 			return Action{Raise, to}
 		}
 	}
-	if q.Call == 0 || chance(q.Call) >= 100+1000*q.Call/(pot+q.Call) {
+	if q.Call == 0 || chance(q.Call) >= 100+40*Chips(callers)+1000*q.Call/(pot+q.Call) {
 		return Action{Verb: Call}
 	}
 	return Action{Verb: Fold}

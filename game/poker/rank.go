@@ -3,6 +3,7 @@ package poker
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"example.com/mentalpoker/game"
@@ -118,6 +119,14 @@ func SetOf(cards ...game.Card) (set CardSet) {
 
 // Has reports whether the card is in the set.
 func (s CardSet) Has(c game.Card) bool { return s&bit(c) != 0 }
+
+// Len returns the number of cards in the set.
+func (s CardSet) Len() int { return bits.OnesCount64(uint64(s)) }
+
+// Cards lists the set, from the lowest card.
+func (s CardSet) Cards() []game.Card {
+	return slices.DeleteFunc(game.Standard(), func(c game.Card) bool { return !s.Has(c) })
+}
 
 // Evaluate is [Rank] for a set that is known to hold five to seven cards. It uses
 // no tables. Its running time depends on the cards.

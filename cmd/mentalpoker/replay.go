@@ -1,0 +1,171 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"example.com/mentalpoker/game/phh"
+)
+
+type replayCommand struct {
+	Files []string `arg:"" name:"file" help:"A .phh or .phhs file, or - for standard input."`
+	JSON  bool     `help:"Print a line of JSON for each hand."`
+}
+
+func (replayCommand) Help() string {
+	return fmt.Sprintf(`Plays each no-limit hold'em hand by the rules of 'play', and compares the stacks with the file's result. One bad hand does not stop the rest. The exit status is 1 if any hand has an error or a mismatch, and 2 if a file cannot be read. A file may have up to %d MiB, and a hand up to %d MiB.
+
+Examples:
+
+	mentalpoker replay hand.phh
+	mentalpoker replay monday.phhs tuesday.phhs --json
+	mentalpoker audit holdem.log --phh hands.phhs && mentalpoker replay hands.phhs`, phh.MaxFileSize>>20, phh.MaxHandSize>>20)
+}
+
+func (r replayCommand) Run(ctx context.Context) error {
+	report := replayReport{out: bufio.NewWriter(os.Stdout), json: r.JSON, named: len(r.Files) > 1}
+	var unusable []error
+	for _, name := range r.Files {
+		if err := report.file(ctx, name); ctx.Err() != nil {
+			return errors.Join(ctx.Err(), report.out.Flush())
+		} else if err != nil {
+			unusable = append(unusable, fmt.Errorf("cannot replay %q: %w", name, err))
+		}
+	}
+	report.summarize()
+	if err := errors.Join(append(unusable, report.out.Flush())...); err != nil {
+		return err
+	}
+	if report.mismatched+report.failed > 0 {
+		return errFailed
+	}
+	return nil
+}
+
+func readHistories(name string) ([]byte, error) {
+	file := os.Stdin
+	if name != "-" {
+		var err error
+		if file, err = os.Open(name); err != nil {
+			return nil, fmt.Errorf("%w: name a .phh or .phhs file", errors.Unwrap(err))
+		}
+		defer func() { _ = file.Close() }() // it was only read
+	}
+	var data bytes.Buffer
+	if info, err := file.Stat(); err == nil {
+		switch {
+		case info.IsDir():
+			return nil, errors.New("it is a folder: name the .phh or .phhs files in it")
+		case info.Size() > phh.MaxFileSize:
+			return nil, phh.ErrTooLarge
+		}
+		data.Grow(int(info.Size()) + bytes.MinRead)
+	}
+	_, err := data.ReadFrom(io.LimitReader(file, phh.MaxFileSize+1))
+	return data.Bytes(), err
+}
+
+type replayReport struct {
+	out         *bufio.Writer // keeps its first error for Flush
+	json, named bool
+
+	matched, mismatched, unrecorded, failed int
+}
+
+// A replayedHand is the start of each line of JSON.
+type replayedHand struct {
+	File string `json:"file"`
+	Hand int    `json:"hand"`
+	ID   string `json:"id,omitempty"`
+}
+
+type replayFailure struct {
+	replayedHand
+	Error string `json:"error"`
+}
+
+type replayResult struct {
+	replayedHand
+	FinishingStacks []phh.Amount `json:"finishing_stacks"`
+	Match           *bool        `json:"match"`
+	Mismatch        string       `json:"mismatch,omitempty"`
+}
+
+func (r *replayReport) file(ctx context.Context, name string) error {
+	data, err := readHistories(name)
+	if err != nil {
+		return err
+	}
+	hands, err := phh.Parse(data)
+	if err != nil {
+		return err
+	}
+	for history, err := range hands {
+		var outcome phh.Outcome
+		if err == nil {
+			outcome, err = history.Replay()
+		}
+		if hand := (replayedHand{name, history.Number, history.ID}); err != nil {
+			r.failed++
+			r.print(hand, replayFailure{hand, err.Error()})
+		} else {
+			r.print(hand, r.tally(hand, outcome))
+		}
+		if ctx.Err() != nil {
+			break
+		}
+	}
+	return ctx.Err()
+}
+
+func (r *replayReport) tally(hand replayedHand, outcome phh.Outcome) replayResult {
+	result := replayResult{hand, outcome.FinishingStacks, new(outcome.Mismatch == ""), outcome.Mismatch}
+	switch {
+	case !outcome.Recorded:
+		r.unrecorded++
+		result.Match = nil
+	case *result.Match:
+		r.matched++
+	default:
+		r.mismatched++
+	}
+	return result
+}
+
+func (r *replayReport) print(hand replayedHand, line fmt.Stringer) {
+	if r.json {
+		_ = json.NewEncoder(r.out).Encode(line) // only the write can fail
+		return
+	}
+	if r.named {
+		fmt.Fprint(r.out, shellWord(hand.File), ", ")
+	}
+	fmt.Fprintf(r.out, "hand %d: %v\n", hand.Hand, line)
+}
+
+func (f replayFailure) String() string { return "error: " + f.Error }
+
+func (r replayResult) String() string {
+	stacks := "stacks " + strings.Trim(fmt.Sprint(r.FinishingStacks), "[]")
+	switch {
+	case r.Match == nil:
+		return stacks + "; the file gives no result"
+	case *r.Match:
+		return stacks + "; match"
+	}
+	return stacks + "; mismatch: " + r.Mismatch
+}
+
+func (r *replayReport) summarize() {
+	if total := r.matched + r.mismatched + r.unrecorded + r.failed; total > 1 && !r.json {
+		fmt.Fprintf(r.out, "\n%s: %d matched, %d mismatched, %d with no result, %d with an error.\n",
+			count(total, "hand"), r.matched, r.mismatched, r.unrecorded, r.failed)
+	}
+}

@@ -1,0 +1,90 @@
+package phh
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/game/poker"
+)
+
+// A code is the kind of an action, as the format spells it.
+type code string
+
+const (
+	nothing     code = ""
+	dealHole    code = "dh"
+	dealBoard   code = "db"
+	fold        code = "f"
+	checkOrCall code = "cc"
+	betOrRaise  code = "cbr"
+	showOrMuck  code = "sm"
+)
+
+const unknownCard = "??"
+
+// An action is one entry of [History.Actions].
+type action struct {
+	code   code
+	player int // from 0
+	amount Amount
+	// cards are those that are known, out of count.
+	cards poker.CardSet
+	count int
+	// asDealt is a show of "-".
+	asDealt bool
+}
+
+var errForm = errors.New("it is no action of hold'em: write d dh pN CARDS, d db CARDS, pN f, pN cc, pN cbr AMOUNT or pN sm [CARDS]")
+
+func nextWord(text string) (word, rest string) {
+	for word := range strings.FieldsSeq(text) {
+		return word, strings.TrimSpace(text)[len(word):]
+	}
+	return "", ""
+}
+
+func parseAction(text string, players int) (a action, err error) {
+	text, _, _ = strings.Cut(text, "#")
+	actor, rest := nextWord(text)
+	verb, rest := nextWord(rest)
+	a.code = code(verb)
+	switch dealer := actor == "d"; {
+	case actor == "":
+		return a, nil
+	case dealer != (a.code == dealHole || a.code == dealBoard):
+		return a, errForm
+	case a.code == dealBoard:
+		return a, a.parseCards(rest)
+	case dealer:
+		actor, rest = nextWord(rest)
+	}
+	digits, named := strings.CutPrefix(actor, "p")
+	number, err := strconv.ParseUint(digits, 10, 8)
+	if !named || err != nil || number < 1 || int(number) > players {
+		return a, fmt.Errorf("%.20q is not a player: they are p1 to p%d", actor, players)
+	}
+	a.player = int(number) - 1
+
+	switch rest = strings.TrimSpace(rest); {
+	case a.code == showOrMuck && rest == "-":
+		a.asDealt = true
+	case a.code == showOrMuck || a.code == dealHole:
+		err = a.parseCards(rest)
+	case a.code == betOrRaise && rest != "":
+		a.amount, err = ParseAmount(rest)
+	case a.code != fold && a.code != checkOrCall || rest != "":
+		err = errForm
+	}
+	return a, err
+}
+
+func (a *action) parseCards(text string) error {
+	known, err := game.ParseCards(strings.ReplaceAll(text, unknownCard, " "))
+	a.cards, a.count = poker.SetOf(known...), len(known)+strings.Count(text, unknownCard)
+	return err
+}
+
+func playerName(player int) string { return "p" + strconv.Itoa(player+1) }

@@ -1,0 +1,135 @@
+package phh
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/pelletier/go-toml/v2/unstable"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// The limits of a file. They keep time and memory in proportion to its size.
+const (
+	MaxFileSize = 256 << 20
+	MaxHandSize = 1 << 20
+	MaxHands    = 1_000_000
+)
+
+// ErrTooLarge reports a file past MaxFileSize or MaxHands.
+var ErrTooLarge = fmt.Errorf("a file may have at most %d MiB and %d hands: split it", MaxFileSize>>20, MaxHands)
+
+// Parse reads a .phh or a .phhs file, in UTF-8 or, with a byte-order mark, UTF-16.
+//
+// The hands come in the order of their headers. One that cannot be read comes with
+// an error and its Number, and does not stop the rest. Parse itself fails only if
+// the file is too large, is not text, or has no hand.
+func Parse(data []byte) (iter.Seq2[*History, error], error) {
+	if len(data) > MaxFileSize {
+		return nil, ErrTooLarge
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if err != nil || bytes.IndexByte(text, 0) >= 0 {
+		return nil, errors.New("it is not text: a hand history is a TOML file, saved as UTF-8")
+	}
+	sections, err := split(text)
+	if err != nil {
+		return nil, err
+	}
+	return func(yield func(*History, error) bool) {
+		var d decoder
+		for _, s := range sections {
+			if !yield(d.decode(s)) {
+				return
+			}
+		}
+	}, nil
+}
+
+// A section is the text of one hand, with its header if it has one.
+type section struct {
+	text         []byte
+	number, line int
+	headed       bool
+}
+
+func split(text []byte) ([]section, error) {
+	var sections []section
+	sp := splitter{header: regexp.MustCompile(`^[ \t]*\[[ \t]*["']?(\d{1,9})["']?[ \t]*\]`)}
+	for line := 1; len(text) > 0; {
+		s := section{text: text[:sp.sectionEnd(text)], line: line}
+		text, line = text[len(s.text):], line+bytes.Count(s.text, []byte{'\n'})
+		if s.number, s.headed = sp.number(s.text); !s.headed {
+			// What precedes the first header is a hand only if it looks like one.
+			if _, err := new(decoder).decode(s); errors.Is(err, errNoFields) {
+				continue
+			}
+			if len(text) == 0 {
+				s.number = 1
+			}
+		}
+		if sections = append(sections, s); len(sections) > MaxHands {
+			return nil, ErrTooLarge
+		}
+	}
+	if len(sections) == 0 {
+		return nil, errors.New("it holds no hand: a hand history has fields such as variant, starting_stacks and actions")
+	}
+	slices.SortStableFunc(sections, func(a, b section) int { return cmp.Compare(a.number, b.number) })
+	return sections, nil
+}
+
+// A splitter finds headers. Only the parser can tell one from a line of a string or
+// an array. Once the parser has failed, whatever looks like a header is taken for
+// one, since to try it again from each would take quadratic time.
+type splitter struct {
+	header *regexp.Regexp
+	parser unstable.Parser
+	failed bool
+}
+
+// number returns that of the header with which the text begins.
+func (sp *splitter) number(text []byte) (n int, ok bool) {
+	match := sp.header.FindSubmatch(text)
+	if match == nil {
+		return 0, false
+	}
+	n, err := strconv.Atoi(string(match[1]))
+	return n, err == nil
+}
+
+// sectionEnd finds the first header after the first line.
+func (sp *splitter) sectionEnd(text []byte) int {
+	parsed := 0 // where the last sound expression's key begins
+	if !sp.failed {
+		for sp.parser.Reset(text[:min(len(text), MaxHandSize)]); sp.parser.NextExpression(); {
+			expression := sp.parser.Expression()
+			key := expression.Key()
+			key.Next()
+			if parsed = int(key.Node().Raw.Offset); expression.Kind != unstable.Table {
+				continue
+			}
+			start := bytes.LastIndexByte(text[:parsed], '\n') + 1
+			if _, ok := sp.number(text[start:]); ok && start > 0 {
+				return start
+			}
+		}
+		if sp.failed = sp.parser.Error() != nil || len(text) > MaxHandSize; !sp.failed {
+			return len(text)
+		}
+	}
+	end := parsed
+	for line := range bytes.Lines(text[parsed:]) {
+		if end > parsed && bytes.IndexByte(line, '[') >= 0 && sp.header.Match(line) {
+			break
+		}
+		end += len(line)
+	}
+	return end
+}
