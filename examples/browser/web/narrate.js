@@ -1,0 +1,39 @@
+// Words the steps of a deal.
+import { count, seconds, sentence } from "./dom.js";
+
+const accepted = {
+  confirm: () => ["signed", "signs the terms", "Every seat signs the same rules and roster, so none can dispute them later."],
+  shuffle: (cards) => ["shuffled", `shuffles and locks ${cards}`,
+    "It encrypts every card with its secret key and reorders them, with a zero-knowledge proof that none was added, lost or changed. Each other seat checks that proof."],
+  relock: (cards) => ["relocked", `changes its lock on ${cards}`, "It proves that only the key has changed."],
+  strip: (cards) => ["unlocked", `takes its lock off ${cards}`,
+    "It unlocks the board and the others’ cards, and proves that it used the key it shuffled with. The last lock on its own cards comes off in private."],
+  recover: () => ["recovering", "helps to rebuild the deck",
+    "The deck bears the lock of a seat that is out, so the rest make one that they can open without it. This too is proved."],
+};
+
+/** Returns the seat's new state, and the tone, heading and detail that tell of a step. */
+export function narrateStep({ seat, action, cards, cause, reason }) {
+  if (!cause) {
+    const [state, deed, detail] = accepted[action](count(cards, "card"));
+    return { state, tone: "", heading: `Seat ${seat} ${deed}`, detail };
+  }
+  if (cause === "cheated") {
+    return {
+      state: "caught", tone: "bad", heading: `Seat ${seat} is caught cheating`,
+      detail: `Its ${action} is refused: ${reason}. It signed that message, so anyone can check the charge. The others go on without it.`,
+    };
+  }
+  return { state: "timed out", tone: "warn", heading: `Seat ${seat} has gone`, detail: `${sentence(reason)} The others go on without it.` };
+}
+
+/** Returns the tone, heading and paragraphs that sum up a hand. */
+export function narrateHand(hand, fault, milliseconds) {
+  const cost = `All ${count(hand.views.length, "seat")} together took ${seconds(milliseconds)} in this browser, ` +
+    `and the log is ${(hand.bytes / 1000).toFixed(1)} kB in ${hand.entries} entries.`;
+  if (hand.void) return ["warn", "The hand is void", sentence(hand.void), cost];
+  if (!fault) return ["good", "Dealt, and every proof holds", "Each seat can read its own two cards and the board, and nothing else.", cost];
+  const witnesses = count(hand.witnesses, "other seat");
+  const why = fault.cause === "cheated" ? `${witnesses} refused its ${fault.action}: ${fault.reason}.` : `${witnesses} timed it out.`;
+  return ["warn", `Dealt without seat ${fault.seat}`, why, cost];
+}
