@@ -40,15 +40,17 @@ func (q Turn) advise(own []game.Card, boardSize int) Action {
 		}
 	}
 	// chance is that of beating the best of several random hands: more for each
-	// doubling of the stake and each further caller, and most after a draw.
+	// doubling of the stake and each further caller. Without a board to share,
+	// good hands lie further apart, and a draw improves them.
 	chance := func(cost Chips) Chips {
-		doublings := bits.Len64(uint64((me.Staked + cost) / q.State.BigBlind))
+		blinds := min((me.Staked+cost)/q.State.BigBlind, 100)
+		doublings := bits.Len64(uint64(blinds))
 		hands := doublings*3/2 + callers/2
 		switch {
 		case me.Drew != NotDrawn:
-			hands *= 3
+			hands = 3*hands + int(blinds)
 		case boardSize == 0:
-			hands += doublings / 2
+			hands += int(blinds) / 2
 		case len(q.State.Board) == 0:
 			hands = 1 + doublings/3 // with the board to come, no hand is far ahead
 		}
@@ -78,7 +80,7 @@ func (q Turn) advise(own []game.Card, boardSize int) Action {
 
 // winningChance estimates, in thousandths, how often the cards beat one random hand.
 func winningChance(own, board []game.Card, boardSize int, random *rand.Rand) (chance Chips) {
-	const trials, win = 125, 8
+	const trials, win = 250, 4
 	mine, common := SetOf(own...), SetOf(board...)
 	draw := func(n int, taken CardSet) (drawn CardSet) {
 		for n > 0 {

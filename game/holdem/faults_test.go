@@ -1,0 +1,118 @@
+package holdem_test
+
+import (
+	"slices"
+	"testing"
+
+	"example.com/mentalpoker/game/holdem"
+	"example.com/mentalpoker/game/poker"
+	"example.com/mentalpoker/game/poker/pokertest"
+	"example.com/mentalpoker/protocol"
+	"example.com/mentalpoker/protocol/protocoltest"
+)
+
+// How many messages a seat that only calls has sent at each point.
+const (
+	seated   = 2 // its join and its confirmation
+	shuffled = 3
+	dealt    = 4
+	actedPre = 5
+	flopped  = 6
+)
+
+func failing(setup protocoltest.Setup, seat int, kind protocoltest.Kind, after int) protocoltest.Setup {
+	setup.Faults = append(setup.Faults, protocoltest.Fault{Seat: seat, Kind: kind, After: after})
+	return setup
+}
+
+func TestAFoldedSeatMayGoOffline(t *testing.T) {
+	setup := failing(protocoltest.Setup{}, 2, protocoltest.Vanish, actedPre)
+	r := pokertest.Play(t, rules(1), setup, pokertest.Scripts("", "", "fold", "", "", "")...)
+	if len(r.Results[0].Board) != 5 || r.Verdict != protocol.VerdictComplete || r.Count(protocol.Recovering) != 0 {
+		t.Errorf("%s with %d recovery steps, after:\n%s", r.Verdict, r.Count(protocol.Recovering), r.Story())
+	}
+}
+
+func TestSilenceAfterTheFlop(t *testing.T) {
+	setup := failing(dealing(t, "AhAd", "KhKd", "QhQd", "7c2d"), 1, protocoltest.Vanish, flopped)
+	r := pokertest.Play(t, rules(2), setup, pokertest.Scripts("", "", "10", "fold")...)
+	first := r.Results[0]
+	if len(r.Out) != 1 || r.Out[0].Seat != 1 || r.Out[0].Cause != protocol.TimedOut || r.Count(protocol.Recovering) == 0 {
+		t.Fatalf("out: %v", r.Out)
+	}
+	if first.Void != "" || len(first.Board) != 5 || !slices.Equal(first.Board[:3], pokertest.Cards(t, board)[:3]) ||
+		first.Pots[0].Amount != 30 || first.Net[1] != -10 || !slices.Equal(first.Forfeited, []int{1}) {
+		t.Errorf("the hand went:\n%s", r.Story())
+	}
+	if len(first.Shown) != 2 || !slices.Equal(slices.Concat(first.Shown[0].Cards, first.Shown[1].Cards), pokertest.Cards(t, "AhAd QhQd")) {
+		t.Errorf("the others show %v", first.Shown)
+	}
+	if next := r.Results[1].State.Seats[1]; next.Status != poker.Absent || next.Stack != 90 {
+		t.Errorf("in the next hand the seat is %+v", next)
+	}
+}
+
+func TestARestartChangesNothing(t *testing.T) {
+	play := func(setup protocoltest.Setup) *pokertest.Record {
+		return pokertest.Play(t, rules(1), setup, pokertest.Scripts("", "call 9", "6")...)
+	}
+	want := play(protocoltest.Setup{})
+	for _, kind := range []protocoltest.Kind{protocoltest.Restart, protocoltest.RestartSent} {
+		if got := play(failing(protocoltest.Setup{}, 1, kind, flopped)); got.Story() != want.Story() || got.Head != want.Head {
+			t.Errorf("%s:\n%s\nwant:\n%s", kind, got.Story(), want.Story())
+		}
+	}
+}
+
+func TestASeatThatSpoilsTheShuffleLosesItsBlind(t *testing.T) {
+	r := pokertest.Play(t, rules(5), failing(protocoltest.Setup{}, 0, protocoltest.DuplicateCard, seated), pokertest.Scripts("", "")...)
+	wantStory(t, r, "hand 1: seat 1 has the button | seat 0 forfeits 2 | hand 1: seat 1 wins 3")
+	wantStacks(t, r, 98, 102)
+}
+
+func TestAnAllInSeatThatVanishesLosesTheBestHand(t *testing.T) {
+	setup := failing(dealing(t, "KhKd", "QhQd", "AhAd"), 2, protocoltest.Vanish, actedPre+1)
+	r := pokertest.Play(t, rules(1), setup, pokertest.Scripts("", "fold", "all")...)
+	wantStacks(t, r, 202, 98, 0)
+}
+
+func TestAnUnrecoverableHandIsSettled(t *testing.T) {
+	setup := failing(protocoltest.Setup{Config: protocol.Config{Mode: protocol.Showdown}}, 2, protocoltest.Vanish, flopped)
+	r := pokertest.Play(t, rules(1), setup, pokertest.Scripts("call 20", "fold", "11", "")...)
+	// Seat 2's 11 go to the live seats, and the folded big blind goes back.
+	if wantStacks(t, r, 106, 100, 89, 105); r.Results[0].Void == "" {
+		t.Error("the hand is not void")
+	}
+}
+
+func TestShowdownModeVoidsAHandWithACheat(t *testing.T) {
+	setup := failing(protocoltest.Setup{Config: protocol.Config{Mode: protocol.Showdown}}, 1, protocoltest.BadStrip, shuffled)
+	r := pokertest.Play(t, rules(1), setup, pokertest.Scripts("", "", "")...)
+	if wantStacks(t, r, 101, 98, 101); r.Verdict != protocol.VerdictCheated {
+		t.Error(r.Verdict)
+	}
+}
+
+func TestADropoutAtEveryStep(t *testing.T) {
+	for seat := range 3 {
+		for after := seated; after <= dealt+7; after++ {
+			r := pokertest.Play(t, rules(1), failing(protocoltest.Setup{}, seat, protocoltest.Vanish, after), pokertest.Scripts("", "", "")...)
+			if result := r.Results[0]; result.Void != "" || len(result.Shown) != 2 || !slices.Equal(result.Forfeited, []int{seat}) || result.Net[seat] > 0 {
+				t.Errorf("seat %d after %d messages:\n%s", seat, after, r.Story())
+			}
+		}
+	}
+}
+
+func TestRandomMatches(t *testing.T) {
+	var recoveries, sidePots int
+	for _, r := range pokertest.RandomMatches(t, 15, holdem.MaxSeats, match) {
+		recoveries += min(r.Count(protocol.Recovering), 1)
+		for _, result := range r.Results {
+			sidePots += max(len(result.Pots)-1, 0)
+		}
+	}
+	if recoveries == 0 || sidePots == 0 {
+		t.Errorf("%d recoveries and %d side pots were tried", recoveries, sidePots)
+	}
+}

@@ -1,0 +1,69 @@
+package phh_test
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"example.com/mentalpoker/game/phh"
+	"example.com/mentalpoker/game/poker/pokertest"
+	"example.com/mentalpoker/internal/outside"
+)
+
+func TestPublishedHands(t *testing.T) {
+	for pattern, want := range map[string]map[string]int{
+		"pluribus.phhs":       {"match": 4517},
+		"single/*.phh":        {"match": 14, "no result": 1, "the variant is": 15},
+		"wsop-2023.phhs":      {"the variant is": 28},
+		"handhq-excerpt.phhs": {"match": 6, "no result": 2, "rake": 11, "unknown stack": 1},
+	} {
+		names, err := filepath.Glob(filepath.Join(outside.Path(t, "phh"), pattern))
+		pokertest.Must(t, err)
+		got := map[string]int{}
+		for _, name := range names {
+			data, err := os.ReadFile(name)
+			pokertest.Must(t, err)
+			for line := range strings.SplitSeq(results(string(data)), "\n") {
+				got[kindOf(line)]++
+			}
+		}
+		if !maps.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", pattern, got, want)
+		}
+	}
+}
+
+func kindOf(line string) string {
+	for _, kind := range []string{"match", "rake", "the variant is", "unknown stack"} {
+		if strings.Contains(line, kind) {
+			return kind
+		}
+	}
+	if strings.HasSuffix(line, "]") {
+		return "no result"
+	}
+	return line
+}
+
+func BenchmarkReplay(b *testing.B) {
+	data, err := os.ReadFile(outside.Path(b, "phh/pluribus.phhs"))
+	pokertest.Must(b, err)
+	b.SetBytes(int64(len(data)))
+	replayed := 0
+	for b.Loop() {
+		hands, err := phh.Parse(data)
+		pokertest.Must(b, err)
+		for h, err := range hands {
+			var outcome phh.Outcome
+			if err == nil {
+				outcome, err = h.Replay()
+			}
+			if replayed++; err != nil || outcome.Mismatch != "" {
+				b.Fatal(h.Number, err, outcome.Mismatch)
+			}
+		}
+	}
+	b.ReportMetric(float64(replayed)/b.Elapsed().Seconds(), "hands/s")
+}

@@ -1,0 +1,107 @@
+package phh_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"example.com/mentalpoker/game/holdem"
+	"example.com/mentalpoker/game/phh"
+	"example.com/mentalpoker/game/poker"
+	"example.com/mentalpoker/game/poker/pokertest"
+	"example.com/mentalpoker/protocol"
+	"example.com/mentalpoker/protocol/protocoltest"
+)
+
+// export returns the file of a match, and the hands that it leaves out.
+func export(t *testing.T, r *pokertest.Record) (file string, omitted []int) {
+	t.Helper()
+	recorder := phh.Recorder{Hand: func(h *phh.History, err error) {
+		if errors.Is(err, phh.ErrInexpressible) {
+			omitted = append(omitted, h.Number)
+			return
+		}
+		pokertest.Must(t, err)
+		file += h.PHHS()
+	}}
+	for _, event := range r.Events {
+		recorder.Observe(r.View, event)
+	}
+	return file, omitted
+}
+
+func oneHand() holdem.Rules { return holdem.Rules(poker.Standard(100, 1)) }
+
+func TestAHeadsUpHandWithAMuck(t *testing.T) {
+	setup := protocoltest.Setup{Stack: [][]int{pokertest.Deck(t, "3c8d9h Js 4s", "AhAd", "7c2d")}}
+	file, _ := export(t, pokertest.Play(t, oneHand(), setup, pokertest.Scripts("", "6 call call call muck")...))
+	want := `[1]
+variant = "NT"
+ante_trimming_status = true
+min_bet = 2
+antes = [0, 0]
+blinds_or_straddles = [1, 2]
+starting_stacks = [100, 100]
+finishing_stacks = [106, 94]
+actions = ["d dh p1 AhAd", "d dh p2 ????", "p2 cbr 6", "p1 cc", "d db 3c8d9h", "p1 cc", "p2 cc", "d db Js", "p1 cc", "p2 cc", ` +
+		`"d db 4s", "p1 cc", "p2 cc", "p1 sm AhAd", "p2 sm"]
+hand = 1
+players = ["seat 0", "seat 1"]
+seats = [1, 2]
+
+`
+	if file != want {
+		t.Errorf("got:\n%s", file)
+	}
+}
+
+func TestForfeits(t *testing.T) {
+	for name, c := range map[string]struct {
+		scripts     []string
+		seat, after int
+		want        string
+	}{
+		"in the shuffle":     {[]string{"", "", ""}, 1, 2, `"p1 cc", "p2 f # put out of the table"`},
+		"on its turn":        {[]string{"", "", ""}, 2, 4, `"p3 f # put out of the table", "p1 cc"`},
+		"while all-in":       {[]string{"", "", "all"}, 2, 5, `"p3 sm # put out of the table"`},
+		"with nobody to act": {[]string{"", ""}, 0, 2, ""},
+	} {
+		setup := protocoltest.Setup{Faults: []protocoltest.Fault{{Seat: c.seat, Kind: protocoltest.Vanish, After: c.after}}}
+		file, omitted := export(t, pokertest.Play(t, oneHand(), setup, pokertest.Scripts(c.scripts...)...))
+		if c.want == "" && len(omitted) != 1 || c.want != "" && (!strings.Contains(file, c.want) || !strings.HasSuffix(results(file), "match")) {
+			t.Errorf("%s: %v are left out of:\n%s", name, omitted, file)
+		}
+	}
+}
+
+func TestRandomMatchesReplay(t *testing.T) {
+	for _, r := range pokertest.RandomMatches(t, 15, 6, func(r poker.Rules) pokertest.Match { return holdem.Rules(r) }) {
+		file, omitted := export(t, r)
+		for _, number := range omitted {
+			if r.Results[number-1].Forfeited == nil {
+				t.Errorf("hand %d is left out of:\n%s", number, r.Story())
+			}
+		}
+		if got := results(file); strings.Count(got, "match") != len(r.Results)-len(omitted) {
+			t.Errorf("%s\nfrom:\n%s", got, file)
+		}
+	}
+}
+
+func TestNamesAreQuoted(t *testing.T) {
+	name := `O'Neil "\ ♠`
+	var file string
+	recorder := phh.Recorder{Hand: func(h *phh.History, _ error) { file = h.PHH() }}
+	config, err := oneHand().Config(protocol.Config{Seats: 2})
+	pokertest.Must(t, err)
+	room := protocol.Room{Seats: []protocol.Seat{{Name: name, Observer: recorder.Observe}, {Player: pokertest.Script("fold")}}}
+	_, err = protocol.Local(t.Context(), config, room, oneHand().Play)
+	pokertest.Must(t, err)
+	var read struct{ Players, Actions []string }
+	if pokertest.Must(t, toml.Unmarshal([]byte(file), &read)); fmt.Sprint(read) != "{["+name+" seat 1] [d dh p1 ???? d dh p2 ???? p2 f]}" {
+		t.Errorf("got:\n%s", file)
+	}
+}
