@@ -1,0 +1,155 @@
+package relay
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"time"
+	"unicode"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"example.com/mentalpoker/cipher/proof"
+	"example.com/mentalpoker/protocol"
+)
+
+const (
+	// A request waits briefly at first, so that a new leader is soon found, and then
+	// longer each time, so that a slow line gets through.
+	minPatience, maxPatience = 2 * time.Second, 16 * time.Second
+	// headerRoom is for the headers that JetStream adds when it repeats an entry.
+	headerRoom = 512
+)
+
+// JetStream's codes that its client package does not name.
+const (
+	codeNoResources  jetstream.ErrorCode = 10023
+	codeAccountFull  jetstream.ErrorCode = 10002
+	codeMaxStreams   jetstream.ErrorCode = 10027
+	codeStorageFull  jetstream.ErrorCode = 10047
+	codeEntryTooLong jetstream.ErrorCode = 10054
+	codeStoreFailed  jetstream.ErrorCode = 10077
+)
+
+var errNoEntry = errors.New("no such entry")
+
+// A link makes requests about one table. It is safe for concurrent use.
+type link struct {
+	conn     *nats.Conn
+	table    tableID
+	address  string
+	operator Operator
+	gate     string // empty on a foreign server
+
+	patience atomic.Int64 // beyond minPatience
+	denial   atomic.Pointer[error]
+}
+
+// overhear keeps the reason of a denied request, which otherwise looks like a timeout.
+func (l *link) overhear(_ *nats.Conn, _ *nats.Subscription, err error) {
+	if errors.Is(err, nats.ErrPermissionViolation) {
+		denial := fmt.Errorf("%w: %s", ErrDenied, printable(err.Error()))
+		l.denial.Store(&denial)
+	}
+}
+
+// request returns ErrUnreachable if its outcome is unknown, or it may work later.
+func (l *link) request(ctx context.Context, op operation, body []byte) (r reply, err error) {
+	subject := l.table.subject(op)
+	if l.gate != "" {
+		subject = l.gate + string(op)
+	}
+	patience := minPatience + time.Duration(l.patience.Load())
+	limited, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	start := time.Now()
+	answer, err := l.conn.RequestWithContext(limited, subject, body)
+	switch {
+	case err == nil:
+		l.patience.Store(int64(min(2*time.Since(start), maxPatience-minPatience)))
+	case ctx.Err() != nil:
+		return r, ctx.Err()
+	case l.denial.Load() != nil:
+		return r, *l.denial.Load()
+	case limited.Err() != nil:
+		l.patience.Store(int64(min(patience*3/2, maxPatience) - minPatience))
+		return r, fmt.Errorf("%w at %s: no answer", ErrUnreachable, l.address)
+	default:
+		return r, fmt.Errorf("%w at %s: %w", ErrUnreachable, l.address, err)
+	}
+	if json.Unmarshal(answer.Data, &r) != nil {
+		return r, fmt.Errorf("%w at %s: its answer is not JetStream's", ErrUnreachable, l.address)
+	}
+	return r, l.explain(r.Error)
+}
+
+func (l *link) explain(failure *jetstream.APIError) error {
+	if failure == nil {
+		return nil
+	}
+	reason := printable(failure.Description)
+	switch failure.ErrorCode {
+	case jetstream.JSErrCodeStreamNameInUse:
+		return nil // only this invite gives that name
+	case jetstream.JSErrCodeMessageNotFound:
+		return errNoEntry
+	case jetstream.JSErrCodeStreamNotFound:
+		return ErrNoTable
+	case codeNoResources, codeAccountFull, codeMaxStreams, codeStorageFull, codeEntryTooLong:
+		return fmt.Errorf("%w: %s", ErrLimit, reason)
+	case codeStoreFailed:
+		if strings.Contains(reason, "maximum") {
+			return fmt.Errorf("%w: the table's log is full (%s)", ErrLimit, reason)
+		}
+	case jetstream.JSErrCodeJetStreamNotEnabledForAccount:
+		return fmt.Errorf("%w: %s", ErrDenied, reason)
+	default:
+	}
+	if failure.Code == http.StatusServiceUnavailable || failure.Code == http.StatusTooManyRequests {
+		return fmt.Errorf("%w at %s: %s", ErrUnreachable, l.address, reason)
+	}
+	return fmt.Errorf("%w: %s", ErrDenied, reason)
+}
+
+func (l *link) get(ctx context.Context, query getRequest) (record, error) {
+	body, err := json.Marshal(query)
+	if err != nil {
+		return record{}, err
+	}
+	r, err := l.request(ctx, opGet, body)
+	return r.Record, err
+}
+
+// fits returns ErrLimit unless the server takes an entry with that much data.
+func (l *link) fits(data int) error {
+	if size, limit := envelopeSize(data)+headerRoom, l.conn.MaxPayload(); int64(size) > limit {
+		return fmt.Errorf("%w: a message needs %d bytes, and the server's payload limit is %d", ErrLimit, size, limit)
+	}
+	return nil
+}
+
+// largestMessage bounds the table's terms, and any operation on one deck. The worst
+// of those is a shuffle, or a relock with a new lock and a proof for every card.
+// Another shuffle argument may need more, which [Log.Append] then refuses.
+func largestMessage(config protocol.Config) int {
+	const framing = 512
+	element, scalar := config.Group.Info().ElementSize, config.Group.Field().Size()
+	shuffle := (config.Cards+8)*element + (2*config.Cards+1)*scalar
+	relock := element + config.Cards*(element+proof.RelockSize(config.Group))
+	return framing + max(shuffle, relock, len(config.Rules))
+}
+
+// printable makes a server's words safe to show in a terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsPrint(r) {
+			return '?'
+		}
+		return r
+	}, text)
+}
