@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 
+	"example.com/mentalpoker/internal/games"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/logfile"
 )
@@ -69,20 +70,20 @@ func (a auditCommand) verify(ctx context.Context, file io.Reader, story *story) 
 	if err != nil {
 		return unopened, err
 	}
-	rules, err := findGame(lobby.Config())
+	rules, err := games.Find(lobby.Config())
 	if err != nil {
 		return unopened, err
 	}
 	if a.PHH == "" {
-		story.begin(lobby.Config(), rules.summary)
-		return rules.watch(ctx, lobby, story.observe)
+		story.begin(lobby.Config(), rules.Summary)
+		return rules.Watch(ctx, lobby, story.observe)
 	}
 	export, err := newExport(a.PHH, lobby.Config())
 	if err != nil {
 		return unopened, err
 	}
-	story.begin(lobby.Config(), rules.summary)
-	report, err := rules.watch(ctx, lobby, func(view protocol.View, event protocol.Event) {
+	story.begin(lobby.Config(), rules.Summary)
+	report, err := rules.Watch(ctx, lobby, func(view protocol.View, event protocol.Event) {
 		story.observe(view, event)
 		export.recorder.Observe(view, event)
 	})

@@ -95,8 +95,8 @@ func TestTheStockRunsOut(t *testing.T) {
 }
 
 func TestTheStockJustSuffices(t *testing.T) {
-	players := append(allDrawFive("")[:5:5], pokertest.Script(""))
-	players[4] = pokertest.Script("call x01")
+	players := allDrawFive("")
+	players[4], players[5] = pokertest.Script("call x01"), pokertest.Script("")
 	if r := pokertest.Play(t, oneHand(), protocoltest.Setup{}, players...); r.Count(protocol.Shuffling) != draw.MaxSeats {
 		t.Error("22 cards were drawn, and there was a reshuffle")
 	}

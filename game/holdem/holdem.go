@@ -24,8 +24,10 @@ const (
 	Name = "holdem"
 	// MaxSeats is the most that can play.
 	MaxSeats = 10
-	// HoleCards go to each seat, and BoardCards to the middle.
-	HoleCards, BoardCards = 2, 5
+	// HoleCards go to each seat.
+	HoleCards = 2
+	// BoardCards go to the middle.
+	BoardCards = 5
 
 	version = 1
 )

@@ -155,10 +155,13 @@ func (t *table) bet(a action) (err error) {
 	case !t.open || t.betting.Turn() != a.player:
 		return fmt.Errorf("out of turn: %s", t.due())
 	}
-	move := poker.Action{Verb: poker.Call}
-	if a.code == fold {
+	var move poker.Action
+	switch a.code {
+	case fold:
 		move.Verb = poker.Fold
-	} else if a.code == betOrRaise {
+	case checkOrCall:
+		move.Verb = poker.Call
+	default:
 		move.Verb = poker.Raise
 		if move.To, err = t.scale.chips(a.amount); err != nil {
 			return err

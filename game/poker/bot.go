@@ -72,7 +72,11 @@ func (q Turn) advise(own []game.Card, boardSize int) Action {
 			return Action{Raise, to}
 		}
 	}
-	if q.Call == 0 || chance(q.Call) >= 100+40*Chips(callers)+1000*q.Call/(pot+q.Call) {
+	margin := 100 + 40*Chips(callers)
+	if boardSize > 0 && len(q.State.Board) == 0 {
+		margin += 50 * Chips(callers) // here the chance left them out
+	}
+	if q.Call == 0 || chance(q.Call) >= margin+1000*q.Call/(pot+q.Call) {
 		return Action{Verb: Call}
 	}
 	return Action{Verb: Fold}

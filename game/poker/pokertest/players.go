@@ -29,9 +29,10 @@ func Script(words string) protocol.Player {
 		case poker.Turn:
 			return bet(q, word)
 		case poker.Reveal:
-			if word == "muck" {
+			switch word {
+			case "muck":
 				return q.Muck(), nil
-			} else if word == "show" || word == "" {
+			case "show", "":
 				return q.Show(), nil
 			}
 		default:
