@@ -12,8 +12,8 @@ import (
 	"example.com/mentalpoker/protocol"
 )
 
-// shownBytes of a card are enough for a colour.
-const shownBytes = 3
+// shownBytes of a card tell it from the rest. They follow its first byte, which is biased.
+const shownBytes = 8
 
 // A deckTap is the default shuffle argument, which also notes each shuffled deck so
 // that the page can draw it. It keeps only what the log publishes, and changes no
@@ -63,7 +63,7 @@ func (d *deckTap) take() (cards []string) {
 		return nil
 	}
 	for card := range slices.Chunk(d.logged, d.cardSize) {
-		cards = append(cards, hex.EncodeToString(card[len(card)-shownBytes:]))
+		cards = append(cards, hex.EncodeToString(card[1:1+shownBytes]))
 	}
 	d.logged = nil
 	return cards

@@ -24,7 +24,7 @@ type Step struct {
 	Seat   int             `json:"seat"`
 	Action protocol.Action `json:"action"`
 	Cards  int             `json:"cards"`
-	// Deck has the last bytes of each card that the move shuffled, in hexadecimal.
+	// Deck has a few bytes of each card that the move shuffled, in hexadecimal.
 	Deck []string `json:"deck,omitempty"`
 	// Cause and Reason are empty if the move was accepted.
 	Cause  protocol.Cause `json:"cause,omitempty"`

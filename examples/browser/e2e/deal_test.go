@@ -1,11 +1,13 @@
+//go:build !wasm
+
 package e2e
 
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"testing"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 )
 
@@ -92,6 +94,10 @@ func caughtCheat(p page) {
 
 func dropoutOnAPhone(p page) {
 	p.do(chromedp.EmulateViewport(360, 740))
+	dark := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}}
+	if _, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, dark); err != nil {
+		p.Fatal(err)
+	}
 	p.choose("fault", "vanish")
 	p.choose("cheat", "0")
 	p.deal()
@@ -120,35 +126,4 @@ func stopAndChangeGroup(p page) {
 	p.deal()
 	p.expect("#story", "every proof holds.*All 2 seats")
 	p.expectCount("#steps li", 6)
-}
-
-// BenchmarkDeal reports the time that the page states, which covers every seat's
-// work in the one worker: of the first deal after the page loads, and of later ones.
-func BenchmarkDeal(b *testing.B) {
-	s := newSite(b)
-	for _, group := range []string{"ristretto255", "modp2048"} {
-		for _, seats := range []string{"2", "6", "10"} {
-			b.Run(group+"/"+seats, func(b *testing.B) {
-				p := s.open(b)
-				p.choose("group", group)
-				p.choose("players", seats)
-				first, total := p.timedDeal(), 0.0
-				for b.Loop() {
-					total += p.timedDeal()
-				}
-				b.ReportMetric(0, "ns/op") // it would include the driver's clicks
-				b.ReportMetric(first, "s/first-deal")
-				b.ReportMetric(total/float64(b.N), "s/deal")
-			})
-		}
-	}
-}
-
-func (p page) timedDeal() float64 {
-	p.deal()
-	seconds, err := strconv.ParseFloat(p.expect("#story", `every proof holds.* took (\S+) s`)[1], 64)
-	if err != nil {
-		p.Fatal(err)
-	}
-	return seconds
 }

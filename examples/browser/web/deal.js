@@ -5,6 +5,9 @@ import { layTable, markSeat, showDeck, showHand } from "./felt.js";
 import { narrateHand, narrateStep } from "./narrate.js";
 import { Playback } from "./playback.js";
 
+// In milliseconds: a new kind of step needs reading, and its repeats only a glance.
+const hold = { fresh: 3000, repeat: 600 };
+
 const engine = new Engine();
 const story = byId("story");
 let playback = new Playback();
@@ -61,12 +64,14 @@ async function deal() {
   const mine = (playback = new Playback());
   setState("running");
   play(true);
-  let hand, fault;
+  let hand, fault, previous;
   try {
-    const milliseconds = await engine.run("deal", JSON.stringify(request), (event) => {
-      hand ??= event.hand;
-      if (event.step?.cause) fault = event.step;
-      if (event.step) mine.add(() => showStep(event.step));
+    const milliseconds = await engine.run("deal", JSON.stringify(request), ({ step, hand: last }) => {
+      hand = last;
+      if (!step) return;
+      if (step.cause) fault = step;
+      mine.add(() => showStep(step), step.cause || step.action !== previous ? hold.fresh : hold.repeat);
+      previous = step.action;
     });
     if (milliseconds !== null) mine.add(() => finish(hand, fault, milliseconds));
   } catch (error) {

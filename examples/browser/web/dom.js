@@ -17,6 +17,6 @@ export function notice(box, tone, heading, ...paragraphs) {
 
 export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 
-export const seconds = (milliseconds) => `${(milliseconds / 1000).toFixed(2)} s`;
+export const seconds = (milliseconds) => `${(milliseconds / 1000).toFixed(2)}\u00a0s`;
 
 export const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;

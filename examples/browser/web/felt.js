@@ -42,8 +42,8 @@ export function markSeat(seat, state, out) {
 export function showDeck(deck, caption) {
   byId("deck").replaceChildren(...deck.map((hex) => {
     const tile = element("span", deck.indexOf(hex) === deck.lastIndexOf(hex) ? "" : "twin");
-    tile.style.background = `#${hex}`;
-    tile.title = `…${hex}`;
+    tile.style.background = `#${hex.slice(0, 6)}`;
+    tile.title = `…${hex}…`;
     return tile;
   }));
   byId("deck-caption").textContent = caption;

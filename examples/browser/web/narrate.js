@@ -21,7 +21,7 @@ export function narrateStep({ seat, action, cards, cause, reason }) {
   if (cause === "cheated") {
     return {
       state: "caught", tone: "bad", heading: `Seat ${seat} is caught cheating`,
-      detail: `Its ${action} is refused: ${reason}. It signed that message, so anyone can check the charge. The others go on without it.`,
+      detail: `Its ${action} is refused (${reason}). It signed that message, so anyone can check the charge. The others go on without it.`,
     };
   }
   return { state: "timed out", tone: "warn", heading: `Seat ${seat} has gone`, detail: `${sentence(reason)} The others go on without it.` };
@@ -29,11 +29,11 @@ export function narrateStep({ seat, action, cards, cause, reason }) {
 
 /** Returns the tone, heading and paragraphs that sum up a hand. */
 export function narrateHand(hand, fault, milliseconds) {
-  const cost = `All ${count(hand.views.length, "seat")} together took ${seconds(milliseconds)} in this browser, ` +
+  const cost = `All ${count(hand.views.length, "seat")} ${fault ? "and an auditor" : "together"} took ${seconds(milliseconds)} in this browser, ` +
     `and the log is ${(hand.bytes / 1000).toFixed(1)} kB in ${hand.entries} entries.`;
   if (hand.void) return ["warn", "The hand is void", sentence(hand.void), cost];
   if (!fault) return ["good", "Dealt, and every proof holds", "Each seat can read its own two cards and the board, and nothing else.", cost];
   const witnesses = count(hand.witnesses, "other seat");
-  const why = fault.cause === "cheated" ? `${witnesses} refused its ${fault.action}: ${fault.reason}.` : `${witnesses} timed it out.`;
+  const why = fault.cause === "cheated" ? `${witnesses} refused its ${fault.action} (${fault.reason}).` : `${witnesses} timed it out.`;
   return ["warn", `Dealt without seat ${fault.seat}`, why, cost];
 }

@@ -1,5 +1,3 @@
-const pause = 1100; // milliseconds between scenes
-
 /** A Playback shows scenes at a pace that can be read, however fast the engine makes them. */
 export class Playback {
   #scenes = [];
@@ -7,8 +5,9 @@ export class Playback {
   #owed = 1; // scenes to show as soon as they exist
   #playing = false;
 
-  add(scene) {
-    this.#scenes.push(scene);
+  /** Queues a scene, which draws itself and is then held for some milliseconds. */
+  add(draw, hold = 0) {
+    this.#scenes.push({ draw, hold });
     this.#show();
   }
 
@@ -18,6 +17,7 @@ export class Playback {
 
   set playing(on) {
     this.#playing = on;
+    this.#owed = Math.min(this.#owed, 1); // ends a skip that is waiting for the engine
     clearTimeout(this.#timer);
     if (on) this.#advance(1);
   }
@@ -44,10 +44,11 @@ export class Playback {
 
   #show() {
     while (this.#owed > 0 && this.#scenes.length > 0) {
+      const { draw, hold } = this.#scenes.shift();
       this.#owed--;
       clearTimeout(this.#timer);
-      if (this.#playing) this.#timer = setTimeout(() => this.#advance(1), pause);
-      this.#scenes.shift()();
+      if (this.#playing) this.#timer = setTimeout(() => this.#advance(1), hold);
+      draw();
     }
   }
 }
