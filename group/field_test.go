@@ -87,12 +87,13 @@ func TestScalarsAreNotPrinted(t *testing.T) {
 func TestMisusePanics(t *testing.T) {
 	g, other := ristretto255.New(), circl.P256()
 	for name, misuse := range map[string]func(){
-		"elements of another group": func() { g.Generator().Mul(other.Generator()) },
-		"scalars of another group":  func() { g.Generator().Exp(other.Field().Uint(2)) },
-		"an unset scalar":           func() { g.Generator().Exp(group.Scalar{}) },
-		"unequal lengths":           func() { g.Generator().MultiExp(g.Field().Zeros(2)) },
-		"a value over its limit":    func() { g.Field().Uints([]uint64{9}, 8) },
-		"the inverse of zero":       func() { g.Field().Uint(0).Inverse() },
+		"elements of another group":   func() { g.Generator().Mul(other.Generator()) },
+		"elements of a sibling group": func() { other.Concat(circl.P384().Generator()) },
+		"scalars of another group":    func() { g.Generator().Exp(other.Field().Uint(2)) },
+		"an unset scalar":             func() { g.Generator().Exp(group.Scalar{}) },
+		"unequal lengths":             func() { g.Generator().MultiExp(g.Field().Zeros(2)) },
+		"a value over its limit":      func() { g.Field().Uints([]uint64{9}, 8) },
+		"the inverse of zero":         func() { g.Field().Uint(0).Inverse() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			defer func() {

@@ -170,3 +170,15 @@ func TestDamagedStateIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestARewoundLogIsRefusedWhetherItEndsOrFallsQuiet(t *testing.T) {
+	log, states := stored(t)
+	short, quiet := log[:3], &scripted{entries: log[:3]}
+	for _, l := range []Log{short.Replay(), quiet} {
+		_, err := Play(t.Context(), must(Find(t.Context(), l, Known{})), Seat{Store: &store{state: states[3]}}, holdem)
+		wantError(t, "resuming", err, ErrRewound)
+	}
+	if quiet.quiet != 1 {
+		t.Errorf("the seat waited %d times", quiet.quiet)
+	}
+}

@@ -264,6 +264,11 @@ func TestMisshapenStatementsAreErrors(t *testing.T) {
 			}
 		}
 	}
+	one := relockOf(g, 1)
+	ofOne := slices.Concat(bytes.Repeat(g.Generator().Append(nil), shuffleElements), make([]byte, 3*32))
+	if err := NewShuffler(g, BayerGroth{}, 4).Verify(one.c, one.s, ofOne); !errors.Is(err, ErrInvalid) {
+		t.Errorf("a shuffle of one card: got %v", err)
+	}
 	x := shuffleOf(g, 5)
 	if err := NewShuffler(g, BayerGroth{}, 4).Verify(x.c, x.s, x.prove(x.c, x.s, x.w)); !errors.Is(err, ErrInvalid) {
 		t.Errorf("more cards than the key has: got %v", err)

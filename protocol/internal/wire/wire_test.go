@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"crypto/ed25519"
 	"crypto/sha256"
+	"errors"
+	"strings"
 	"testing"
 )
 
@@ -51,3 +53,26 @@ func TestAKeyHasOneEncoding(t *testing.T) {
 		t.Errorf("got %v and %v", checkKey(canonical), checkKey(alias))
 	}
 }
+
+func TestOtherFormatsAndVersionsAreRefused(t *testing.T) {
+	terms := Terms{Game: "deal", Rules: []byte{1}, Host: Member{Key: key.Public().(ed25519.PublicKey)}}.Encode()
+	for cut := range terms {
+		if _, err := ParseTerms(terms[:cut]); !errors.Is(err, ErrNotTerms) {
+			t.Errorf("terms cut at %d: %v", cut, err)
+		}
+	}
+	if terms[0] = 'M'; !errors.Is(second(ParseTerms(terms)), ErrNotTerms) {
+		t.Error("terms with another magic were taken")
+	}
+	for at, want := range map[int]string{0: "not a seat's", len(stateMagic) + 1: "has version 0"} {
+		b := State{}.Encode()
+		b = b[:len(b)-sha256.Size]
+		b[at] ^= 1
+		sum := sha256.Sum256(b)
+		if _, err := ParseState(append(b, sum[:]...)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func second(_ Terms, err error) error { return err }
