@@ -99,7 +99,11 @@ type page struct {
 
 func (s site) open(tb testing.TB) page {
 	tab, closeTab := chromedp.NewContext(s.browser)
-	ctx, cancel := context.WithTimeout(tab, 8*time.Minute) // only to end a hang
+	hang := 5 * time.Minute
+	if _, ok := tb.(*testing.B); ok {
+		hang = time.Hour // the modp groups are slow
+	}
+	ctx, cancel := context.WithTimeout(tab, hang)
 	messages, done := chromedp.Console(ctx), make(chan struct{})
 	go func() {
 		defer close(done)
