@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -58,7 +57,6 @@ func readHistories(name string) ([]byte, error) {
 		}
 		defer func() { _ = file.Close() }() // it was only read
 	}
-	var data bytes.Buffer
 	if info, err := file.Stat(); err == nil {
 		switch {
 		case info.IsDir():
@@ -66,10 +64,8 @@ func readHistories(name string) ([]byte, error) {
 		case info.Size() > phh.MaxFileSize:
 			return nil, phh.ErrTooLarge
 		}
-		data.Grow(int(info.Size()) + bytes.MinRead)
 	}
-	_, err := data.ReadFrom(io.LimitReader(file, phh.MaxFileSize+1))
-	return data.Bytes(), err
+	return io.ReadAll(io.LimitReader(file, phh.MaxFileSize+1))
 }
 
 type replayReport struct {

@@ -62,8 +62,8 @@ func parseAction(text string, players int) (a action, err error) {
 		actor, rest = nextWord(rest)
 	}
 	digits, named := strings.CutPrefix(actor, "p")
-	number, err := strconv.ParseUint(digits, 10, 8)
-	if !named || err != nil || number < 1 || int(number) > players {
+	number, _ := strconv.ParseUint(digits, 10, 8) // a failure is out of range too
+	if !named || number < 1 || int(number) > players {
 		return a, fmt.Errorf("%.20q is not a player: they are p1 to p%d", actor, players)
 	}
 	a.player = int(number) - 1

@@ -131,8 +131,11 @@ func TestIllegalActions(t *testing.T) {
 		known + "p1 f, nonsense":                     "action 4",
 		known + "p3 f, p1 cc, p3 cc":                 "p3 has folded",
 		known + allIn + "p3 cc":                      "p3 is all-in",
-		known + "p3 cc, d db 3c8d9h":                 "it is p1's turn",
-		known + "p3 cc, p1 cc, p2 cc, p1 cc":         "the flop comes next",
+		known + "p3 cc, d db 3c8d9h":                 `"d db 3c8d9h": it is p1's turn`,
+		known + "p3 cc, p1 cc, p2 cc, p1 cc":         `"p1 cc": out of turn: the betting round is complete, and the flop comes next`,
+		known + "p3 cc, p1 cc, p2 cc, p1 cbr 2":      `"p1 cbr 2": out of turn`,
+		known + strings.TrimSuffix(river, ", p3 cc"): "stops before the hand ends: it is p3's turn",
+		known + "p256 f":                             "is not a player",
 		known + "p3 cc, p1 cc, p2 cc, p1 sm AhAd":    "only once all betting is over",
 		known + "p3 sm":                              "only once all betting is over",
 		known + allIn + "d db 3c8d":                  "the flop adds 3 to the board, not 2",
@@ -146,7 +149,7 @@ func TestIllegalActions(t *testing.T) {
 		known + "d dh p1 2c":                         "2 hole cards, not 3",
 		"d dh p1":                                    "2 hole cards, not 0",
 		"d dh p1 AhAd, d dh p2 AhKd":                 "Ah appears twice",
-		"d dh p1 AhAd, p3 f":                         "p2 has yet to be dealt",
+		"d dh p1 AhAd, p3 f":                         `"p3 f": p2 has yet to be dealt`,
 		walk + ", p2 cc":                             "the hand is over",
 		walk + ", d db 3c8d9h":                       "the hand is over",
 		unknown + river + ", p2 sm 3cAs":             "3c appears twice",
@@ -193,4 +196,23 @@ func TestUnusableFields(t *testing.T) {
 		wantError(t, hand(deep, walk, field), want)
 	}
 	wantError(t, hand("9"+strings.Repeat(", 9", phh.MaxPlayers), walk), "lists 24")
+}
+
+func TestAmounts(t *testing.T) {
+	for text, want := range map[string]string{
+		"0": "0", "+7": "7", "-0.05": "-0.05", "2067.40": "2067.40", ".5": "0.5", "5.0": "5", "1.5E3": "1500", "25e-3": "0.025",
+		"1e18": "1000000000000000000",
+	} {
+		if got, err := phh.ParseAmount(text); err != nil || got.String() != want {
+			t.Errorf("%s: got %v, %v", text, got, err)
+		}
+	}
+	// Ten times the last two wraps round to a small number in 64 bits.
+	for _, text := range []string{
+		"", ".", ".-5", "1.2.3", "$5", "1e", "1e999", "1e19", "1e-19", "1000000000000000001", "1844674407370955162e1", "-1844674407370955162e1",
+	} {
+		if got, err := phh.ParseAmount(text); err == nil {
+			t.Errorf("%q is read as %v", text, got)
+		}
+	}
 }

@@ -199,7 +199,7 @@ func (t *table) show(a action) error {
 func (t *table) settle() ([]poker.Pot, error) {
 	const stops = "the history stops before the hand ends: "
 	live := t.betting.Live()
-	if t.undealt > 0 || t.open || len(live) > 1 && t.board.count < holdem.BoardCards {
+	if t.open || len(live) > 1 && t.board.count < holdem.BoardCards {
 		return nil, errors.New(stops + t.due())
 	}
 	strengths := make([]poker.Strength, len(t.players))

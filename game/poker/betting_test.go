@@ -206,6 +206,10 @@ func TestVoidSharesTheForfeitAmongLiveSeats(t *testing.T) {
 	if b.Void(); !slices.Equal(stacks(b, 4), chips{50, 54, 43, 53}) {
 		t.Error(stacks(b, 4))
 	}
+	b = play(t, setup(chips{50, 50}, 2, 1), "1r9")
+	if pots := b.Void(); pots != nil || !slices.Equal(stacks(b, 2), chips{50, 50}) {
+		t.Errorf("with no forfeit: %v and %v", pots, stacks(b, 2))
+	}
 }
 
 func TestSetupIsChecked(t *testing.T) {

@@ -16,7 +16,7 @@ func variant() poker.Variant { return poker.Variant{Name: "test", Version: 1, Ma
 func TestRulesAreChecked(t *testing.T) {
 	for want, changes := range map[string][]func(*poker.Rules, *protocol.Config){
 		"2 to 4 players":  {func(_ *poker.Rules, c *protocol.Config) { c.Seats = 1 }, func(_ *poker.Rules, c *protocol.Config) { c.Seats = 5 }},
-		"number of hands": {func(r *poker.Rules, _ *protocol.Config) { r.Hands = 0 }, func(r *poker.Rules, _ *protocol.Config) { r.Hands = math.MinInt }},
+		"number of hands": {func(r *poker.Rules, _ *protocol.Config) { r.Hands = 0 }, func(r *poker.Rules, _ *protocol.Config) { r.Hands = poker.MaxHands; r.Hands++ }},
 		"a stack":         {func(r *poker.Rules, _ *protocol.Config) { r.Stack = 0 }, func(r *poker.Rules, _ *protocol.Config) { r.Stack = poker.MaxStack + 1 }},
 		"big blind is":    {func(r *poker.Rules, _ *protocol.Config) { r.BigBlind = 0 }, func(r *poker.Rules, _ *protocol.Config) { r.BigBlind = math.MaxInt64 }},
 		"small blind":     {func(r *poker.Rules, _ *protocol.Config) { r.SmallBlind = -1 }, func(r *poker.Rules, _ *protocol.Config) { r.SmallBlind = 11 }},
@@ -35,6 +35,12 @@ func TestRulesAreChecked(t *testing.T) {
 
 func TestParse(t *testing.T) {
 	rules := poker.Rules{Stack: poker.MaxStack, SmallBlind: 2, BigBlind: 3, Ante: 4, Straddle: 7, Hands: poker.MaxHands}
+	if want := "stacks of 100000000000000, blinds 2/3, straddle 7, ante 4"; rules.String() != want {
+		t.Errorf("got %v", rules)
+	}
+	if _, err := variant().Config(rules, protocol.Config{Seats: 3, TimeLimit: 1}); err == nil {
+		t.Error("the table's own terms are not checked")
+	}
 	config, err := variant().Config(rules, protocol.Config{Seats: 3, Cards: 9})
 	pokertest.Must(t, err)
 	if got, err := variant().Parse(config); got != rules || err != nil {
