@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"testing"
 
 	"example.com/mentalpoker/cipher/proof"
+	"example.com/mentalpoker/group"
 	. "example.com/mentalpoker/protocol"
+	"example.com/mentalpoker/protocol/internal/wire"
 	"example.com/mentalpoker/protocol/protocoltest"
 )
 
@@ -226,4 +229,83 @@ func TestShowdownIsNotCompleteWithoutTheKeysOfASeatThatLeft(t *testing.T) {
 	s.Room.Seats[1].Player = PlayerFunc(func(context.Context, View, Question) (Move, error) { return nil, ErrLeave })
 	result, _ := protocoltest.Run(t.Context(), s, holdem)
 	wantReport(t, result.Audit.Report, VerdictTruncated, "[1 left]")
+}
+
+func TestRecoveryTakesBackAFoldedHandAndLeavesTheBoard(t *testing.T) {
+	s, pooled := table(3, 8), 0
+	s.Auditor = func(_ View, e Event) {
+		if step := e.(Step); step.Action == Recovering && pooled == 0 {
+			pooled = step.Cards
+		}
+	}
+	result, _ := run(t, s, script(func(ctx context.Context, tb *Table) []int {
+		stock := must(tb.Shuffle(ctx, 8))
+		folded := must(tb.Deal(ctx, stock.Take(2), To(2, Everyone)))[2]
+		check(tb.Peek(ctx, 0, folded)) // no obstacle, since it is not refilled
+		tb.Withdraw(2)
+		rest := must(tb.Open(ctx, stock))
+		if check(tb.EndHand(ctx, folded...)); tb.Live(folded[0]) {
+			t.Error("a card that went back to the pool is live again")
+		}
+		_, err := tb.Show(ctx, 2, folded)
+		wantError(t, "showing it in the next hand", err, ErrRefused)
+		return rest
+	}))
+	if wantDistinct(t, result.Audit.Result, 6); pooled != 7 {
+		t.Errorf("the recovery shuffled %d cards, want all but the one that is up", pooled)
+	}
+}
+
+// gullible is a shuffle argument that proves nothing.
+type gullible struct{}
+
+func (gullible) Name() string                        { return "gullible" }
+func (gullible) Setup(group.Group, int) proof.Scheme { return gullible{} }
+func (gullible) Prove(*proof.Transcript, proof.Statement, proof.Witness, io.Reader) []byte {
+	return nil
+}
+func (gullible) Verify(*proof.Transcript, proof.Statement, []byte) error { return nil }
+
+func TestAnUnsoundArgumentVoidsTheHandAndRevealsNoKey(t *testing.T) {
+	for want, held := range map[string]int{"opened to no card": 0, "proved is false": 7} {
+		s := table(3, 8, fault{Seat: 1, Kind: protocoltest.ForeignCard})
+		s.Config.Argument, s.Stack = gullible{}, [][]int{{}}
+		s.Auditor = func(_ View, e Event) {
+			if e.(Step).Action == Revealing {
+				t.Error("a key was revealed")
+			}
+		}
+		_, err := protocoltest.Run(t.Context(), s, script(func(ctx context.Context, t *Table) []int {
+			stock := must(t.Shuffle(ctx, 8))
+			if must(t.Deal(ctx, stock.Take(held), To(0))); held > 0 {
+				t.Withdraw(2)
+			}
+			return must(t.Open(ctx, stock))
+		}))
+		if !errors.Is(err, ErrUnrecoverable) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestShowdownHasNoRecovery(t *testing.T) {
+	_, err := protocoltest.Run(t.Context(), showdown(fault{Seat: 1, Kind: protocoltest.Vanish, After: 4}), holdem)
+	wantError(t, "a dropout", err, ErrUnrecoverable)
+}
+
+func TestASeatThatIsOutSignsNothing(t *testing.T) {
+	_, log := run(t, table(3, 12, fault{Seat: 0, Kind: protocoltest.Garble, After: 2}, fault{Seat: 1, Kind: protocoltest.Vanish, After: 3}), holdem)
+	if slices.ContainsFunc(log[shuffles+1:], func(e Entry) bool { return message(e).Seat == 0 }) {
+		t.Error("it went on ticking")
+	}
+}
+
+func TestShowdownTakesNoComplaintBeforeOrAfterTheCards(t *testing.T) {
+	_, log := run(t, showdown(), holdem)
+	for _, at := range []int{confirms, closes} { // the reveals come where the close would
+		outcome, _ := audit(append(slices.Clone(log[:at]), forge(log, at, wire.Complaint, 0, nil)), holdem)
+		wantReport(t, outcome.Report, VerdictCheated, "[0 cheated]")
+	}
+	outcome, _ := audit(append(slices.Clone(log[:flops]), forge(log, flops, wire.Complaint, 0, []byte{0})), holdem)
+	wantReport(t, outcome.Report, VerdictCheated, "[0 cheated]")
 }
