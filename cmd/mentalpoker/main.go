@@ -1,4 +1,5 @@
-// Mentalpoker deals cards with no dealer, and audits the logs of such deals.
+// Mentalpoker deals and plays cards with no dealer, on one machine or several, and
+// audits the logs of such tables.
 package main
 
 import (
@@ -17,6 +18,13 @@ import (
 type commands struct {
 	Deal   dealCommand   `cmd:"" help:"Shuffle and deal among separate seats, with every step proved."`
 	Audit  auditCommand  `cmd:"" help:"Check a table's log, and tell its public story."`
+	Play   playCommand   `cmd:"" help:"Play hold'em, five-card draw or gin rummy against bots."`
+	Host   hostCommand   `cmd:"" help:"Open a table for players on other machines, and play at it."`
+	Join   joinCommand   `cmd:"" help:"Take a seat at a table, or return to it."`
+	Watch  watchCommand  `cmd:"" help:"Follow and verify a table from its start."`
+	Relay  relayCommand  `cmd:"" help:"Run a relay that many tables can share."`
+	Replay replayCommand `cmd:"" help:"Run PHH hand histories through the hold'em rules."`
+	Bench  benchCommand  `cmd:"" help:"Measure and compare the groups."`
 	Groups groupsCommand `cmd:"" help:"List the groups, and the code path that each uses on this CPU."`
 }
 
@@ -27,6 +35,8 @@ Examples:
 	mentalpoker deal --players 6 --group modp2048 --log hand.log
 	mentalpoker audit hand.log
 	mentalpoker deal --fault 2:bad-strip
+	mentalpoker play holdem
+	mentalpoker host holdem --players 3 --listen 0.0.0.0:7352
 
 Seats count from 0. The exit status is 1 if a check fails, and 2 for a wrong flag or an unusable file.`
 
@@ -58,7 +68,7 @@ func main() {
 func run(ctx context.Context, args []string) error {
 	parser := kong.Must(&commands{}, kong.Name("mentalpoker"), kong.Description(description),
 		kong.BindTo(ctx, (*context.Context)(nil)), kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
-		kong.Vars{"groups": strings.Join(catalog.Names(), ", ")})
+		kong.Vars{"groups": strings.Join(catalog.Names(), ", ")}, relayDefaults())
 	if len(args) == 0 || args[0] == "help" {
 		args = append(args[min(1, len(args)):], "--help")
 	}
@@ -68,7 +78,7 @@ func run(ctx context.Context, args []string) error {
 		if wrong, ok := errors.AsType[*kong.ParseError](err); ok && wrong.Context.Selected() != nil {
 			command = wrong.Context.Selected().FullPath()
 		}
-		return fmt.Errorf("%w\nRun '%s --help' for usage", err, command)
+		return fmt.Errorf("%s\nRun '%s --help' for usage", withoutSecrets(err.Error()), command)
 	}
 	return parsed.Run()
 }

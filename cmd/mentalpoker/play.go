@@ -12,14 +12,24 @@ import (
 )
 
 type playCommand struct {
+	matchFlags
+	outputFlags
+}
+
+// matchFlags choose a game and its rules.
+type matchFlags struct {
 	Game    string `arg:"" enum:"holdem,draw,gin" help:"holdem, draw or gin."`
 	Players *int   `placeholder:"N" help:"Seats, yours included: 2 to 10 at holdem (default 6), 2 to 6 at draw (default 4), 2 at gin."`
 	Hands   *int   `placeholder:"N" help:"Stop after this many hands. The default is to play until the match is won."`
 	Stack   *int64 `placeholder:"N" help:"Chips for each seat at holdem and draw (default 1000). The big blind is about a hundredth of it, and at least 2."`
 	Group   string `default:"ristretto255" help:"One of ${groups}."`
-	Log     string `placeholder:"FILE" help:"Write the table's log to a new file, for audit."`
-	Auto    bool   `help:"Give your seat to a bot, and print each hand's result. Needs no terminal."`
-	JSON    bool   `help:"With --auto, print a line of JSON for each hand."`
+}
+
+// outputFlags say who plays the user's seat, and what is shown and kept.
+type outputFlags struct {
+	Log  string `placeholder:"FILE" help:"Write the table's log to a file, for audit. None is ever overwritten."`
+	Auto bool   `help:"Give your seat to a bot, and print each hand's result. Needs no terminal."`
+	JSON bool   `help:"With --auto, print a line of JSON for each hand."`
 }
 
 func (playCommand) Help() string {
@@ -37,13 +47,11 @@ const userSeat = 0
 
 func (p playCommand) Run(ctx context.Context) error {
 	m, err := p.match()
-	switch {
-	case err != nil:
+	if err == nil {
+		err = p.check("play", isTerminal(os.Stdin))
+	}
+	if err != nil {
 		return err
-	case p.JSON && !p.Auto:
-		return errors.New("--json is for a match among bots: add --auto")
-	case !p.Auto && (!isTerminal(os.Stdin) || !isTerminal(os.Stdout)):
-		return errors.New("play needs a terminal for its screen and keys: run it in one, or add --auto to let a bot take your seat")
 	}
 	// A signal asks the seats to leave, so that the log is closed and signed.
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
@@ -56,8 +64,21 @@ func (p playCommand) Run(ctx context.Context) error {
 	})
 }
 
-func (p playCommand) epilogue(m match, report protocol.Report) string {
+func (p outputFlags) check(command string, hasKeyboard bool) error {
+	switch {
+	case p.JSON && !p.Auto:
+		return errors.New("--json is for a match among bots: add --auto")
+	case !p.Auto && (!hasKeyboard || !isTerminal(os.Stdout)):
+		return fmt.Errorf("%s needs a terminal for its screen and keys: run it in one, or add --auto to let a bot take your seat", command)
+	}
+	return nil
+}
+
+func (p outputFlags) epilogue(m match, report protocol.Report) string {
 	text := fmt.Sprintf("Every step was proved, on %s.\n", describeGroup(m.config))
+	if m.config.Mode == protocol.Showdown {
+		text = fmt.Sprintf("Each hand was checked by revealing its keys, on %s.\n", describeGroup(m.config))
+	}
 	if p.Log != "" {
 		text += fmt.Sprintf("Anyone can check the log (%s) with: mentalpoker audit %s\n", byteSize(report.Bytes), shellWord(p.Log))
 	}

@@ -16,7 +16,7 @@ import (
 func (p playCommand) playAuto(ctx context.Context, m match, record func(protocol.Entry) error) error {
 	ctx, dismiss := context.WithCancelCause(ctx)
 	defer dismiss(nil)
-	lines := handLines{flags: p, progress: newProgress()}
+	lines := handLines{json: p.JSON, total: p.Hands, progress: newProgress()}
 	room := m.room(record, func() bool { return ctx.Err() != nil })
 	room.Seats[userSeat].Observer = func(_ protocol.View, event protocol.Event) {
 		if err := lines.observe(event); err != nil {
@@ -33,7 +33,8 @@ func (p playCommand) playAuto(ctx context.Context, m match, record func(protocol
 
 // handLines prints the public result of each hand.
 type handLines struct {
-	flags    playCommand
+	json     bool
+	total    *int // of hands, if known
 	progress *progress
 	hands    int
 	standing string
@@ -43,8 +44,8 @@ func (l *handLines) observe(event protocol.Event) error {
 	switch event := event.(type) {
 	case protocol.Step:
 		var done float64
-		if l.flags.Hands != nil {
-			done = float64(l.hands) / float64(*l.flags.Hands)
+		if l.total != nil {
+			done = float64(l.hands) / float64(*l.total)
 		}
 		l.progress.show(done, fmt.Sprintf("hand %d, seat %d: %s", l.hands+1, event.Seat, event.Action))
 	case poker.Result:
@@ -62,7 +63,7 @@ func (l *handLines) print(hand protocol.Event) error {
 	if l.hands++; isTerminal(os.Stdout) {
 		l.progress.clear()
 	}
-	if l.flags.JSON {
+	if l.json {
 		return json.NewEncoder(os.Stdout).Encode(hand)
 	}
 	_, err := fmt.Println(hand)

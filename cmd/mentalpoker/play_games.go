@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -19,7 +20,7 @@ const (
 )
 
 // match turns the flags into a game.
-func (p playCommand) match() (match, error) {
+func (p matchFlags) match() (match, error) {
 	g, err := catalog.Lookup(p.Group)
 	if err != nil {
 		return match{}, fmt.Errorf("--group: %w", err)
@@ -31,7 +32,38 @@ func (p playCommand) match() (match, error) {
 	return p.pokerMatch(base)
 }
 
-func (p playCommand) pokerMatch(base protocol.Config) (m match, err error) {
+// matchOf returns the game that a table's terms describe.
+func matchOf(config protocol.Config) (match, error) {
+	switch config.Game {
+	case holdem.Name:
+		rules, err := holdem.Parse(config)
+		m, invalid := holdemMatch(config, poker.Rules(rules))
+		return m, cmp.Or(err, invalid)
+	case draw.Name:
+		rules, err := draw.Parse(config)
+		m, invalid := drawMatch(config, poker.Rules(rules))
+		return m, cmp.Or(err, invalid)
+	case gin.Name:
+		rules, err := gin.Parse(config)
+		m, invalid := ginMatch(config, rules)
+		return m, cmp.Or(err, invalid)
+	}
+	return match{}, fmt.Errorf("it plays %q, and this program has screens only for holdem, draw and gin", config.Game)
+}
+
+func holdemMatch(base protocol.Config, rules poker.Rules) (match, error) {
+	return newMatch(base, holdem.Rules(rules), holdem.Bot{}, screen.Holdem(rules))
+}
+
+func drawMatch(base protocol.Config, rules poker.Rules) (match, error) {
+	return newMatch(base, draw.Rules(rules), draw.Bot{}, screen.Draw(rules))
+}
+
+func ginMatch(base protocol.Config, rules gin.Match) (match, error) {
+	return newMatch(base, rules, gin.Bot{}, screen.Gin())
+}
+
+func (p matchFlags) pokerMatch(base protocol.Config) (m match, err error) {
 	usualSeats, maxSeats := holdemSeats, holdem.MaxSeats
 	if p.Game == draw.Name {
 		usualSeats, maxSeats = drawSeats, draw.MaxSeats
@@ -49,12 +81,12 @@ func (p playCommand) pokerMatch(base protocol.Config) (m match, err error) {
 	}
 	rules := poker.Standard(poker.Chips(stack), hands)
 	if p.Game == draw.Name {
-		return newMatch(base, draw.Rules(rules), draw.Bot{}, screen.Draw(rules))
+		return drawMatch(base, rules)
 	}
-	return newMatch(base, holdem.Rules(rules), holdem.Bot{}, screen.Holdem(rules))
+	return holdemMatch(base, rules)
 }
 
-func (p playCommand) ginMatch(base protocol.Config) (match, error) {
+func (p matchFlags) ginMatch(base protocol.Config) (match, error) {
 	if base.Seats = gin.Seats; p.Players != nil && *p.Players != gin.Seats {
 		return match{}, errors.New("gin rummy is for 2 players: leave out --players")
 	}
@@ -65,7 +97,7 @@ func (p playCommand) ginMatch(base protocol.Config) (match, error) {
 	if err != nil {
 		return match{}, err
 	}
-	return newMatch(base, gin.Match{Target: gin.UsualTarget, Hands: hands}, gin.Bot{}, screen.Gin())
+	return ginMatch(base, gin.Match{Target: gin.UsualTarget, Hands: hands})
 }
 
 // within returns a flag's value, or the fallback if it was not given.

@@ -31,17 +31,22 @@ func newMatch[R any](base protocol.Config, rules playable[R], bot protocol.Playe
 	}, bot, board}, err
 }
 
-// room seats a bot everywhere. Once dismissed, each leaves when it is next asked.
-func (m match) room(record func(protocol.Entry) error, dismissed func() bool) protocol.Room {
+// botSeat is a bot that, once dismissed, leaves when it is next asked.
+func (m match) botSeat(seat int, dismissed func() bool) protocol.Seat {
 	bot := protocol.PlayerFunc(func(ctx context.Context, view protocol.View, question protocol.Question) (protocol.Move, error) {
 		if dismissed() {
 			return nil, protocol.ErrLeave
 		}
 		return m.bot.Move(ctx, view, question)
 	})
+	return protocol.Seat{Name: fmt.Sprint("Bot ", seat), Player: bot}
+}
+
+// room seats a bot everywhere.
+func (m match) room(record func(protocol.Entry) error, dismissed func() bool) protocol.Room {
 	room := protocol.Room{Record: record}
 	for seat := range m.config.Seats {
-		room.Seats = append(room.Seats, protocol.Seat{Name: fmt.Sprint("Bot ", seat), Player: bot})
+		room.Seats = append(room.Seats, m.botSeat(seat, dismissed))
 	}
 	return room
 }

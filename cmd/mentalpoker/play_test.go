@@ -30,7 +30,7 @@ func auditMatch(t *testing.T, m match, log *protocoltest.Recording) []*protocol.
 func TestPlayClosesItsLogWhenStopped(t *testing.T) {
 	for _, name := range []string{"holdem", "draw", "gin"} {
 		for _, keys := range []string{"\x03", "qy", ""} {
-			command := playCommand{Game: name, Group: "ristretto255", Auto: keys == "", JSON: keys == ""}
+			command := playCommand{matchFlags{Game: name, Group: "ristretto255"}, outputFlags{Auto: keys == "", JSON: keys == ""}}
 			m, err := command.match()
 			if err != nil {
 				t.Fatal(err)

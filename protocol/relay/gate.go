@@ -7,6 +7,7 @@ import (
 	"errors"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
@@ -33,6 +34,9 @@ type gate struct {
 	ctx     context.Context
 	stop    context.CancelFunc
 	workers sync.WaitGroup
+
+	// done counts the players who have said so.
+	done atomic.Int64
 
 	mu       sync.Mutex
 	tables   map[tableID]*table

@@ -87,7 +87,7 @@ func TestWatcherCannotPassForAPlayer(t *testing.T) {
 	wantError(t, err, nats.ErrAuthorization)
 
 	m := newMember(t, s, invite.Watching())
-	for _, subject := range []string{m.login.gate() + string(opAdd), m.login.gate() + string(opCreate), playing.login.gate() + string(opAdd)} {
+	for _, subject := range []string{m.login.gate() + string(opAdd), m.login.gate() + string(opCreate), m.login.gate() + string(opDone), playing.login.gate() + string(opAdd)} {
 		m.wantDenied(t, subject, m.PublishRequest(subject, m.NewInbox(), k.seal(nil)))
 	}
 	wantError(t, join(t, invite.Watching(), Options{}).Append(t.Context(), nil), ErrWatchOnly)
@@ -261,15 +261,22 @@ func TestTableExpiresOnceItsPlayersAreGone(t *testing.T) {
 	})
 }
 
-func TestDrainWaitsForClients(t *testing.T) {
+func TestDrainWaitsForClientsAndForPlayersWhoAreAway(t *testing.T) {
 	t.Parallel()
 	s := start(t, ServerOptions{Hosted: true})
-	_, log := create(t, s.Addr().String())
-	brief, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
-	defer cancel()
-	wantError(t, s.Drain(brief), context.DeadlineExceeded)
-	log.Close()
-	if check(t, s.Drain(limited(t))); log.Operator() != Host {
-		t.Errorf("the operator is %q", log.Operator())
+	waits := func(players int) {
+		t.Helper()
+		brief, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+		defer cancel()
+		wantError(t, s.Drain(brief, players), context.DeadlineExceeded)
 	}
+	invite, log := create(t, s.Addr().String())
+	waits(0)
+	log.Close()
+	check(t, s.Drain(limited(t), 0))
+	waits(1)
+	back := join(t, invite, Options{})
+	back.Done(t.Context())
+	back.Close()
+	check(t, s.Drain(limited(t), 1))
 }

@@ -27,7 +27,8 @@ type Limits struct {
 	Idle time.Duration
 }
 
-const minPayload, maxPayload = 4 << 10, 8 << 20
+// The range of [Limits.Payload].
+const MinPayload, MaxPayload = 4 << 10, 8 << 20
 
 // DefaultLimits returns the defaults.
 func DefaultLimits() Limits {
@@ -50,8 +51,8 @@ func (l Limits) complete() (Limits, error) {
 	if min(l.Tables, l.Connections, l.Players, l.Watchers, l.EntryRate, l.ByteRate, l.ReadRate) < 0 || l.TableBytes < 0 || l.Idle < 0 {
 		return l, errors.New("a limit cannot be negative")
 	}
-	if l.Payload < minPayload || l.Payload > maxPayload {
-		return l, fmt.Errorf("the payload limit is from %d to %d bytes, not %d", minPayload, maxPayload, l.Payload)
+	if l.Payload < MinPayload || l.Payload > MaxPayload {
+		return l, fmt.Errorf("the payload limit is from %d to %d bytes, not %d", MinPayload, MaxPayload, l.Payload)
 	}
 	return l, nil
 }

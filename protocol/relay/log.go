@@ -29,7 +29,7 @@ const (
 )
 
 // A Log is a [protocol.Log] on a relay. Entries arrive live, and whatever is missed
-// is fetched by its number. Close and Replaying may be called at any time; the
+// is fetched by its number. Close and Behind may be called at any time; the
 // other methods, one at a time.
 type Log struct {
 	link    *link
@@ -72,9 +72,17 @@ func (l *Log) Operator() Operator { return l.link.operator }
 // Address returns the address at which the relay answered.
 func (l *Log) Address() string { return l.link.address }
 
-// Replaying reports whether entries are still unread that were there when the log
-// was opened. A screen can skip its pauses meanwhile.
-func (l *Log) Replaying() bool { return l.position.Load() < l.history }
+// Behind reports whether entries are unread that were there when the log was
+// opened, or many that came since. A screen can skip its pauses meanwhile.
+func (l *Log) Behind() bool { return l.position.Load() < l.history || len(l.live) > liveBuffer/4 }
+
+// Done tells a host's relay that this player will not be back for more entries, so
+// that [Server.Drain] need not wait for it. If that is lost, the host waits longer.
+func (l *Log) Done(ctx context.Context) {
+	if l.canPlay && l.link.operator == Host {
+		_, _ = l.link.request(ctx, opDone, nil)
+	}
+}
 
 // Close ends the connection. The table stays on the relay.
 func (l *Log) Close() { l.link.conn.Close() }

@@ -43,7 +43,7 @@ func TestSixSeatsAgreeAndTheStoreShowsNothing(t *testing.T) {
 		t.Fatal("the first envelope is not on disk")
 	}
 	secrets := [][]byte{[]byte("Unmistakable"), []byte("ristretto255"), invite.material(), k.watchSecret, []byte(invite.Reveal()[9:40])}
-	for log.Replaying() {
+	for log.Behind() {
 		data := must(log.Next(t.Context(), 0)).Data
 		secrets = append(secrets, data[:16], data[len(data)/2:][:16], data[len(data)-16:])
 	}
@@ -67,8 +67,8 @@ func TestBacklogIsNeverQuiet(t *testing.T) {
 	var times [3][]time.Time
 	for reader, log := range []*Log{writer, overrun, late} {
 		for i := range n {
-			if log.Replaying() != (log == late) {
-				t.Fatalf("reader %d is wrong about replaying at %d", reader, i)
+			if !log.Behind() && (log == late || i == 0) {
+				t.Fatalf("reader %d is not behind at %d", reader, i)
 			}
 			entry, err := log.Next(limited(t), 0)
 			if err != nil || string(entry.Data) != strconv.Itoa(i) {
@@ -77,8 +77,8 @@ func TestBacklogIsNeverQuiet(t *testing.T) {
 			times[reader] = append(times[reader], entry.Time)
 		}
 		wantEntries(t, log)
-		if log.Replaying() || !slices.EqualFunc(times[reader], times[0], time.Time.Equal) {
-			t.Errorf("reader %d is still replaying, or has other times", reader)
+		if log.Behind() || !slices.EqualFunc(times[reader], times[0], time.Time.Equal) {
+			t.Errorf("reader %d is still behind, or has other times", reader)
 		}
 	}
 }

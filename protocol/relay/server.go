@@ -130,9 +130,10 @@ type Usage struct{ Tables, Connections int }
 // Usage returns the present counts.
 func (s *Server) Usage() Usage { return s.gate.usage() }
 
-// Drain waits until every client has gone, or ctx ends.
-func (s *Server) Drain(ctx context.Context) error {
-	for s.Usage().Connections > 0 || s.gate.restored && time.Since(s.started) < returnTime {
+// Drain waits until that many players have called [Log.Done] and every client has
+// gone, or until ctx ends. So a player who has just crashed can return for the end.
+func (s *Server) Drain(ctx context.Context, players int) error {
+	for s.gate.done.Load() < int64(players) || s.Usage().Connections > 0 || s.gate.restored && time.Since(s.started) < returnTime {
 		if err := sleep(ctx, 20*time.Millisecond); err != nil {
 			return err
 		}

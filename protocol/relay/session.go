@@ -81,6 +81,9 @@ func (s *session) pass(r request) (err error) {
 	case err != nil:
 		return err
 	case r.op == opAdd, r.op == opGet && len(r.body) <= shortRequest:
+	case r.op == opDone:
+		s.gate.done.Add(1)
+		return s.gate.conn.Publish(r.reply, []byte("{}"))
 	case r.op != opCreate:
 		return nil
 	case s.gate.reserve(t):

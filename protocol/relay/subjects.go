@@ -11,7 +11,7 @@ type tableID string
 
 const streamPrefix = "mentalpoker-"
 
-// An operation is one of the three requests that a client makes. It needs no
+// An operation is a kind of request that a client makes. None needs a
 // consumer, so a server keeps nothing for a reader, and a new leader loses nothing.
 type operation string
 
@@ -19,6 +19,8 @@ const (
 	opCreate operation = "create"
 	opAdd    operation = "add"
 	opGet    operation = "get"
+	// opDone is for a [Server] alone.
+	opDone operation = "done"
 )
 
 func (t tableID) stream() string { return streamPrefix + string(t) }

@@ -95,5 +95,5 @@ func (m *model) footer() []string {
 	if m.pause == beat {
 		keys = hints("Space", "hurry")
 	}
-	return []string{" " + status, " " + warning(cmp.Or(m.problem, m.notice)), spread(keys, hints("q", "leave"))}
+	return []string{" " + status, " " + warning(cmp.Or(m.problem, m.alert, m.notice)), spread(keys, hints("q", "leave"))}
 }

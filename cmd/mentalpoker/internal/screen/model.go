@@ -46,6 +46,7 @@ type (
 	}
 	// resumeMsg ends the pause that it names, unless a key did already.
 	resumeMsg chan<- struct{}
+	alertMsg  string
 )
 
 // A model is what all games' screens share: pacing, leaving and the frame.
@@ -61,8 +62,8 @@ type model struct {
 	// latestEvent names the last one that was taken in.
 	latestEvent chan<- struct{}
 	// hurried skips beats until the user is next needed.
-	hurried bool
-	problem string
+	hurried        bool
+	problem, alert string
 
 	leaving, interrupted bool
 	err                  error
@@ -90,6 +91,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return m, m.observe(msg)
 	case questionMsg:
 		return m, m.ask(msg)
+	case alertMsg:
+		m.alert = string(msg)
 	case resumeMsg:
 		if m.paused == msg {
 			m.resume()
@@ -107,6 +110,9 @@ func (m *model) observe(msg eventMsg) tea.Cmd {
 		wait, m.hurried = m.Linger, false
 	} else if m.pause == beat && !m.hurried {
 		wait = m.Beat
+	}
+	if m.Behind != nil && m.Behind() {
+		wait = 0
 	}
 	switch wait {
 	case 0:

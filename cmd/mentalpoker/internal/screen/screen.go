@@ -27,6 +27,8 @@ type Options struct {
 	// Linger is how long the end of a hand holds it up, unless a key comes first.
 	// Where seats can time out it must be short of the limit.
 	Linger time.Duration
+	// Behind, if set, says when to skip both, to catch up with a table.
+	Behind func() bool
 }
 
 // A Screen is one terminal's side of one table.
@@ -95,6 +97,9 @@ func (s *Screen) Observe(view protocol.View, event protocol.Event) {
 		}
 	}
 }
+
+// Alert shows a warning until the next call, which may have no text.
+func (s *Screen) Alert(text string) { s.program.Send(alertMsg(text)) }
 
 // Move implements [protocol.Player].
 func (s *Screen) Move(ctx context.Context, view protocol.View, question protocol.Question) (protocol.Move, error) {
