@@ -189,3 +189,27 @@ func TestGoldenLog(t *testing.T) {
 	}
 	pokertest.CheckGolden(t, "testdata/v1", draw.Parse)
 }
+
+// Seat 2 has staked nothing. Were it last, it would see seat 0's draw before deciding to vanish.
+func TestAFoldedSeatStripsTheDrawFirst(t *testing.T) {
+	var strippers []int
+	setup := protocoltest.Setup{Config: protocol.Config{Seats: 3}}
+	setup.Auditor = func(_ protocol.View, event protocol.Event) {
+		if step, ok := event.(protocol.Step); ok && step.Action == protocol.Stripping {
+			strippers = append(strippers, step.Seat)
+		}
+	}
+	for _, player := range pokertest.Scripts("call x0", "", "fold") {
+		setup.Room.Seats = append(setup.Room.Seats, protocol.Seat{Player: player})
+	}
+	if _, err := protocoltest.Run(t.Context(), setup, oneHand().Play); err != nil || !slices.Equal(strippers, []int{0, 1, 2, 2, 1}) {
+		t.Errorf("strips by %v: %v", strippers, err)
+	}
+}
+
+func TestStandingsNameASeatThatWentOut(t *testing.T) {
+	setup := protocoltest.Setup{Faults: []protocoltest.Fault{{Seat: 2, Kind: protocoltest.Vanish, After: 5}}}
+	if r := pokertest.Play(t, oneHand(), setup, pokertest.Scripts("call x0", "", "fold")...); !slices.Equal(r.Result.Out, []int{2}) {
+		t.Errorf("out: %v", r.Result.Out)
+	}
+}

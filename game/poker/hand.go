@@ -133,6 +133,15 @@ func (h *Hand) Replace(ctx context.Context, cards protocol.Pile, recipients []in
 	if !h.Contested() || len(cards) == 0 {
 		return nil
 	}
+	// The last seat to strip sees the cards first, and can vanish to have them drawn
+	// again. So those with nothing to lose by that go before the live ones.
+	for _, seat := range h.Table.InHand() {
+		if !slices.Contains(h.Live(), seat) {
+			if err := h.Absorb(h.Table.Release(ctx, seat, cards)); err != nil {
+				return err
+			}
+		}
+	}
 	hands, err := h.Table.Deal(ctx, cards, protocol.To(recipients...))
 	if err = h.Absorb(err); err != nil {
 		return err

@@ -24,6 +24,9 @@ type Standings struct {
 	Hands int `json:"hands"`
 	// Stacks are by seat. A seat that was put out keeps what it had not staked.
 	Stacks []Chips `json:"stacks"`
+	// Out lists the seats that were put out. Leaving while ahead is no win, so whoever
+	// ranks a match or pays on it should place them last.
+	Out []int `json:"out,omitempty"`
 }
 
 // Play plays a match, as a [protocol.Game] would. The last seat has the first button.
@@ -45,7 +48,7 @@ func (v Variant) Play(ctx context.Context, t *protocol.Table, r Rules) (Standing
 		if err != nil {
 			return m.Standings, err
 		}
-		m.Standings = Standings{result.Hand, slices.Clone(result.Stacks)}
+		m.Standings = Standings{result.Hand, slices.Clone(result.Stacks), slices.Concat(m.Out, result.Forfeited)}
 		t.Tell(result)
 	}
 	return m.Standings, nil
