@@ -215,6 +215,15 @@ func TestShowdownWithKeysWithheld(t *testing.T) {
 	wantError(t, "a cheat that hides", err, ErrUnrecoverable)
 	wantReport(t, result.Audit.Report, VerdictTimeouts, "[0 timed-out]")
 
+	// A peeked card is a copy, so no later check meets it, and the complaint may be true.
+	peeked, _ := protocoltest.Run(t.Context(), showdown(
+		fault{Seat: 2, Kind: protocoltest.BadStrip}, fault{Seat: 2, Kind: protocoltest.Vanish, After: 4}),
+		script(func(ctx context.Context, t *Table) Move {
+			check(t.Peek(ctx, 0, must(t.Shuffle(ctx, 9))[:1]))
+			return must(t.Ask(ctx, 0, doing{}))
+		}))
+	wantReport(t, peeked.Audit.Report, VerdictTimeouts, "[2 timed-out]")
+
 	// The victim is not awaited again, so it has no turn in which to complain.
 	_, err = protocoltest.Run(t.Context(), showdown(
 		fault{Seat: 2, Kind: protocoltest.BadStrip}, fault{Seat: 2, Kind: protocoltest.Vanish, After: 4}), dealing(3))
@@ -304,8 +313,12 @@ func TestShowdownTakesNoComplaintBeforeOrAfterTheCards(t *testing.T) {
 	_, log := run(t, showdown(), holdem)
 	for _, at := range []int{confirms, closes} { // the reveals come where the close would
 		outcome, _ := audit(append(slices.Clone(log[:at]), forge(log, at, wire.Complaint, 0, nil)), holdem)
+		if !strings.Contains(fmt.Sprint(outcome.Out), "is no move") {
+			t.Errorf("a complaint at step %d: %v", at, outcome.Out)
+		}
+	}
+	for _, bad := range []Entry{forge(log, flops, wire.Complaint, 0, []byte{0}), forge(log, flops, wire.Move, 0, nil)} {
+		outcome, _ := audit(append(slices.Clone(log[:flops]), bad), holdem)
 		wantReport(t, outcome.Report, VerdictCheated, "[0 cheated]")
 	}
-	outcome, _ := audit(append(slices.Clone(log[:flops]), forge(log, flops, wire.Complaint, 0, []byte{0})), holdem)
-	wantReport(t, outcome.Report, VerdictCheated, "[0 cheated]")
 }

@@ -193,3 +193,53 @@ func TestCancellingEndsALocalTable(t *testing.T) {
 	_, err = Local(t.Context(), Config{Seats: 3}, Room{Record: func(Entry) error { return full }}, holdem)
 	wantError(t, "recording", err, full)
 }
+
+// lossy drops a seat's first messages of one kind.
+type lossy struct {
+	Log
+	kind  wire.Kind
+	drops int
+}
+
+func (l *lossy) Append(ctx context.Context, data []byte) error {
+	if data[0] == byte(l.kind) && l.drops > 0 {
+		l.drops--
+		return nil
+	}
+	return l.Log.Append(ctx, data)
+}
+
+func TestLostMessagesOnALogThatIsNeverQuietForLong(t *testing.T) {
+	for _, c := range []struct {
+		host, guest lossy
+		want        Verdict
+		out         string
+	}{
+		{lossy{}, lossy{kind: wire.Join, drops: 1}, VerdictComplete, "[]"},
+		{lossy{}, lossy{kind: wire.Move, drops: 1}, VerdictComplete, "[]"},
+		{lossy{}, lossy{kind: wire.Close, drops: 1}, VerdictComplete, "[]"},
+		{lossy{}, lossy{kind: wire.Close, drops: 1000}, VerdictTruncated, "[]"},
+		{lossy{kind: wire.Claim, drops: 1}, lossy{kind: wire.Move, drops: 1000}, VerdictTimeouts, "[1 timed-out]"},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			log, start := &live{}, time.Now()
+			c.host.Log, c.guest.Log = &liveReader{live: log}, &liveReader{live: log}
+			ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
+			defer cancel()
+			go func() {
+				for ; ctx.Err() == nil; time.Sleep(time.Second) {
+					check(log.Append(ctx, []byte("junk")))
+				}
+			}()
+			go func() {
+				_, _ = Play(ctx, must(Find(ctx, &c.guest, Known{})), Seat{}, dealing(2))
+			}()
+			outcome := must(Play(ctx, must(Host(&c.host, Config{Seats: 2, Cards: 2})), Seat{}, dealing(2)))
+			if wantReport(t, outcome.Report, c.want, c.out); (time.Since(start) < time.Minute) != (c.want == VerdictComplete) {
+				t.Errorf("%s after %v", outcome.Verdict, time.Since(start))
+			}
+			cancel()
+			time.Sleep(2 * time.Second)
+		})
+	}
+}

@@ -244,6 +244,17 @@ func TestOnlyCarriedHandlesOutliveAHand(t *testing.T) {
 	wantDistinct(t, result.Audit.Result, 3)
 }
 
+func TestHeldAndFaceUpCardsNeedNoReshuffleForANewcomer(t *testing.T) {
+	result, _ := run(t, table(3, 9), script(func(ctx context.Context, tb *Table) []int {
+		check(tb.BeginHand(0, 2))
+		cards := must(tb.Shuffle(ctx, 9))[:2]
+		must(tb.Deal(ctx, cards, To(0, Everyone)))
+		check(tb.EndHand(ctx, cards...))
+		return must(tb.Open(ctx, cards))
+	}))
+	wantDistinct(t, result.Audit.Result, 2)
+}
+
 func TestManyHandsTakeFlatMemory(t *testing.T) {
 	var heap []uint64
 	entries := 0

@@ -52,7 +52,7 @@ func (t *Table) noteSeen(cards []*card, copies []*sealed) {
 // untrusted reports whether the card is in a stock carried over from a shuffle that
 // a seat in the hand missed, and so could be stacked against that seat.
 func (t *Table) untrusted(c *card) bool {
-	return c.holder == nobody && !c.up && c.absent.meets(t.hand.in)
+	return c.holder == nobody && c.absent.meets(t.hand.in)
 }
 
 func (t *Table) checkTrusted(cards []*card) error {

@@ -239,3 +239,26 @@ func TestAMixOfTheStockLeavesNoOldCiphertextToMeet(t *testing.T) {
 		t.Errorf("%d moves, %d of them before the mix", len(moves), before)
 	}
 }
+
+// Seat 1 deals seat 0 one card twice, or a card beyond the deck, and keeps its keys.
+func TestShowdownFindsAFalseCardWithoutTheCheatsKeys(t *testing.T) {
+	config := must(Config{Seats: 2, Mode: Showdown}.Complete())
+	tokens := cipher.NewTokens(config.Group, 52).Deck()
+	for _, faces := range [][]int{{3, 3}, {3, 40}} {
+		var victim cipher.Key
+		_, errs := playTapped(t, config, script(func(ctx context.Context, t *Table) []Pile {
+			return must(t.Deal(ctx, must(t.Shuffle(ctx, 9))[:2], To(0)))
+		}), func(seat int, log *tapped, _ *Seat) {
+			if seat == 0 {
+				log.rig.Key = func(k cipher.Key) cipher.Key { victim = k; return k }
+				return
+			}
+			log.left, log.rig.Tamper = 5, func(m *rig.Move) {
+				if m.Strip {
+					m.Out = victim.Encrypt(tokens).Elements().Gather(faces)
+				}
+			}
+		})
+		wantError(t, fmt.Sprint("dealing ", faces), errs[0], ErrUnrecoverable)
+	}
+}

@@ -182,3 +182,13 @@ func TestARewoundLogIsRefusedWhetherItEndsOrFallsQuiet(t *testing.T) {
 		t.Errorf("the seat waited %d times", quiet.quiet)
 	}
 }
+
+// A strip that comes too late can still be read.
+func TestASeatThatWasTimedOutMeanwhileSendsNoStrip(t *testing.T) {
+	_, log := run(t, table(3, 12, fault{Seat: 1, Kind: protocoltest.Vanish, After: 3}), holdem)
+	seed := seedOf(1)
+	sent, err := resume(t, log, &store{state: wire.State{Seed: seed[:], Height: shuffles + 1, Message: log[shuffles+1].Data}.Encode()})
+	if err != nil || sent != nil {
+		t.Errorf("got %v, after sending %d", err, len(sent))
+	}
+}
