@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -11,7 +10,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"example.com/mentalpoker/internal/games"
 	"example.com/mentalpoker/protocol/logfile"
 	"example.com/mentalpoker/protocol/relay"
 )
@@ -24,7 +22,6 @@ type booking struct {
 	Listen string `json:"listen,omitempty"`
 	// Terms spell out the flags that must be the same on resuming.
 	Terms string `json:"terms"`
-	Rules []byte `json:"rules"`
 }
 
 // A venue is where a host's table is kept: its state on disk, and any built-in relay.
@@ -55,24 +52,20 @@ func (h *hosting) openVenue(ctx context.Context) (_ *venue, err error) {
 	return v, nil
 }
 
-func (h *hosting) terms() (string, error) {
+func (h *hosting) terms() string {
 	config := h.match.config
-	rules, err := games.Find(config)
 	place := "the built-in relay on " + cmp.Or(h.Listen, "loopback")
 	if h.Relay != "" {
 		place = "another relay"
 	} else if h.Advertise != "" {
 		place += " as " + h.Advertise
 	}
-	return fmt.Sprintf("%s, %s; %d seats with %s; %s; %v a move; %s",
-		config.Game, rules.Summary, config.Seats, count(h.Bots, "bot"), config.Group.Info().Name, config.TimeLimit, place), err
+	return fmt.Sprintf("%s; %d seats with %s; %s; %v a move; %s",
+		h.match.rules(), config.Seats, count(h.Bots, "bot"), config.Group.Info().Name, config.TimeLimit, place)
 }
 
-func (h *hosting) book(ctx context.Context, v *venue) error {
-	terms, err := h.terms()
-	if err != nil {
-		return err
-	}
+func (h *hosting) book(ctx context.Context, v *venue) (err error) {
+	terms := h.terms()
 	if !h.New {
 		stored, err := v.booking.Load()
 		if err != nil {
@@ -87,7 +80,7 @@ func (h *hosting) book(ctx context.Context, v *venue) error {
 	if err := v.clear(); err != nil {
 		return err
 	}
-	b, servers := booking{Version: relay.Version, Terms: terms, Rules: h.match.config.Rules}, h.Relay
+	b, servers := booking{Version: relay.Version, Terms: terms}, h.Relay
 	if h.Relay == "" {
 		if err := h.startRelay(v, h.Listen); err != nil {
 			return fmt.Errorf("--listen: %w: %s", err, listenAdvice)
@@ -119,7 +112,7 @@ func (h *hosting) resume(v *venue, stored []byte, terms string) (err error) {
 	switch {
 	case err != nil || b.Version != relay.Version:
 		return fmt.Errorf("%q is damaged, or of another version: %s", v.bookingPath(), abandon)
-	case b.Terms != terms || !bytes.Equal(b.Rules, h.match.config.Rules):
+	case b.Terms != terms:
 		return fmt.Errorf("%q holds an unfinished table (%s): repeat its flags to resume it, %s", v.dir, b.Terms, abandon)
 	}
 	h.visit.say("Resuming the unfinished table in %s. To start another instead, add --new.", shellWord(v.dir))

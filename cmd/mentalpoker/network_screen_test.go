@@ -37,7 +37,7 @@ func TestOnlyQGivesUpTheSeat(t *testing.T) {
 	_, err := s.sit("qy")
 	noError(t, err)
 	host.exits(0)
-	if out := s.agree(protocol.VerdictComplete, "host").Out; len(out) != 1 || out[0].Seat != 2 || out[0].Cause != protocol.Left {
+	if out := s.agree(protocol.VerdictComplete, "host").Out; len(out) != 1 || out[0].Seat != 3 || out[0].Cause != protocol.Left {
 		t.Errorf("out are %v", out)
 	}
 }

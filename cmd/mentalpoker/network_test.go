@@ -17,8 +17,8 @@ import (
 
 // longMatch writes several times killBefore bytes, so that a kill comes in the middle.
 const (
-	longMatch  = "holdem --players 3 --bots 1 --hands 20 --timeout 5m"
-	killBefore = 20_000
+	longMatch  = "holdem --players 4 --bots 2 --hands 15 --timeout 5m"
+	killBefore = 60_000
 )
 
 func TestSixProcessesAndALateWatcher(t *testing.T) {
@@ -31,7 +31,7 @@ func TestSixProcessesAndALateWatcher(t *testing.T) {
 		seats = append(seats, s.join(names[i+1]))
 	}
 	for _, p := range seats {
-		p.exits(0).says(`(?s)Game: holdem.*a shared relay.*Seat 0: host.*Seat 5: Unmistakable.*hand 1: .*Verdict: complete`)
+		p.exits(0).says(`(?s)Game: holdem.*at most 3 hands.*a shared relay.*Seat 0: host.*Seat 5: Unmistakable.*hand 1: .*Verdict: complete`)
 	}
 	watchInvite := host.says(`watch (mp1-\S+)`)
 	s.as("watcher", "watch "+watchInvite).exits(0).says("hand 1: ")

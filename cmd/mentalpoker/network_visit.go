@@ -11,7 +11,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"example.com/mentalpoker/internal/games"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/logfile"
 	"example.com/mentalpoker/protocol/relay"
@@ -137,15 +136,11 @@ func (t *seating) find(ctx context.Context, log protocol.Log) (err error) {
 		return err
 	}
 	config := t.lobby.Config()
-	rules, err := games.Find(config)
-	if err == nil {
-		t.match, err = matchOf(config)
-	}
-	if err != nil {
+	if t.match, err = matchOf(config); err != nil {
 		return fmt.Errorf("cannot follow this table: %w", err)
 	}
-	t.say("Game: %s, %s.\n%d seats on %s, in %v mode. A seat has %v for each move.\n%s",
-		config.Game, rules.Summary, config.Seats, describeGroup(config), config.Mode, config.TimeLimit, t.describeRelay())
+	t.say("Game: %s.\n%d seats on %s, in %v mode. A seat has %v for each move.\n%s",
+		t.match.rules(), config.Seats, describeGroup(config), config.Mode, config.TimeLimit, t.describeRelay())
 	if config.Mode == protocol.Showdown && t.store != nil && !t.allowShowdown {
 		return errors.New("this table is in showdown mode, which shows everyone all cards after each hand, folded ones too, " +
 			"and finds cheats only then: add --allow-showdown to sit down all the same")

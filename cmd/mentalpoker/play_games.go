@@ -52,11 +52,15 @@ func matchOf(config protocol.Config) (match, error) {
 }
 
 func holdemMatch(base protocol.Config, rules poker.Rules) (match, error) {
-	return newMatch(base, holdem.Rules(rules), holdem.Bot{}, screen.Holdem(rules))
+	m, err := newMatch(base, holdem.Rules(rules), holdem.Bot{}, screen.Holdem(rules))
+	m.hands = rules.Hands
+	return m, err
 }
 
 func drawMatch(base protocol.Config, rules poker.Rules) (match, error) {
-	return newMatch(base, draw.Rules(rules), draw.Bot{}, screen.Draw(rules))
+	m, err := newMatch(base, draw.Rules(rules), draw.Bot{}, screen.Draw(rules))
+	m.hands = rules.Hands
+	return m, err
 }
 
 func ginMatch(base protocol.Config, rules gin.Match) (match, error) {

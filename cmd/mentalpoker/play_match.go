@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"example.com/mentalpoker/cmd/mentalpoker/internal/screen"
+	"example.com/mentalpoker/game/poker"
+	"example.com/mentalpoker/internal/games"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -15,6 +17,8 @@ type match struct {
 	play  protocol.Game[struct{}]
 	bot   protocol.Player
 	board screen.Board
+	// hands is the most that a match of poker lasts.
+	hands int
 }
 
 // playable is the rules of any of the games.
@@ -25,10 +29,20 @@ type playable[R any] interface {
 
 func newMatch[R any](base protocol.Config, rules playable[R], bot protocol.Player, board screen.Board) (match, error) {
 	config, err := rules.Config(base)
-	return match{config, func(ctx context.Context, t *protocol.Table) (struct{}, error) {
+	return match{config: config, bot: bot, board: board, play: func(ctx context.Context, t *protocol.Table) (struct{}, error) {
 		_, err := rules.Play(ctx, t)
 		return struct{}{}, err
-	}, bot, board}, err
+	}}, err
+}
+
+// rules names the game, and words its rules.
+func (m match) rules() string {
+	known, _ := games.Find(m.config) // every match is of a built-in game
+	text := m.config.Game + ", " + known.Summary
+	if m.hands > 0 && m.hands < poker.MaxHands {
+		text += ", for at most " + count(m.hands, "hand")
+	}
+	return text
 }
 
 // botSeat is a bot that, once dismissed, leaves when it is next asked.

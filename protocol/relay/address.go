@@ -13,11 +13,12 @@ import (
 
 const (
 	maxServers = 8
+	maxHost    = 260
 	natsPort   = "4222"
 )
 
 // hostPattern also keeps terminal escapes out of an address that came in an invite.
-var hostPattern = regexp.MustCompile(`^[A-Za-z0-9._:-]{1,253}$`)
+var hostPattern = regexp.MustCompile(`^[A-Za-z0-9._:-]+$`)
 
 // ParseServers reads up to eight addresses of one relay, separated by commas. Each
 // is HOST:PORT, perhaps after nats:// or tls:// and USER:PASSWORD@. Its errors
@@ -30,7 +31,7 @@ func ParseServers(list string) ([]*url.URL, error) {
 		}
 		u, err := url.Parse(strings.TrimSuffix(address, "/"))
 		if err != nil || !slices.Contains([]string{"nats", "tls"}, u.Scheme) || !hostPattern.MatchString(u.Hostname()) ||
-			u.Path != "" || u.RawQuery != "" || u.Fragment != "" {
+			len(u.Host) > maxHost || u.Path != "" || u.RawQuery != "" || u.Fragment != "" {
 			return nil, errors.New("a relay's address is HOST:PORT, nats://HOST:PORT or tls://HOST:PORT")
 		}
 		port := u.Port()
