@@ -322,3 +322,14 @@ func TestShowdownTakesNoComplaintBeforeOrAfterTheCards(t *testing.T) {
 		wantReport(t, outcome.Report, VerdictCheated, "[0 cheated]")
 	}
 }
+
+func TestACardThatNeverArrivedCannotBeShown(t *testing.T) {
+	_, err := protocoltest.Run(t.Context(), table(3, 8), script(func(ctx context.Context, t *Table) Move {
+		top := must(t.Shuffle(ctx, 8))[:1]
+		check(t.Peek(ctx, 1, top))
+		t.Withdraw(2)
+		_, _ = t.Deal(ctx, top, To(0)) // which cannot be recovered
+		return must(t.Ask(ctx, 0, doing{Show: top}))
+	}))
+	wantError(t, "showing it", err, ErrIllegalMove)
+}

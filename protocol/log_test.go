@@ -54,6 +54,7 @@ func TestWhatTheAwaitedSeatSignsConvictsIt(t *testing.T) {
 		{deals, wire.Leave, []byte{0}, "is no move"},
 		{deals, 99, body(deals), "is no move"},
 		{answers, wire.Move, []byte{0, 1, 0, 0, 0, 1}, "choose one of 1 options"},
+		{answers, wire.Move, nil, "numbers of 32 bits"},
 		{answers, wire.Move, []byte{0, 1, 0, 0, 0}, "numbers of 32 bits"},
 		{answers, wire.Move, append([]byte{0x20, 1}, make([]byte, 4*8193)...), "numbers of 32 bits"},
 		{answers, wire.Move, append(body(answers), 0), "1 bytes of proof"},
@@ -238,6 +239,29 @@ func TestARelayThatDropsRepeatsAndReplays(t *testing.T) {
 	result, _ := run(t, s, holdem)
 	if wantReport(t, result.Audit.Report, VerdictTimeouts, "[1 timed-out]"); len(faces(result)) != len(faces(clean)) {
 		t.Errorf("dealt %v", faces(result))
+	}
+}
+
+// A second process with a seat's key must not make the first disagree with the rest.
+func TestASeatVerifiesAMoveInItsNameThatItDidNotMake(t *testing.T) {
+	_, log := run(t, table(3, 12), holdem)
+	for _, at := range []int{shuffles, answers} {
+		s, body := table(3, 12), slices.Clone(message(log[at]).Body)
+		body[len(body)-1] ^= 1
+		s.Relay = func(_ int, data []byte) [][]byte {
+			if bytes.Equal(data, log[at].Data) {
+				data = forge(log, at, wire.Move, 0, body).Data
+			}
+			return [][]byte{data}
+		}
+		result, _ := run(t, s, holdem)
+		wantReport(t, result.Seats[0].Report, VerdictCheated, "[0 cheated]")
+	}
+}
+
+func TestASeatWithNoPlayerSaysSo(t *testing.T) {
+	if _, err := Local(t.Context(), Config{Seats: 2}, Room{}, holdem); err == nil || !strings.Contains(err.Error(), "has no Player") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -255,6 +256,38 @@ func TestHeldAndFaceUpCardsNeedNoReshuffleForANewcomer(t *testing.T) {
 	wantDistinct(t, result.Audit.Result, 2)
 }
 
+func TestAReleaseLeavesAloneWhatItCannotHelp(t *testing.T) {
+	run(t, table(3, 9), script(func(ctx context.Context, tb *Table) int {
+		unchanged := func(why string, seat int, cards Pile) {
+			before := Ciphertext(cards[0])
+			if check(tb.Release(ctx, seat, cards)); Ciphertext(cards[0]) != before {
+				t.Errorf("a card that is %s was stripped", why)
+			}
+		}
+		stock := must(tb.Shuffle(ctx, 9))
+		check(tb.Release(ctx, 0, stock[:1]))
+		unchanged("released already", 0, stock[:1])
+		tb.Withdraw(2)
+		unchanged("lost", 1, stock[:1])
+		stock = must(tb.Shuffle(ctx, 9))
+		check(tb.EndHand(ctx, stock...))
+		unchanged("not trusted", 1, stock)
+		return 0
+	}))
+}
+
+func TestASeatWithNothingToDoIsNotAwaited(t *testing.T) {
+	_, log := run(t, table(3, 9), script(func(ctx context.Context, t *Table) []int {
+		stock := must(t.Shuffle(ctx, 9))
+		check(t.Release(ctx, 0, stock[:1]))
+		check(t.Release(ctx, 0, stock[:1]))
+		return must(t.Show(ctx, 1, must(t.Deal(ctx, stock[:1], To(1)))[1]))
+	}))
+	if strips := len(log) - 4*3; strips != 3 {
+		t.Errorf("%d strips, want one from each seat", strips)
+	}
+}
+
 func TestManyHandsTakeFlatMemory(t *testing.T) {
 	var heap []uint64
 	entries := 0
@@ -294,6 +327,8 @@ func TestAnHonestSeatNeverSignsAnIllegalMove(t *testing.T) {
 		"not on offer":     {Move{-1}, func(h []Pile) Question { return Pick{From: h[0], Max: 2} }},
 		"another's card":   {Move{0}, func(h []Pile) Question { return Pick{From: h[1], Max: 1, Show: true} }},
 		"too long":         {make(Move, MaxCards+1), func([]Pile) Question { return doing{} }},
+		"too large":        {Move{math.MaxInt}, func([]Pile) Question { return doing{} }},
+		"too small":        {Move{math.MinInt}, func([]Pile) Question { return doing{} }},
 		"a short order":    {Move{0}, func([]Pile) Question { return nil }},
 	} {
 		var log recording

@@ -192,3 +192,23 @@ func TestASeatThatWasTimedOutMeanwhileSendsNoStrip(t *testing.T) {
 		t.Errorf("got %v, after sending %d", err, len(sent))
 	}
 }
+
+// unplugged fails while a player is deciding.
+type unplugged struct{ Log }
+
+func (l unplugged) Next(ctx context.Context, wait time.Duration) (Entry, error) {
+	if wait == Forever {
+		return Entry{}, errCutOff
+	}
+	return l.Log.Next(ctx, wait)
+}
+
+func TestALogThatFailsCancelsThePlayer(t *testing.T) {
+	_, log := run(t, table(3, 12), holdem)
+	seed := seedOf(1)
+	_, err := Play(t.Context(), must(Find(t.Context(), unplugged{&scripted{entries: log[:answers+1]}}, Known{})), Seat{
+		Store:  &store{state: wire.State{Seed: seed[:]}.Encode()},
+		Player: PlayerFunc(func(ctx context.Context, _ View, _ Question) (Move, error) { <-ctx.Done(); return nil, ctx.Err() }),
+	}, holdem)
+	wantError(t, "playing", err, errCutOff)
+}
