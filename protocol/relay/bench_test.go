@@ -102,7 +102,10 @@ func BenchmarkLoad(b *testing.B) {
 		b.Errorf("%d entries for %d steps", entries, steps)
 	}
 	var memory runtime.MemStats
+	clear(outcomes) // which leaves the relay, its tables and both ends of its connections
+	runtime.GC()
 	runtime.ReadMemStats(&memory)
+	b.ReportMetric(float64(memory.HeapAlloc)/1e6, "relay-heap-MB")
 	b.ReportMetric(float64(tables*b.N)/b.Elapsed().Seconds(), "hands/s")
 	b.ReportMetric(float64(entries)/b.Elapsed().Seconds(), "entries/s")
 	b.ReportMetric(float64(memory.Sys)/1e6, "process-MB")

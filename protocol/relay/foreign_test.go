@@ -7,13 +7,17 @@ import (
 	"net"
 	"net/http/httptest"
 	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 
+	"github.com/nats-io/jwt/v2"
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go/jetstream"
+	"github.com/nats-io/nkeys"
 
 	"example.com/mentalpoker/protocol"
 )
@@ -137,4 +141,33 @@ func unanswered(t *testing.T) string {
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	t.Cleanup(func() { _ = listener.Close() })
 	return listener.Addr().String()
+}
+
+func TestCredentialsFile(t *testing.T) {
+	t.Parallel()
+	resolver, operator := &server.MemAccResolver{}, must(nkeys.CreateOperator())
+	newAccount := func(storage int64) nkeys.KeyPair {
+		key := must(nkeys.CreateAccount())
+		claims := jwt.NewAccountClaims(must(key.PublicKey()))
+		claims.Limits.DiskStorage = storage
+		check(t, resolver.Store(claims.Subject, must(claims.Encode(operator))))
+		return key
+	}
+	account, user := newAccount(jwt.NoLimit), must(nkeys.CreateUser())
+	s := startForeign(t, &server.Options{
+		JetStream: true, AccountResolver: resolver, SystemAccount: must(newAccount(0).PublicKey()),
+		TrustedOperators: []*jwt.OperatorClaims{jwt.NewOperatorClaims(must(operator.PublicKey()))},
+	})
+	path := filepath.Join(t.TempDir(), "user.creds")
+	token := must(jwt.NewUserClaims(must(user.PublicKey())).Encode(account))
+	check(t, os.WriteFile(path, must(jwt.FormatUserConfig(token, must(user.Seed()))), 0o600))
+
+	invite := must(NewInvite(s.Addr().String()))
+	_, err := Create(limited(t), invite, twoSeats, Options{})
+	wantError(t, err, ErrDenied)
+	log, err := Create(limited(t), invite, twoSeats, Options{Credentials: path})
+	check(t, err)
+	defer log.Close()
+	add(t, log, "admitted")
+	wantEntries(t, log, "admitted")
 }

@@ -28,7 +28,10 @@ type Limits struct {
 }
 
 // The range of [Limits.Payload].
-const MinPayload, MaxPayload = 4 << 10, 8 << 20
+const (
+	MinPayload = 4 << 10
+	MaxPayload = 8 << 20
+)
 
 // DefaultLimits returns the defaults.
 func DefaultLimits() Limits {

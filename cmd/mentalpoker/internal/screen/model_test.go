@@ -119,3 +119,25 @@ func TestTheWrongBoardLeavesWithAnError(t *testing.T) {
 		t.Errorf("out: %v", report.Out)
 	}
 }
+
+func TestAlertStaysUntilWithdrawn(t *testing.T) {
+	atFirstQuestion(t, func(u *user) {
+		for _, text := range []string{"Reconnecting", ""} {
+			if u.Update(alertMsg(text)); strings.Contains(u.render(), "Reconnecting") != (text != "") {
+				t.Errorf("after %q:\n%s", text, u.render())
+			}
+		}
+	})
+}
+
+func TestNoPauseWhileBehind(t *testing.T) {
+	f := holdemFixture(t, 6, poker.Standard(1000, 1), caller)
+	f.user.Beat, f.user.Linger, f.user.Behind = time.Hour, time.Hour, func() bool { return true }
+	f.Room.Seats[0].Observer = func(view protocol.View, event protocol.Event) {
+		if f.user.observe(view, event); f.user.paused != nil {
+			t.Errorf("it pauses at %v", event)
+		}
+	}
+	f.user.types("c f f")
+	f.run()
+}
