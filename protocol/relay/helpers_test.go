@@ -111,7 +111,8 @@ func add(t testing.TB, log *Log, entries ...string) {
 	t.Helper()
 	for _, data := range entries {
 		check(t, log.Append(t.Context(), []byte(data)))
-		if log.confirmed.time.IsZero() {
+		if log.unanswered {
+			log.unanswered = false
 			eventually(t, "an answer", func() bool { return log.probe(t.Context()) == nil })
 		}
 	}

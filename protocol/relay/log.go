@@ -47,7 +47,9 @@ type Log struct {
 	last, history uint64
 	window        uint64
 	confirmed     moment
-	downSince     time.Time // zero while the relay answers
+	// unanswered says that an Append since the last quiet may have been lost.
+	unanswered bool
+	downSince  time.Time // zero while the relay answers
 }
 
 // A moment is when something was learnt from the relay.
@@ -102,16 +104,20 @@ func (l *Log) Append(ctx context.Context, data []byte) error {
 		l.last = max(l.last, ack.Sequence)
 		l.confirm(before)
 	} else if errors.Is(err, ErrUnreachable) {
-		l.confirmed, err = moment{}, nil
+		l.confirmed, l.unanswered, err = moment{}, true, nil
 	}
 	return err
 }
 
 // Next implements [protocol.Log]. It skips whatever a player of this table did not
 // seal. It reports quiet only on the relay's recent word that there is no more, so
-// through an outage it waits, however short the wait that it was given.
+// through an outage it waits, however short the wait that it was given. After an
+// Append that got no answer it cuts one wait short, so that the seat soon resends.
 func (l *Log) Next(ctx context.Context, wait time.Duration) (protocol.Entry, error) {
 	start := time.Now()
+	if l.unanswered {
+		wait = min(wait, freshFor)
+	}
 	for probed := false; ; {
 		if err := ctx.Err(); err != nil {
 			return protocol.Entry{}, err
@@ -124,6 +130,7 @@ func (l *Log) Next(ctx context.Context, wait time.Duration) (protocol.Entry, err
 		case l.position.Load() < l.last:
 			probed, err = false, l.weather(ctx, l.fetch(ctx))
 		case left <= 0 && (probed || l.current(freshFor)):
+			l.unanswered = false
 			return protocol.Entry{}, protocol.ErrQuiet
 		case left <= 0 || !l.current(pollInterval):
 			err = l.probe(ctx)

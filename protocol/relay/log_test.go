@@ -120,7 +120,8 @@ func TestOutageIsReportedAndNeverQuiet(t *testing.T) {
 	if entry, err := log.Next(limited(t), 0); err != nil || string(entry.Data) != "during" {
 		t.Fatalf("got %q, %v", entry.Data, err)
 	}
-	if wantEntries(t, log); !slices.Equal(links[:2], []bool{false, true}) {
+	_, err = log.Next(limited(t), time.Hour)
+	if wantError(t, err, protocol.ErrQuiet); !slices.Equal(links[:2], []bool{false, true}) {
 		t.Errorf("told %v", links)
 	}
 }
