@@ -50,6 +50,7 @@ type table struct {
 	attended       time.Time // when a player was last connected
 	sessions       map[*session]struct{}
 	entries, bytes *rate.Limiter
+	fetched        map[role]*rate.Limiter
 }
 
 func newGate(limits Limits) *gate {
@@ -100,8 +101,10 @@ func (g *gate) close() {
 // table needs the lock.
 func (g *gate) table(id tableID) *table {
 	if g.tables[id] == nil {
+		answer := 2 * g.limits.Payload // an entry in JSON
 		g.tables[id] = &table{
-			id: id, attended: time.Now(), sessions: map[*session]struct{}{},
+			fetched: map[role]*rate.Limiter{player: perSecond(g.limits.ReadByteRate, answer), watcher: perSecond(g.limits.ReadByteRate, answer)},
+			id:      id, attended: time.Now(), sessions: map[*session]struct{}{},
 			entries: perSecond(g.limits.EntryRate, 1), bytes: perSecond(g.limits.ByteRate, g.limits.Payload),
 		}
 	}
@@ -152,6 +155,12 @@ func (g *gate) admit(login login, role role, client uint64) bool {
 	if g.ctx.Err() != nil {
 		return false
 	}
+	// The server checks every CONNECT, and one connection can send many.
+	for _, s := range g.sessions {
+		if s.client == client {
+			return false
+		}
+	}
 	t := g.table(login.table())
 	if old := g.sessions[login.gate()]; old != nil {
 		if old.role != role {
@@ -165,13 +174,26 @@ func (g *gate) admit(login login, role role, client uint64) bool {
 	if role == player {
 		room = g.limits.Players
 	}
-	if g.prune(t); t.count(role) >= room || len(g.sessions) >= g.limits.Connections {
+	g.prune(t)
+	members := g.members()
+	if t.count(role) >= room || members >= g.limits.Connections || !t.stored && len(g.sessions)-members >= maxCallers {
 		return false
 	}
 	s := newSession(g, t, login, role, client)
 	g.sessions[s.subjects], t.sessions[s] = s, struct{}{}
 	g.workers.Go(s.serve)
 	return true
+}
+
+// members counts the sessions of stored tables, and needs the lock. Anyone can make
+// up an invite, so the other sessions must not use up the players' room.
+func (g *gate) members() (n int) {
+	for _, t := range g.tables {
+		if t.stored {
+			n += len(t.sessions)
+		}
+	}
+	return n
 }
 
 func (t *table) count(role role) (n int) {
@@ -235,7 +257,7 @@ func (g *gate) usage() Usage {
 	for _, t := range g.tables {
 		g.prune(t)
 	}
-	return Usage{g.storedTables(), len(g.sessions)}
+	return Usage{g.storedTables(), g.members()}
 }
 
 // expire holds the lock while it deletes, so that no player returns to a table

@@ -190,8 +190,8 @@ func TestConnectionLimits(t *testing.T) {
 	connect(t, s.Addr().String(), append(m.login.options(invite.keys().own), nats.NoReconnect())...)
 
 	small := start(t, ServerOptions{Limits: Limits{Connections: 1}})
-	newMember(t, small, invite)
-	_, err := Open(limited(t), invite, Options{Servers: small.Addr().String()})
+	invite, _ = create(t, small.Addr().String())
+	_, err := Open(limited(t), invite, Options{})
 	wantError(t, err, ErrLimit)
 }
 

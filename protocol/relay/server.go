@@ -20,6 +20,8 @@ import (
 const (
 	startTimeout = time.Minute
 	loggingIn    = 256
+	// maxCallers bounds the sessions of tables that are not stored: those being created, or asked for in vain.
+	maxCallers = 256
 	// returnTime is long enough for clients that are waiting out an outage to be back.
 	returnTime = 2 * time.Second
 )
@@ -96,7 +98,7 @@ func (o ServerOptions) settings(limits Limits) (*server.Options, error) {
 		ServerName: serverName(operator), Host: host, Port: cmp.Or(int(port), server.RANDOM_PORT), NoSigs: true,
 		TLSConfig: o.TLS, TLSTimeout: dialTimeout.Seconds(), AlwaysEnableNonce: true, AuthTimeout: 2 * dialTimeout.Seconds(),
 		// The gate counts those that have logged in, and can tell the rest why they may not.
-		MaxConn: limits.Connections + loggingIn, MaxSubs: 4, MaxPayload: int32(limits.Payload),
+		MaxConn: limits.Connections + maxCallers + loggingIn, MaxSubs: 4, MaxPayload: int32(limits.Payload),
 		PingInterval: 10 * time.Second,
 		// The limits on tables bound the store.
 		JetStream: true, StoreDir: o.Dir, SyncAlways: true, JetStreamMaxStore: math.MaxInt64 / 2, DisableJetStreamBanner: true,

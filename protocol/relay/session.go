@@ -80,7 +80,9 @@ func (s *session) pass(r request) (err error) {
 	switch {
 	case err != nil:
 		return err
-	case r.op == opAdd, r.op == opGet && len(r.body) <= shortRequest:
+	case r.op == opAdd:
+	case r.op == opGet && len(r.body) <= shortRequest:
+		return s.fetch(r)
 	case r.op == opDone:
 		s.gate.done.Add(1)
 		return s.gate.conn.Publish(r.reply, []byte("{}"))
@@ -95,6 +97,25 @@ func (s *session) pass(r request) (err error) {
 		return s.refuse(r, fmt.Sprintf("it holds %d tables already", limits.Tables))
 	}
 	return s.gate.conn.PublishRequest(t.id.subject(r.op), r.reply, r.body)
+}
+
+// fetch waits for the answer and charges for its size. Otherwise a reader could
+// queue up work that every other table would wait behind.
+func (s *session) fetch(r request) error {
+	conn, subject := s.gate.conn, s.table.id.subject(opGet)
+	ctx, cancel := context.WithTimeout(s.ctx, maxPatience)
+	defer cancel()
+	answer, err := conn.RequestWithContext(ctx, subject, r.body)
+	if err != nil {
+		return err
+	}
+	if err := s.table.fetched[s.role].WaitN(s.ctx, len(answer.Data)); err != nil {
+		return err
+	}
+	if int64(len(answer.Data)) > conn.MaxPayload() { // which only JetStream itself may exceed
+		return conn.PublishRequest(subject, r.reply, r.body)
+	}
+	return conn.Publish(r.reply, answer.Data)
 }
 
 func (s *session) refuse(r request, reason string) error {
