@@ -70,7 +70,7 @@ func (g *residues) Generator() element { return g.fromBytes([]byte{2}) }
 
 // Grain shares out any powers beyond one batch. It asks for enough terms to outweigh
 // the chain of squarings that each part of a multi-exponentiation repeats.
-func (g *residues) Grain() (powers, terms int) { return maxLanes / 2, 16 }
+func (g *residues) Grain() (powers, terms int) { return maxLanes / 2, 32 }
 
 func (g *residues) newElement() element { return make(element, g.field.shape().words()) }
 
