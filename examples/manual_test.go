@@ -29,7 +29,7 @@ func TestManualQuotesCompiledCode(t *testing.T) {
 	for _, path := range paths {
 		sources = append(sources, unindented(t, path))
 	}
-	for _, page := range []string{"../docs/games.md", "../docs/extending.md"} {
+	for _, page := range []string{"../README.md", "../docs/games.md", "../docs/extending.md"} {
 		blocks := regexp.MustCompile("(?s)```go(\n.*?)```").FindAllStringSubmatch(unindented(t, page), -1)
 		if len(blocks) == 0 {
 			t.Errorf("%s has no Go code", page)
