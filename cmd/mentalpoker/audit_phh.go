@@ -12,6 +12,7 @@ import (
 
 	"example.com/mentalpoker/game/holdem"
 	"example.com/mentalpoker/game/phh"
+	"example.com/mentalpoker/internal/games"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -73,7 +74,7 @@ func (e *export) finish(story *story) error {
 		return errors.Join(err, e.abandon())
 	}
 	name := shellWord(e.file.Name())
-	story.printf("\nWrote %s to %s.\n", count(e.written, "hand"), name)
+	story.printf("\nWrote %s to %s.\n", games.Count(e.written, "hand"), name)
 	warn := func(format string, args ...any) {
 		if story.out == io.Discard {
 			story.progress.clear()
@@ -82,7 +83,7 @@ func (e *export) finish(story *story) error {
 		story.printf("! "+format, args...)
 	}
 	if e.omitted > 0 {
-		warn("%s leaves out %s with a forfeit that PHH cannot express\n", name, count(e.omitted, "hand"))
+		warn("%s leaves out %s with a forfeit that PHH cannot express\n", name, games.Count(e.omitted, "hand"))
 	}
 	if e.written > 1 && e.namedSingle() {
 		warn("%s holds several hands, so other programs will expect its name to end in .phhs\n", name)

@@ -7,6 +7,7 @@ import (
 
 	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/game/poker"
+	"example.com/mentalpoker/internal/games"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -75,7 +76,7 @@ func (s *story) dealt(hand game.Dealt) {
 		s.printf("  Void: %v.\n", hand.Void)
 	}
 	if len(holders) > 0 {
-		s.printf("  %s got %s each, face down.\n", count(len(holders), "seat"), count(len(hand.Hands[holders[0]]), "card"))
+		s.printf("  %s got %s each, face down.\n", games.Count(len(holders), "seat"), games.Count(len(hand.Hands[holders[0]]), "card"))
 	}
 	if len(hand.Board) > 0 {
 		s.printf("  Board: %s\n", s.namer.line(hand.Board))
@@ -89,13 +90,7 @@ func (s *story) conclude(report protocol.Report, cut error) {
 	for _, seat := range report.Unsigned {
 		s.printf("! seat %d has not signed the end of the table\n", seat)
 	}
-	meaning := map[protocol.Verdict]string{
-		protocol.VerdictComplete:  "Every step verifies, and the seats signed the end.",
-		protocol.VerdictTimeouts:  "Every step verifies, but a timeout rests on the log's clock, which nobody can prove.",
-		protocol.VerdictTruncated: "What there is verifies, but it is not the whole table. Nobody is blamed for that.",
-		protocol.VerdictCheated:   "The cheat's own signed messages prove it.",
-	}[report.Verdict]
-	s.printf("\nVerdict: %s. %s\n", report.Verdict, meaning)
+	s.printf("\nVerdict: %s. %s\n", report.Verdict, games.Explain(report.Verdict))
 	if s.begun {
 		s.printf("Head: %x\n", report.Head)
 	}

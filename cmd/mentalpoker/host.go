@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"example.com/mentalpoker/internal/games"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/relay"
 )
@@ -32,7 +33,7 @@ func (hostCommand) Help() string {
 
 Examples:
 
-	mentalpoker host holdem --players 4 --listen 0.0.0.0:7352 --name Ann
+	mentalpoker host holdem --players 4 --listen 0.0.0.0:7352 --name NAME
 	mentalpoker host draw --players 3 --bots 1 --invite-file invite.txt
 	mentalpoker host gin --relay relay.example:7352 --timeout 5m`
 }
@@ -183,6 +184,6 @@ func (h *hosting) announce() {
 		h.visit.say("These work only on this machine. For others, host with --listen 0.0.0.0:7352.")
 	}
 	if free := h.match.config.Seats - 1 - h.Bots; free > 0 {
-		h.visit.say("Waiting for %s.", count(free, "player"))
+		h.visit.say("Waiting for %s.", games.Count(free, "player"))
 	}
 }

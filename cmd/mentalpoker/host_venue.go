@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"example.com/mentalpoker/internal/games"
 	"example.com/mentalpoker/protocol/logfile"
 	"example.com/mentalpoker/protocol/relay"
 )
@@ -61,7 +62,7 @@ func (h *hosting) terms() string {
 		place += " as " + h.Advertise
 	}
 	return fmt.Sprintf("%s; %d seats with %s; %s; %v a move; %s",
-		h.match.rules(), config.Seats, count(h.Bots, "bot"), config.Group.Info().Name, config.TimeLimit, place)
+		h.match.rules(), config.Seats, games.Count(h.Bots, "bot"), config.Group.Info().Name, config.TimeLimit, place)
 }
 
 func (h *hosting) book(ctx context.Context, v *venue) (err error) {

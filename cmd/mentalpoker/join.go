@@ -19,7 +19,7 @@ func (joinCommand) Help() string {
 
 Examples:
 
-	mentalpoker join mp1-play-... --name Ann
+	mentalpoker join mp1-play-... --name NAME
 	mentalpoker join --invite-file invite.txt --log table.log
 	mentalpoker join --auto --state ./second-seat < invite.txt`
 }

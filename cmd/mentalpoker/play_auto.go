@@ -10,6 +10,7 @@ import (
 
 	"example.com/mentalpoker/game/gin"
 	"example.com/mentalpoker/game/poker"
+	"example.com/mentalpoker/internal/games"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -26,7 +27,7 @@ func (p playCommand) playAuto(ctx context.Context, m match, record func(protocol
 	start := time.Now()
 	report, err := m.run(ctx, room, m.play)
 	if lines.progress.clear(); err == nil && !p.JSON {
-		_, err = fmt.Printf("\n%s\n%s in %s. %s", lines.standing, count(lines.hands, "hand"), elapsed(time.Since(start)), p.epilogue(m, report))
+		_, err = fmt.Printf("\n%s\n%s in %s. %s", lines.standing, games.Count(lines.hands, "hand"), elapsed(time.Since(start)), p.epilogue(m, report))
 	}
 	return errors.Join(err, context.Cause(ctx))
 }

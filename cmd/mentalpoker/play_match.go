@@ -40,7 +40,7 @@ func (m match) rules() string {
 	known, _ := games.Find(m.config) // every match is of a built-in game
 	text := m.config.Game + ", " + known.Summary
 	if m.hands > 0 && m.hands < poker.MaxHands {
-		text += ", for at most " + count(m.hands, "hand")
+		text += ", for at most " + games.Count(m.hands, "hand")
 	}
 	return text
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"example.com/mentalpoker/internal/games"
 	"example.com/mentalpoker/protocol/relay"
 )
 
@@ -93,7 +94,7 @@ func (r relayCommand) Run(ctx context.Context) (err error) {
 		scheme = "tls://"
 	}
 	fmt.Printf("Listening on %s, with %s in %s.\nTo open a table here:\n  mentalpoker host holdem --relay %s\n",
-		server.Addr(), count(server.Usage().Tables, "table"), shellWord(options.Dir),
+		server.Addr(), games.Count(server.Usage().Tables, "table"), shellWord(options.Dir),
 		scheme+strings.ReplaceAll(publicAddresses(server.Addr()), ",", ","+scheme))
 	<-ctx.Done()
 	return server.Close()

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"example.com/mentalpoker/game/phh"
+	"example.com/mentalpoker/internal/games"
 )
 
 type replayCommand struct {
@@ -162,6 +163,6 @@ func (r replayResult) String() string {
 func (r *replayReport) summarize() {
 	if total := r.matched + r.mismatched + r.unrecorded + r.failed; total > 1 && !r.json {
 		fmt.Fprintf(r.out, "\n%s: %d matched, %d mismatched, %d with no result, %d with an error.\n",
-			count(total, "hand"), r.matched, r.mismatched, r.unrecorded, r.failed)
+			games.Count(total, "hand"), r.matched, r.mismatched, r.unrecorded, r.failed)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/internal/games"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -48,13 +49,6 @@ func (n cardNamer) line(faces []int) string {
 	return strings.Join(names, " ")
 }
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
 func byteSize(n int64) string {
 	if n < 1e6 {
 		return fmt.Sprintf("%.1f kB", float64(n)/1e3)
@@ -86,7 +80,7 @@ func describeGroup(config protocol.Config) string {
 type tally map[protocol.Action]int
 
 func (t tally) String() string {
-	parts := []string{count(t[protocol.Shuffling], "shuffle")}
+	parts := []string{games.Count(t[protocol.Shuffling], "shuffle")}
 	for _, kind := range []struct {
 		action protocol.Action
 		noun   string
@@ -95,7 +89,7 @@ func (t tally) String() string {
 		{protocol.Recovering, "recovery step"}, {protocol.Revealing, "key reveal"},
 	} {
 		if n := t[kind.action]; n > 0 {
-			parts = append(parts, count(n, kind.noun))
+			parts = append(parts, games.Count(n, kind.noun))
 		}
 	}
 	return strings.Join(parts, ", ")

@@ -10,7 +10,7 @@ import (
 func Explain(verdict protocol.Verdict) string {
 	return map[protocol.Verdict]string{
 		protocol.VerdictComplete:  "Every step verifies, and the seats signed the end.",
-		protocol.VerdictTimeouts:  "Every step verifies, but a timeout rests on the log's clock, which nobody can prove.",
+		protocol.VerdictTimeouts:  "No cheat is shown, but a timeout rests on the log's clock, which nobody can prove.",
 		protocol.VerdictTruncated: "What there is verifies, but it is not the whole table. Nobody is blamed for that.",
 		protocol.VerdictCheated:   "The cheat's own signed messages prove it.",
 	}[verdict]
