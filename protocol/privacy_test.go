@@ -247,15 +247,18 @@ func TestShowdownFindsAFalseCardWithoutTheCheatsKeys(t *testing.T) {
 	for _, faces := range [][]int{{3, 3}, {3, 40}} {
 		var victim cipher.Key
 		_, errs := playTapped(t, config, script(func(ctx context.Context, t *Table) []Pile {
-			return must(t.Deal(ctx, must(t.Shuffle(ctx, 9))[:2], To(0)))
+			stock := must(t.Shuffle(ctx, 9))
+			must(t.Deal(ctx, stock[:1], To(0))) // apart, or the ciphertexts would repeat in one message
+			return must(t.Deal(ctx, stock[1:2], To(0)))
 		}), func(seat int, log *tapped, _ *Seat) {
 			if seat == 0 {
 				log.rig.Key = func(k cipher.Key) cipher.Key { victim = k; return k }
 				return
 			}
-			log.left, log.rig.Tamper = 5, func(m *rig.Move) {
+			next := 0
+			log.left, log.rig.Tamper = 6, func(m *rig.Move) {
 				if m.Strip {
-					m.Out = victim.Encrypt(tokens).Elements().Gather(faces)
+					m.Out, next = victim.Encrypt(tokens).Elements().Gather(faces[next:next+1]), next+1
 				}
 			}
 		})
