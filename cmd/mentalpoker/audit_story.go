@@ -31,8 +31,8 @@ func newStory(out io.Writer, file *os.File) *story {
 }
 
 func (s *story) printf(format string, args ...any) {
-	if s.out != io.Discard && isTerminal(os.Stdout) {
-		s.progress.clear()
+	if s.out != io.Discard {
+		s.progress.makeRoom()
 	}
 	fmt.Fprintf(s.out, format, args...)
 }

@@ -101,9 +101,7 @@ func (s *dealScreen) collect(view protocol.View, dealt game.Dealt) {
 	}
 	if hand.missing--; hand.missing == 0 {
 		delete(s.pending, dealt.Number)
-		if isTerminal(os.Stdout) {
-			s.progress.clear()
-		}
+		s.progress.makeRoom()
 		if err := s.print(hand); err != nil {
 			s.fail(err)
 		}

@@ -61,9 +61,8 @@ func (l *handLines) observe(event protocol.Event) error {
 }
 
 func (l *handLines) print(hand protocol.Event) error {
-	if l.hands++; isTerminal(os.Stdout) {
-		l.progress.clear()
-	}
+	l.hands++
+	l.progress.makeRoom()
 	if l.json {
 		return json.NewEncoder(os.Stdout).Encode(hand)
 	}

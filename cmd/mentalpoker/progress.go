@@ -29,7 +29,14 @@ func (p *progress) show(fraction float64, label string) {
 	p.visible, p.due = true, time.Now().Add(50*time.Millisecond)
 }
 
-// clear makes room for other output.
+// makeRoom clears the bar if standard output is about to be written over it.
+func (p *progress) makeRoom() {
+	if p.visible && isTerminal(os.Stdout) {
+		p.clear()
+	}
+}
+
+// clear removes the bar.
 func (p *progress) clear() {
 	if p.visible {
 		fmt.Fprint(os.Stderr, "\r\x1b[K")
