@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"math"
 	"math/big"
 	"os"
 	"slices"
@@ -54,12 +55,23 @@ func TestRulesFromAPeerAreChecked(t *testing.T) {
 		"are malformed":   func(c *protocol.Config) { c.Rules = nil },
 		"too small":       func(c *protocol.Config) { c.Cards = 12 },
 		"number of hands": func(c *protocol.Config) { c.Rules = []byte{0, 1, 0, 1, 0, 0, 0, 0} },
+		"hands is from 1": func(c *protocol.Config) { c.Rules = []byte{0, 1, 0, 1, 128, 0, 0, 0} },
 		"nothing to deal": func(c *protocol.Config) { c.Rules = []byte{0, 0, 0, 0, 0, 0, 0, 1} },
 	} {
 		config := good
 		edit(&config)
 		if _, err := ParseDeal(config); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestWhichDealsFit(t *testing.T) {
+	for rules, fits := range map[Deal]bool{
+		{1, 0, 1}: true, {0, 1, 1}: true, {-1, 5, 1}: false, {2, -1, 1}: false, {math.MaxInt/2 + 1, 1, 1}: false,
+	} {
+		if _, err := rules.Config(protocol.Config{Seats: 4}); (err == nil) != fits {
+			t.Errorf("%+v: %v", rules, err)
 		}
 	}
 }

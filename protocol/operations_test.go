@@ -90,6 +90,7 @@ func TestRefusalsSendNothing(t *testing.T) {
 				"an empty deck":           second(tb.NewDeck(0)),
 				"asking a folded seat":    second(tb.Ask(ctx, 2, doing{})),
 				"asking for an order":     second(tb.Ask(ctx, 0, Arrangement{})),
+				"mixing the zero handle":  second(tb.Mix(ctx, 0, Pile{{}})),
 				"a hand within a hand":    tb.BeginHand(0, 1),
 			} {
 				wantError(t, name, err, ErrRefused)
@@ -319,17 +320,19 @@ func TestAnHonestSeatNeverSignsAnIllegalMove(t *testing.T) {
 		move     Move
 		question func(hands []Pile) Question
 	}{
-		"no such option":   {Move{1}, func([]Pile) Question { return Choice{Options: []string{"only"}} }},
-		"no option at all": {Move{}, func([]Pile) Question { return Choice{Options: []string{"only"}} }},
-		"too many picked":  {Move{0, 1}, func(h []Pile) Question { return Pick{From: h[0], Max: 1} }},
-		"too few picked":   {Move{}, func(h []Pile) Question { return Pick{From: h[0], Min: 1, Max: 1} }},
-		"picked twice":     {Move{0, 0}, func(h []Pile) Question { return Pick{From: h[0], Max: 2} }},
-		"not on offer":     {Move{-1}, func(h []Pile) Question { return Pick{From: h[0], Max: 2} }},
-		"another's card":   {Move{0}, func(h []Pile) Question { return Pick{From: h[1], Max: 1, Show: true} }},
-		"too long":         {make(Move, MaxCards+1), func([]Pile) Question { return doing{} }},
-		"too large":        {Move{math.MaxInt}, func([]Pile) Question { return doing{} }},
-		"too small":        {Move{math.MinInt}, func([]Pile) Question { return doing{} }},
-		"a short order":    {Move{0}, func([]Pile) Question { return nil }},
+		"no such option":    {Move{1}, func([]Pile) Question { return Choice{Options: []string{"only"}} }},
+		"no option at all":  {Move{}, func([]Pile) Question { return Choice{Options: []string{"only"}} }},
+		"too many picked":   {Move{0, 1}, func(h []Pile) Question { return Pick{From: h[0], Max: 1} }},
+		"too few picked":    {Move{}, func(h []Pile) Question { return Pick{From: h[0], Min: 1, Max: 1} }},
+		"picked twice":      {Move{0, 0}, func(h []Pile) Question { return Pick{From: h[0], Max: 2} }},
+		"not on offer":      {Move{-1}, func(h []Pile) Question { return Pick{From: h[0], Max: 2} }},
+		"another's card":    {Move{0}, func(h []Pile) Question { return Pick{From: h[1], Max: 1, Show: true} }},
+		"a negative option": {Move{-1}, func([]Pile) Question { return Choice{Options: []string{"only"}} }},
+		"past the offer":    {Move{2}, func(h []Pile) Question { return Pick{From: h[0], Max: 2} }},
+		"too long":          {make(Move, MaxCards+1), func([]Pile) Question { return doing{} }},
+		"too large":         {Move{math.MaxInt}, func([]Pile) Question { return doing{} }},
+		"too small":         {Move{math.MinInt}, func([]Pile) Question { return doing{} }},
+		"a short order":     {Move{0}, func([]Pile) Question { return nil }},
 	} {
 		var log recording
 		room := everyoneAnswers(2, c.move...)

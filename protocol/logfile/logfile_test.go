@@ -75,6 +75,7 @@ func TestAFileRoundTripsAndIsNeverOverwritten(t *testing.T) {
 
 func TestContinueCompletesTheSameLogOnly(t *testing.T) {
 	path, whole := filepath.Join(t.TempDir(), "log"), encode(sample)
+	must(0, must(Continue(path)).Close()) // which creates it
 	for _, cut := range []int{headerSize, len(encode(sample[:1])), len(whole) - 2, len(whole)} {
 		must(0, os.WriteFile(path, whole[:cut], 0o600))
 		w := must(Continue(path))

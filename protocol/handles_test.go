@@ -1,0 +1,58 @@
+package protocol_test
+
+import (
+	"context"
+	"errors"
+	"testing"
+
+	. "example.com/mentalpoker/protocol"
+	"example.com/mentalpoker/protocol/protocoltest"
+)
+
+func TestALiveHandleOfAnotherTableIsRefused(t *testing.T) {
+	run(t, table(2, 4), script(func(ctx context.Context, outer *Table) int {
+		foreign := must(outer.Shuffle(ctx, 4))
+		must(Local(ctx, Config{Seats: 2}, Room{}, func(ctx context.Context, inner *Table) (int, error) {
+			_, err := inner.Open(ctx, foreign)
+			if wantError(t, "opening it", err, ErrRefused); inner.Live(foreign[0]) || inner.Live(Card{}) {
+				t.Error("a foreign or zero handle is live")
+			}
+			return 0, nil
+		}))
+		return 0
+	}))
+}
+
+// Seat 0 has stripped the top card when the opening fails, so seat 1 may have read it.
+func TestACardOfAFailedOpeningCannotBeDealt(t *testing.T) {
+	run(t, table(2, 4, fault{Seat: 1, Kind: protocoltest.Garble, After: 4}), script(func(ctx context.Context, tb *Table) int {
+		stock := must(tb.Shuffle(ctx, 4))
+		held := must(tb.Deal(ctx, stock.Take(1), To(1)))[1]
+		check(tb.Release(ctx, 1, stock[1:2])) // its fourth message
+		if _, err := tb.Open(ctx, Pile{stock[0], held[0]}); !IsFault(err) {
+			t.Errorf("opening: %v", err)
+		}
+		_, err := tb.Deal(ctx, stock[:1], To(0))
+		wantError(t, "dealing it", err, ErrRefused)
+		return 0
+	}))
+}
+
+func TestSeatsOutsideTheHandHoldNothing(t *testing.T) {
+	run(t, table(3, 6), script(func(ctx context.Context, tb *Table) int {
+		stock := must(tb.Shuffle(ctx, 6))
+		held := must(tb.Deal(ctx, stock.Take(1), To(2)))[2]
+		check(tb.EndHand(ctx, append(stock, held...)...))
+		if tb.Foul(2, errors.New("a foul")); tb.Live(held[0]) {
+			t.Error("the card of a seat that is out is live between hands")
+		}
+		if hands := must(tb.Deal(ctx, stock.Take(2), To(0, 2))); len(hands[0]) != 1 || len(hands[2]) != 0 || must(tb.Mix(ctx, 0, nil)) != nil {
+			t.Errorf("dealt %v", hands)
+		}
+		tb.Withdraw(0)
+		tb.Withdraw(1)
+		_, err := tb.Deal(ctx, stock, RoundRobin)
+		wantError(t, "dealing to nobody", err, ErrUnrecoverable)
+		return 0
+	}))
+}
