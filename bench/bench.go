@@ -1,5 +1,5 @@
-// Package bench measures groups and shuffle arguments, built in or a user's own,
-// by dealing real hands through package protocol.
+// Package bench measures groups, shuffle arguments and games, built in or a user's
+// own, by playing real tables through package protocol.
 //
 // List the cases, most easily with a [Sweep], pass them to [Run], and give the
 // result to package report. docs/bench.md describes the methods.
@@ -28,9 +28,10 @@ const (
 	DefaultBudget  = 50 * time.Second
 )
 
-// A Case is one table to measure. Its hand gives each seat two cards, and has a
-// board of five. Zero fields are ristretto255, Bayer–Groth and the defaults above.
+// A Case is one table to measure. Zero fields are the reference deal (two cards a
+// seat, and a board of five), ristretto255, Bayer–Groth and the defaults above.
 type Case struct {
+	Game          *Game
 	Group         group.Group
 	Argument      proof.Argument
 	Mode          protocol.Mode
@@ -38,15 +39,23 @@ type Case struct {
 }
 
 func (c Case) config() (protocol.Config, error) {
-	return game.Deal{Cards: holeCards, Board: boardCards, Hands: 1}.Config(protocol.Config{
+	config := protocol.Config{
 		Group: c.Group, Argument: c.Argument, Mode: c.Mode,
 		Seats: cmp.Or(c.Players, DefaultPlayers), Cards: cmp.Or(c.Deck, DefaultDeck),
-	})
+	}
+	if c.Game == nil {
+		return game.Deal{Cards: holeCards, Board: boardCards, Hands: 1}.Config(config)
+	}
+	if config.Game = c.Game.name; config.Game == "" || config.Game == game.DealName {
+		return config, fmt.Errorf("a game needs a name, other than %q", game.DealName)
+	}
+	return config.Complete()
 }
 
 // A Sweep lists values to combine. No groups means all in the catalog, and any
 // other empty list means the default.
 type Sweep struct {
+	Games          []*Game
 	Groups         []group.Group
 	Arguments      []proof.Argument
 	Modes          []protocol.Mode
@@ -58,7 +67,8 @@ func (s Sweep) Cases() []Case {
 	if len(s.Groups) == 0 {
 		s.Groups = catalog.All()
 	}
-	cases := vary([]Case{{}}, s.Modes, func(c *Case, mode protocol.Mode) { c.Mode = mode })
+	cases := vary([]Case{{}}, s.Games, func(c *Case, g *Game) { c.Game = g })
+	cases = vary(cases, s.Modes, func(c *Case, mode protocol.Mode) { c.Mode = mode })
 	cases = vary(cases, s.Players, func(c *Case, players int) { c.Players = players })
 	cases = vary(cases, s.Decks, func(c *Case, deck int) { c.Deck = deck })
 	cases = vary(cases, s.Arguments, func(c *Case, a proof.Argument) { c.Argument = a })
@@ -81,8 +91,8 @@ func vary[T any](cases []Case, values []T, set func(*Case, T)) (varied []Case) {
 // A Plan says what to measure, and for how long. Only Cases is required.
 type Plan struct {
 	Cases []Case
-	// Streets deals the board as flop, turn and river. Otherwise it comes in the
-	// same messages as the private cards, as in [game.Deal].
+	// Streets gives the reference deal a flop, turn and river. Otherwise its board
+	// comes in the same messages as the private cards, as in [game.Deal].
 	Streets bool
 	// Network, if not nil, adds the times of each phase on that modelled network.
 	Network *Network
@@ -118,7 +128,10 @@ func (p Plan) subjects() (subjects []*subject, err error) {
 		if err != nil {
 			return nil, err
 		}
-		s := &subject{config: config, streets: p.Streets, network: p.Network}
+		s := &subject{config: config, script: referenceDeal(streetsOf(p.Streets)), network: p.Network}
+		if c.Game != nil {
+			s.script = c.Game.script
+		}
 		key := s.String() + "\x00" + config.Argument.Name()
 		if seen[key] {
 			return nil, fmt.Errorf("%s is listed twice", s)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -171,13 +172,68 @@ func TestAUsersGroupAndArgument(t *testing.T) {
 	}
 }
 
+// asking shuffles, and then puts some questions to seat 1.
+func asking(questions func() int) protocol.Game[int] {
+	return func(ctx context.Context, t *protocol.Table) (int, error) {
+		stock, err := t.Shuffle(ctx, t.Config().Cards)
+		if err != nil {
+			return 0, err
+		}
+		for range questions() {
+			if _, err := t.Ask(ctx, 1, protocol.Pick{From: stock, Max: 1}); err != nil {
+				return 0, err
+			}
+		}
+		return 0, nil
+	}
+}
+
+func answering(move protocol.Move, err error) func(int) protocol.Seat {
+	return func(int) protocol.Seat {
+		return protocol.Seat{Player: protocol.PlayerFunc(func(context.Context, protocol.View, protocol.Question) (protocol.Move, error) {
+			return move, err
+		})}
+	}
+}
+
+func TestAUsersGameReportsItsMedianLog(t *testing.T) {
+	var copies atomic.Int32
+	lengths := []int{9, 1, 4}
+	varying := NewGame("varying", asking(func() int { return lengths[(copies.Add(1)-1)/2] }), answering(nil, nil))
+	r := measure(t, Plan{Cases: []Case{{Game: varying, Players: 2, Deck: 3}}, Runs: 3, Network: &Network{Latency: time.Second}})[0]
+	if names := column(r.Phases, func(c Cost) string { return c.Name }); !slices.Equal(names, []string{PhaseOpen, PhasePlay, PhaseClose}) {
+		t.Fatalf("phases %v", names)
+	}
+	if play := r.Phases[1]; play.Messages != 2+4 || play.Hops != 2+4 || play.Operations.Powers == 0 || r.Game != "varying" || r.FirstCard.Runs != 0 {
+		t.Errorf("%s: %+v", r.Game, play)
+	}
+}
+
+func TestAGameThatGoesWrongGetsNoFigure(t *testing.T) {
+	once := asking(func() int { return 1 })
+	forgiving := func(ctx context.Context, t *protocol.Table) (int, error) {
+		_, _ = once(ctx, t)
+		return 0, nil
+	}
+	for name, g := range map[string]*Game{
+		"illegal move": NewGame("g", once, answering(protocol.Move{7}, nil)),
+		"no player":    NewGame("g", once, nil),
+		"a seat left":  NewGame("g", forgiving, answering(nil, protocol.ErrLeave)),
+	} {
+		r, err := Run(t.Context(), Plan{Cases: []Case{{Game: g, Players: 2, Deck: 3}}})
+		if err == nil || r.Results[0].Deal.CPU.Runs > 0 {
+			t.Errorf("%s: measured (%v)", name, err)
+		}
+	}
+}
+
 func TestABrokenArgumentGetsNoFigure(t *testing.T) {
 	c := Case{Argument: padded{refuse: true}, Players: 2, Deck: 9}
 	if r, err := Run(t.Context(), Plan{Cases: []Case{c}}); !errors.Is(err, proof.ErrInvalid) || len(r.Results) > 0 {
 		t.Errorf("%d results: %v", len(r.Results), err)
 	}
 	config, _ := c.config()
-	if err := (&subject{config: config}).deal(t.Context(), func(string) {}); err == nil {
+	if err := (&subject{config: config, script: referenceDeal(streetsOf(false))}).deal(t.Context(), func(string) {}); err == nil {
 		t.Error("a hand of refused shuffles was timed")
 	}
 }
@@ -206,7 +262,8 @@ func TestBadPlans(t *testing.T) {
 	for name, plan := range map[string]Plan{
 		"empty": {}, "one player": {Cases: []Case{{Players: 1}}}, "small deck": {Cases: []Case{{Deck: 16}}},
 		"twice": {Cases: []Case{{}, {Players: DefaultPlayers}}}, "runs": {Cases: one, Runs: -1},
-		"latency": {Cases: one, Network: &Network{Latency: -1}},
+		"nameless game": {Cases: []Case{{Game: NewGame("", game.Deal{}.Play, nil)}}},
+		"latency":       {Cases: one, Network: &Network{Latency: -1}},
 	} {
 		if _, err := Run(t.Context(), plan); err == nil || plan.Check() == nil {
 			t.Errorf("%s: accepted", name)

@@ -1,10 +1,10 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
 	"example.com/mentalpoker/protocol"
 )
@@ -24,7 +24,7 @@ func streetsOf(separate bool) []street {
 	return []street{{PhaseHole, holeCards, 0}, {PhaseFlop, 0, 3}, {PhaseTurn, 0, 1}, {PhaseRiver, 0, 1}}
 }
 
-// hand is the game that is measured. It calls enter as each phase begins, and
+// hand is the reference deal. It calls enter as each phase begins, and
 // returns the cards in the order that they were dealt.
 func hand(streets []street, enter func(phase string)) protocol.Game[protocol.Pile] {
 	return func(ctx context.Context, t *protocol.Table) (dealt protocol.Pile, err error) {
@@ -55,51 +55,18 @@ func hand(streets []street, enter func(phase string)) protocol.Game[protocol.Pil
 	}
 }
 
-// play deals one hand under the meter. It is [protocol.Local], but for the
-// metered logs and groups.
-func play(ctx context.Context, config protocol.Config, streets []street, m *meter) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	var seats sync.WaitGroup
-	for i, log := range protocol.Memory(config.Seats, nil) {
-		seats.Go(func() {
-			defer log.Close()
-			if err := sit(ctx, config, streets, m.seat(i, log)); err != nil {
-				cancel(err)
-			}
-		})
+// referenceDeal returns the script that plays a hand, and checks that it was dealt.
+func referenceDeal(streets []street) script {
+	return func(ctx context.Context, lobby *protocol.Lobby, seat int, enter func(phase string)) error {
+		o, err := protocol.Play(ctx, lobby, protocol.Seat{After: seat}, hand(streets, enter))
+		if err = cmp.Or(err, checkHonest(o.Report)); err != nil {
+			return err
+		}
+		read := slices.DeleteFunc(o.View.Faces(o.Result), func(face int) bool { return face == protocol.Unknown })
+		slices.Sort(read)
+		if n := len(slices.Compact(read)); n < holeCards+boardCards {
+			return fmt.Errorf("seat %d read only %d distinct cards", seat, n)
+		}
+		return nil
 	}
-	seats.Wait()
-	return context.Cause(ctx)
-}
-
-func sit(ctx context.Context, config protocol.Config, streets []street, s *seatMeter) error {
-	config.Group = s.meter.watch(config.Group)
-	s.start()
-	var outcome protocol.Outcome[protocol.Pile]
-	lobby, err := protocol.Host(s, config)
-	if s.seat > 0 {
-		lobby, err = protocol.Find(ctx, s, config.Known())
-	}
-	if err == nil {
-		outcome, err = protocol.Play(ctx, lobby, protocol.Seat{After: s.seat}, hand(streets, s.enter))
-	}
-	s.stop()
-	if err != nil {
-		return err
-	}
-	return checkHand(outcome)
-}
-
-// checkHand keeps a broken group or argument from getting a figure.
-func checkHand(o protocol.Outcome[protocol.Pile]) error {
-	if len(o.Out) > 0 {
-		return fmt.Errorf("an honest seat was put out: %w", o.Out[0])
-	}
-	read := slices.DeleteFunc(o.View.Faces(o.Result), func(face int) bool { return face == protocol.Unknown })
-	slices.Sort(read)
-	if n := len(slices.Compact(read)); n < holeCards+boardCards || o.Verdict != protocol.VerdictComplete {
-		return fmt.Errorf("seat %d read %d distinct cards, and its verdict is %s", o.View.Seat(), n, o.Verdict)
-	}
-	return nil
 }

@@ -59,15 +59,39 @@ func newMeter(seats int, counting bool, moved func(phase string)) *meter {
 	return m
 }
 
+// play runs one table. It is [protocol.Local], but for the metered logs and groups.
+func (m *meter) play(ctx context.Context, config protocol.Config, part script) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	config.Group = m.watch(config.Group)
+	var seats sync.WaitGroup
+	for i, log := range protocol.Memory(config.Seats, nil) {
+		seats.Go(func() {
+			defer log.Close()
+			s := &seatMeter{meter: m, log: log, seat: i}
+			s.start()
+			defer s.stop()
+			lobby, err := protocol.Host(s, config)
+			if i > 0 {
+				lobby, err = protocol.Join(ctx, s, config)
+			}
+			if err == nil {
+				err = part(ctx, lobby, i, s.enter)
+			}
+			if err != nil {
+				cancel(err)
+			}
+		})
+	}
+	seats.Wait()
+	return context.Cause(ctx)
+}
+
 func (m *meter) watch(g group.Group) group.Group {
 	if m.counter == nil {
 		return g
 	}
 	return countedGroup{g, m.counter}
-}
-
-func (m *meter) seat(seat int, log protocol.Log) *seatMeter {
-	return &seatMeter{meter: m, log: log, seat: seat}
 }
 
 // A seatMeter is a seat's [protocol.Log]. Its clock runs between the seat's calls.
@@ -147,6 +171,9 @@ func (s *seatMeter) Append(ctx context.Context, data []byte) (err error) {
 }
 
 func (s *seatMeter) Next(ctx context.Context, wait time.Duration) (protocol.Entry, error) {
+	if wait == protocol.Forever { // the seat's player is computing meanwhile, and nothing can arrive
+		return s.log.Next(ctx, wait)
+	}
 	s.stop()
 	entry, err := s.log.Next(ctx, wait)
 	if err != nil {

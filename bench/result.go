@@ -53,6 +53,8 @@ func thisMachine() Machine {
 
 // A Setting is all of a [Case] but its group. Groups are compared within one.
 type Setting struct {
+	// Game is "deal" for the reference deal.
+	Game     string `json:"game"`
 	Argument string `json:"argument"`
 	Mode     string `json:"mode"`
 	Players  int    `json:"players"`
@@ -80,12 +82,13 @@ type Result struct {
 	Deal   Cost   `json:"deal,omitzero"`
 	Phases []Cost `json:"phases,omitempty"`
 	// FirstCard is the modelled time from the start of the shuffle until every seat
-	// has read its private cards.
+	// has read its private cards, in the reference deal.
 	FirstCard Estimate `json:"first_card,omitzero"`
 }
 
-// The phases of a table, in order. A hand has either PhaseCards or the four
-// after it, and PhaseReveal only in showdown mode.
+// The phases of a table, in order. The reference deal has either PhaseCards or the
+// four after it, and PhaseReveal only in showdown mode. Any other [Game] has only
+// PhasePlay between opening and closing.
 const (
 	PhaseOpen    = "open" // join, and confirm the terms
 	PhaseShuffle = "shuffle"
@@ -95,6 +98,7 @@ const (
 	PhaseTurn    = "turn"
 	PhaseRiver   = "river"
 	PhaseReveal  = "reveal" // give up the keys, and check the hand against them
+	PhasePlay    = "play"
 	PhaseClose   = "close"
 	// WholeDeal is the name of their sum.
 	WholeDeal = "deal"
@@ -117,7 +121,8 @@ type Cost struct {
 	Modelled Estimate `json:"modelled,omitzero"`
 }
 
-// Counts are sums over all seats, in one run.
+// Counts are sums over all seats, in one run: the first for allocations and
+// operations, and the one with the median log for the rest.
 type Counts struct {
 	Allocations    int64      `json:"allocations"`
 	AllocatedBytes int64      `json:"allocated_bytes"`

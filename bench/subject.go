@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -15,17 +16,14 @@ import (
 // A subject is a case, and all that has been measured of it.
 type subject struct {
 	config  protocol.Config
-	streets bool
+	script  script
 	network *Network
 
 	moves                         *workload.Moves
 	encrypt, prove, verify, strip series
 
-	// The first hand gives these, which are the same in every one.
 	phases []string
-	counts []Counts
-	hops   []int
-	hands  []handTimes
+	tables []table
 }
 
 // A series is the timings of one move.
@@ -34,20 +32,24 @@ type series struct {
 	samples []time.Duration
 }
 
-type handTimes struct {
+// A table is the figures of one run.
+type table struct {
+	counts   []Counts          // by phase; only the first run has allocations and operations
+	hops     []int             // by phase
 	cpu      [][]time.Duration // by seat, then by phase
 	modelled []time.Duration   // by phase
 }
 
 func (s *subject) String() string {
-	return fmt.Sprintf("%s, %d players, %d cards, %s", s.config.Group.Info().Name, s.config.Seats, s.config.Cards, s.config.Mode)
+	c := s.config
+	return fmt.Sprintf("%s, %d players, %d cards, %s %s", c.Group.Info().Name, c.Seats, c.Cards, c.Mode, c.Game)
 }
 
 func (s *subject) begun() bool { return len(s.encrypt.samples) > 0 }
 
 func (s *subject) tasks() []*task {
 	proved := s.config.Mode == protocol.Proved
-	foreign := holeCards*(s.config.Seats-1) + boardCards
+	foreign := min(holeCards*(s.config.Seats-1)+boardCards, s.config.Cards)
 	tasks := []*task{
 		s.move("encrypt", &s.encrypt, func() error { _, err := s.moves.Encrypt(); return err }),
 		s.move("strip", &s.strip, func() error { s.moves.Strip(foreign, proved); return nil }),
@@ -89,16 +91,12 @@ func (s *subject) prepareMoves() (err error) {
 }
 
 func (s *subject) deal(ctx context.Context, moved func(phase string)) error {
-	first := len(s.hands) == 0
-	m := newMeter(s.config.Seats, first, moved)
+	m := newMeter(s.config.Seats, len(s.tables) == 0, moved)
 	runtime.GC() // so that no hand pays for another's garbage
-	if err := play(ctx, s.config, streetsOf(s.streets), m); err != nil {
+	if err := m.play(ctx, s.config, s.script); err != nil {
 		return err
 	}
-	if first {
-		s.phases, s.counts, s.hops = m.phases, m.counts, m.hops()
-	}
-	var times handTimes
+	times := table{counts: m.counts, hops: m.hops()}
 	for range m.seats {
 		times.cpu = append(times.cpu, make([]time.Duration, len(m.phases)))
 	}
@@ -108,7 +106,7 @@ func (s *subject) deal(ctx context.Context, moved func(phase string)) error {
 	if s.network != nil {
 		times.modelled = s.network.replay(m.trace, true)
 	}
-	s.hands = append(s.hands, times)
+	s.phases, s.tables = m.phases, append(s.tables, times)
 	return nil
 }
 
@@ -116,32 +114,36 @@ func (s *subject) result() Result {
 	info := s.config.Group.Info()
 	r := Result{
 		Group: info.Name, SecurityBits: info.SecurityBits, ConstantTime: info.ConstantTime, Path: info.Path,
-		Setting: Setting{s.config.Argument.Name(), s.config.Mode.String(), s.config.Seats, s.config.Cards},
+		Setting: Setting{s.config.Game, s.config.Argument.Name(), s.config.Mode.String(), s.config.Seats, s.config.Cards},
 		Encrypt: estimate(s.encrypt.samples), Strip: estimate(s.strip.samples),
 		Prove: estimate(s.prove.samples), Verify: estimate(s.verify.samples),
 	}
-	if len(s.hands) == 0 {
+	if len(s.tables) == 0 {
 		return r
 	}
 	r.Deal = s.cost(WholeDeal, 0, len(s.phases))
 	for i, name := range s.phases {
 		r.Phases = append(r.Phases, s.cost(name, i, i+1))
 	}
-	shuffle := slices.Index(s.phases, PhaseShuffle)
-	r.FirstCard = s.cost("", shuffle, shuffle+2).Modelled
+	if shuffle := slices.Index(s.phases, PhaseShuffle); shuffle >= 0 {
+		r.FirstCard = s.cost("", shuffle, shuffle+2).Modelled
+	}
 	return r
 }
 
 // cost sums the phases from one index up to, but excluding, another.
 func (s *subject) cost(name string, from, to int) Cost {
 	c, seats := Cost{Name: name}, s.config.Seats
+	typical := s.typicalTable()
 	for phase := from; phase < to; phase++ {
-		c.add(s.counts[phase])
-		c.Hops += s.hops[phase]
+		counts := s.tables[0].counts[phase]
+		counts.Messages, counts.Bytes = typical.counts[phase].Messages, typical.counts[phase].Bytes
+		c.add(counts)
+		c.Hops += typical.hops[phase]
 	}
 	var total, mean, busiest, modelled []time.Duration
 	bySeat := make([][]time.Duration, seats)
-	for _, h := range s.timedHands() {
+	for _, h := range s.timedTables() {
 		cpu := make([]time.Duration, seats)
 		for seat := range seats {
 			cpu[seat] = sum(h.cpu[seat][from:to])
@@ -160,13 +162,25 @@ func (s *subject) cost(name string, from, to int) Cost {
 	return c
 }
 
-// timedHands leaves out the first hand, which ran cold and was slowed by counting,
-// if the rest still give a 95% interval.
-func (s *subject) timedHands() []handTimes {
-	if len(s.hands) > 6 {
-		return s.hands[1:]
+// typicalTable returns the run with the median log, since a game's length may
+// depend on its cards.
+func (s *subject) typicalTable() table {
+	size := func(t table) (bytes int64) {
+		for _, c := range t.counts {
+			bytes += c.Bytes
+		}
+		return bytes
 	}
-	return s.hands
+	return slices.SortedFunc(slices.Values(s.tables), func(a, b table) int { return cmp.Compare(size(a), size(b)) })[len(s.tables)/2]
+}
+
+// timedTables leaves out the first run, which ran cold and was slowed by counting,
+// if the rest still give a 95% interval.
+func (s *subject) timedTables() []table {
+	if len(s.tables) > 6 {
+		return s.tables[1:]
+	}
+	return s.tables
 }
 
 func sum(times []time.Duration) (total time.Duration) {

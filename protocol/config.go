@@ -2,9 +2,11 @@ package protocol
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"math"
+	"strconv"
 	"time"
 
 	"example.com/mentalpoker/cipher"
@@ -37,6 +39,7 @@ const (
 	Showdown
 )
 
+// String returns "proved" or "showdown".
 func (m Mode) String() string {
 	if m == Showdown {
 		return "showdown"
@@ -96,6 +99,28 @@ func (c Config) check() error {
 		return fmt.Errorf("the group's order has under %d bits, too few for sound proofs", minOrderBits)
 	}
 	return errors.Join(wire.CheckName(c.Group.Info().Name), wire.CheckName(c.Argument.Name()), wire.CheckName(c.Game))
+}
+
+// differsFrom names the first of these complete terms that is not as wanted.
+func (c Config) differsFrom(wanted Config) error {
+	return cmp.Or(
+		sameTerm("game", strconv.Quote(c.Game), strconv.Quote(wanted.Game)),
+		sameTerm("game's version", c.GameVersion, wanted.GameVersion),
+		sameTerm("mode", c.Mode, wanted.Mode),
+		sameTerm("number of seats", c.Seats, wanted.Seats),
+		sameTerm("largest deck", c.Cards, wanted.Cards),
+		sameTerm("group", c.Group.Info().Name, wanted.Group.Info().Name),
+		sameTerm("shuffle argument", c.Argument.Name(), wanted.Argument.Name()),
+		sameTerm("time limit", c.TimeLimit, wanted.TimeLimit),
+		sameTerm("hash of the rules", fmt.Sprintf("%x", sha256.Sum256(c.Rules)), fmt.Sprintf("%x", sha256.Sum256(wanted.Rules))),
+	)
+}
+
+func sameTerm[T comparable](term string, found, wanted T) error {
+	if found != wanted {
+		return fmt.Errorf("%w: its %s is %v, not %v", ErrTerms, term, found, wanted)
+	}
+	return nil
 }
 
 func (c Config) terms(id [32]byte, host wire.Member) wire.Terms {

@@ -7,9 +7,9 @@
 // be talked into decrypting a card that its own copy of the game did not name.
 //
 //   - [Local] plays a game with every seat in this process.
-//   - [Host] or [Find], then [Play], takes one seat on any log. With a [Store],
+//   - [Host] or [Join], then [Play], takes one seat on any log. With a [Store],
 //     the same calls resume it.
-//   - [Find], then [Watch], follows a table or audits a recorded one.
+//   - [Join] or [Find], then [Watch], follows a table or audits a recorded one.
 //
 // The package does no I/O and reads no clock. See docs/games.md for writing a
 // game, and docs/protocol.md for what is computed.

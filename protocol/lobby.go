@@ -18,6 +18,8 @@ var (
 	ErrFull = errors.New("the table is full")
 	// ErrOccupied reports that the log given to [Host] holds another host's table.
 	ErrOccupied = errors.New("the log already holds another table")
+	// ErrTerms reports a table whose terms a joiner has not agreed to.
+	ErrTerms = errors.New("the table has other terms")
 )
 
 // A Lobby is a table that has not begun. Pass it to [Play] or [Watch], once.
@@ -27,8 +29,7 @@ type Lobby struct {
 	used   bool
 }
 
-// Config returns the table's terms, with defaults filled in. A joiner should
-// check them, the mode above all, before it takes a seat.
+// Config returns the table's terms, with defaults filled in.
 func (l *Lobby) Config() Config { return l.config }
 
 // OnSeat calls f for each seat that is taken already, and from then on, while
@@ -49,18 +50,31 @@ func Host(log Log, config Config) (*Lobby, error) {
 	return &Lobby{config: config, chain: &chain{log: log, limit: config.TimeLimit, seat: Spectator}}, nil
 }
 
+// Join waits for the table that [Host] opens with the same terms, for [Play] or
+// [Watch]. If the log's table differs in any of them, it returns ErrTerms.
+func Join(ctx context.Context, log Log, config Config) (*Lobby, error) {
+	config, err := config.Complete()
+	if err != nil {
+		return nil, err
+	}
+	lobby, err := Find(ctx, log, Known{[]group.Group{config.Group}, []proof.Argument{config.Argument}})
+	if err != nil {
+		return nil, err
+	}
+	if err := lobby.config.differsFrom(config); err != nil {
+		return nil, err
+	}
+	return lobby, nil
+}
+
 // Known lists what a table may use besides the built-in groups and argument.
 type Known struct {
 	Groups    []group.Group
 	Arguments []proof.Argument
 }
 
-// Known returns the group and argument of complete terms, for [Find].
-func (c Config) Known() Known {
-	return Known{[]group.Group{c.Group}, []proof.Argument{c.Argument}}
-}
-
-// Find waits for a log's first message, and returns the table that it opens.
+// Find is [Join] on whatever terms the host chose. The caller must read them from
+// [Lobby.Config], and run the game that they name.
 func Find(ctx context.Context, log Log, known Known) (*Lobby, error) {
 	c := &chain{log: log, seat: Spectator}
 	for {
@@ -114,87 +128,4 @@ func (k Known) resolve(terms wire.Terms) (config Config, err error) {
 	}
 	config.Argument = arguments[i]
 	return config, config.check()
-}
-
-// admit gives the next seat to the sender of a verified Create or Join.
-func (c *chain) admit(m *wire.Message, member wire.Member) error {
-	if c.roster = append(c.roster, member); c.onSeat != nil {
-		c.onSeat(m.Seat, member.Name)
-	}
-	return c.advance(m)
-}
-
-// gather reads the log until every seat is taken, and takes one if this
-// participant has a signer. Whoever loses the race for a seat tries the next.
-func (l *Lobby) gather(ctx context.Context, seat Seat) error {
-	c := l.chain
-	for offeredAt := -1; ; {
-		if c.me != nil && c.seat == Spectator {
-			c.seat = c.seatOf(c.me.public())
-		}
-		if c.height == l.config.Seats {
-			if c.me != nil && c.seat == Spectator {
-				return ErrFull
-			}
-			return nil
-		}
-		wants := c.me != nil && c.seat == Spectator && !c.me.behind(c.height) && (c.height == 0 || c.height >= seat.After)
-		wait := c.patience()
-		if wants && offeredAt != c.height {
-			wait = 0
-		}
-		m, err := c.read(ctx, wait)
-		quiet := errors.Is(err, ErrQuiet)
-		if quiet {
-			err = nil
-		} else if err == nil {
-			err = l.consider(&m)
-		}
-		if err == nil && wants && (quiet || offeredAt == c.height && c.overdue()) {
-			offeredAt, err = c.height, l.offer(ctx, seat.Name)
-		}
-		if err != nil {
-			return err
-		}
-	}
-}
-
-// seatOf returns Spectator for a key that has no seat.
-func (c *chain) seatOf(key []byte) int {
-	return slices.IndexFunc(c.roster, func(m wire.Member) bool { return slices.Equal(m.Key, key) })
-}
-
-func (l *Lobby) offer(ctx context.Context, name string) error {
-	c := l.chain
-	member := wire.Member{Key: c.me.public(), Name: name}
-	if c.height > 0 {
-		return c.sayOnce(ctx, wire.Join, c.height, member.Encode())
-	}
-	return c.sayOnce(ctx, wire.Create, 0, l.ownTerms(member).Encode())
-}
-
-func (l *Lobby) ownTerms(host wire.Member) wire.Terms {
-	return l.config.terms(l.chain.me.secretBytes(wire.Head{}, "table id", 0), host)
-}
-
-// consider admits the sender of m if it is due the next seat.
-func (l *Lobby) consider(m *wire.Message) error {
-	c := l.chain
-	if c.height == 0 { // only a host begins without the first message
-		terms, err := parseCreate(m, c.own())
-		if errors.Is(err, wire.ErrNotTerms) {
-			return nil
-		}
-		if err != nil || !slices.Equal(m.Body, l.ownTerms(wire.Member{Key: c.me.public(), Name: terms.Host.Name}).Encode()) {
-			return ErrOccupied
-		}
-		return c.admit(m, terms.Host)
-	}
-	if m.Kind != wire.Join || m.Head != c.head || m.Seat != c.height {
-		return nil
-	}
-	if member, err := wire.ParseMember(m.Body); err == nil && c.seatOf(member.Key) < 0 && m.Verify(member.Key, c.own()) {
-		return c.admit(m, member)
-	}
-	return nil
 }

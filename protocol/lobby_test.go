@@ -15,6 +15,7 @@ import (
 	"example.com/mentalpoker/cipher/proof"
 	"example.com/mentalpoker/group"
 	"example.com/mentalpoker/group/circl"
+	"example.com/mentalpoker/group/modp"
 	. "example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/internal/wire"
 )
@@ -241,5 +242,34 @@ func TestLostMessagesOnALogThatIsNeverQuietForLong(t *testing.T) {
 			cancel()
 			time.Sleep(2 * time.Second)
 		})
+	}
+}
+
+type otherArgument struct{ proof.BayerGroth }
+
+func (otherArgument) Name() string { return "other" }
+
+func TestJoinRefusesOtherTerms(t *testing.T) {
+	s := table(2, 9)
+	_, log := run(t, s, holdem)
+	for term, change := range map[string]func(*Config){
+		`game is "", not "snap"`:                   func(c *Config) { c.Game = "snap" },
+		"version is 0, not 2":                      func(c *Config) { c.GameVersion = 2 },
+		"mode is proved, not showdown":             func(c *Config) { c.Mode = Showdown },
+		"seats is 2, not 3":                        func(c *Config) { c.Seats = 3 },
+		"deck is 9, not 52":                        func(c *Config) { c.Cards = 0 },
+		"group is ristretto255, not modp2048":      func(c *Config) { c.Group = modp.New2048() },
+		"argument is bayer-groth, not other":       func(c *Config) { c.Argument = otherArgument{} },
+		"time limit is 1m0s, not 1h0m0s":           func(c *Config) { c.TimeLimit = time.Hour },
+		"hash of the rules is e3b0c44298fc1c149af": func(c *Config) { c.Rules = []byte{1} },
+	} {
+		config := s.Config
+		change(&config)
+		if _, err := Join(t.Context(), log.Replay(), config); !errors.Is(err, ErrTerms) || !strings.Contains(err.Error(), term) {
+			t.Errorf("got %v, want %q", err, term)
+		}
+	}
+	if _, err := Join(t.Context(), log.Replay(), Config{}); err == nil || errors.Is(err, ErrTerms) {
+		t.Errorf("joining on impossible terms: %v", err)
 	}
 }

@@ -10,8 +10,22 @@ import (
 type Room struct {
 	// Seats are in seat order. There may be fewer than the table has.
 	Seats []Seat
+	// Player plays every seat that has none of its own, so it must be safe for
+	// concurrent use.
+	Player Player
 	// Record, if not nil, is given every entry of the log.
 	Record func(Entry) error
+}
+
+// Seat returns who sits at seat i, ready for [Play].
+func (r Room) Seat(i int) (seat Seat) {
+	if i < len(r.Seats) {
+		seat = r.Seats[i]
+	}
+	if seat.After = i; seat.Player == nil {
+		seat.Player = r.Player
+	}
+	return seat
 }
 
 // Local plays a game with every seat in this process, on a [Memory] log, and
@@ -27,7 +41,6 @@ func Local[R any](ctx context.Context, config Config, room Room, game Game[R]) (
 	if len(room.Seats) > config.Seats {
 		return nil, refuse("%d players for %d seats", len(room.Seats), config.Seats)
 	}
-	seats := append(make([]Seat, 0, config.Seats), room.Seats...)[:config.Seats]
 	outcomes, errs := make([]Outcome[R], config.Seats), make([]error, config.Seats)
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
@@ -37,11 +50,10 @@ func Local[R any](ctx context.Context, config Config, room Room, game Game[R]) (
 			defer log.Close()
 			lobby, err := Host(log, config)
 			if i > 0 {
-				lobby, err = Find(ctx, log, config.Known())
+				lobby, err = Join(ctx, log, config)
 			}
 			if err == nil {
-				seats[i].After = i
-				outcomes[i], err = Play(ctx, lobby, seats[i], game)
+				outcomes[i], err = Play(ctx, lobby, room.Seat(i), game)
 			}
 			if errs[i] = err; isLocal(err) {
 				cancel(err)

@@ -71,7 +71,7 @@ func (p plotter) sideBySide() string {
 		times.Values = append(times.Values, value(r.Deal.CPU))
 		sizes.Values = append(sizes.Values, chart.Value{Mid: float64(r.Deal.Bytes)})
 	}
-	if p.streets {
+	if p.streets && !ownGame(p.first[0].Setting) {
 		return p.bars("A whole deal, street by street", times, sizes)
 	}
 	return p.bars("A whole deal", times, sizes)
@@ -136,7 +136,7 @@ func (p plotter) growth(d dimension) (plots []string) {
 		}
 		if s := results[0].Setting; len(x.Ticks) > 1 {
 			plots = append(plots, p.lines(chart.Heading{
-				Title:    fmt.Sprintf("Growth with %s: %s, %s", d.name, d.rest(s), describeMode(s)),
+				Title:    fmt.Sprintf("Growth with %s: %s, %s", d.name, d.rest(s), describeRules(s)),
 				Subtitle: "Both axes are logarithmic, so the slope is the exponent of growth.",
 			}, x, results, size))
 		}

@@ -1,5 +1,5 @@
 // Package report writes a [bench.Report] for people and for programs. Names of
-// groups and arguments stay text in every format, whatever they contain.
+// groups, arguments and games stay text in every format, whatever they contain.
 package report
 
 import (
@@ -14,6 +14,8 @@ import (
 	"unicode"
 
 	"example.com/mentalpoker/bench"
+	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/protocol"
 )
 
 // JSON writes the whole report as one object.
@@ -82,15 +84,22 @@ func describeMachine(m bench.Machine) string {
 }
 
 func describeSetting(s bench.Setting) string {
-	return fmt.Sprintf("%d players, %d cards, %s", s.Players, s.Deck, describeMode(s))
+	return fmt.Sprintf("%d players, %d cards, %s", s.Players, s.Deck, describeRules(s))
 }
 
-func describeMode(s bench.Setting) string {
-	if s.Mode == "showdown" {
-		return "showdown mode"
+// describeRules words all of a setting but its sizes.
+func describeRules(s bench.Setting) string {
+	rules := "proved with " + printable(s.Argument)
+	if s.Mode == protocol.Showdown.String() {
+		rules = "showdown mode"
 	}
-	return "proved with " + printable(s.Argument)
+	if ownGame(s) {
+		rules += ", playing " + printable(s.Game)
+	}
+	return rules
 }
+
+func ownGame(s bench.Setting) bool { return s.Game != game.DealName }
 
 func describeNetwork(n bench.Network) string {
 	bandwidth := "unlimited bandwidth"

@@ -22,7 +22,7 @@ func result(name string, bits int, constant bool, players, deck int, t time.Dura
 	}
 	return bench.Result{
 		Group: name, SecurityBits: bits, ConstantTime: constant, Path: name,
-		Setting: bench.Setting{Argument: awkward, Mode: "proved", Players: players, Deck: deck},
+		Setting: bench.Setting{Game: "deal", Argument: awkward, Mode: "proved", Players: players, Deck: deck},
 		Encrypt: e, Prove: e, Verify: e, Strip: e, FirstCard: e,
 		Deal: cost(bench.WholeDeal), Phases: []bench.Cost{cost(bench.PhaseShuffle)},
 	}
@@ -114,7 +114,7 @@ func TestBenchstat(t *testing.T) {
 	runs := 0
 	for line := range strings.Lines(written(t, Benchstat, sample())) {
 		if fields := strings.Fields(line); strings.HasPrefix(line, "Benchmark") {
-			if runs++; len(fields)%2 != 0 || fields[3] != "ns/op" || strings.Count(fields[0], "/") != 6 {
+			if runs++; len(fields)%2 != 0 || fields[3] != "ns/op" || strings.Count(fields[0], "/") != 7 {
 				t.Errorf("malformed: %q", line)
 			}
 		}

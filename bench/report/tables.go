@@ -48,13 +48,18 @@ func summary(r bench.Report) section {
 		}
 		s.Tables = append(s.Tables, t)
 	}
-	board := "dealt with them"
+	played := "two cards each, and a board of five dealt with them"
 	if r.Streets {
-		board = "dealt street by street"
+		played = "two cards each, and a board of five dealt street by street"
+	}
+	if games := len(filter(r.Results, func(r bench.Result) bool { return ownGame(r.Setting) })); games == len(r.Results) {
+		played = "the whole game that is named"
+	} else if games > 0 {
+		played += ", unless a game is named"
 	}
 	s.Notes = []string{
 		fmt.Sprintf("Medians of %s on one core. Encrypt, prove (a shuffle), verify and strip are one seat's move.", r.Machine.Clock),
-		fmt.Sprintf("A whole deal sums all seats, from opening to closing: two cards each, and a board of five %s.", board),
+		fmt.Sprintf("A whole deal sums all seats, from opening to closing: %s.", played),
 	}
 	if slices.ContainsFunc(r.Results, func(r bench.Result) bool { return dealt(r) && r.Deal.CPU.Confidence < 0.95 }) {
 		s.Notes = append(s.Notes, "A 95% interval needs six runs; with fewer, * marks their range. A larger budget gives more runs.")

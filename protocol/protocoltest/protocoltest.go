@@ -119,23 +119,20 @@ func (p *participant[R]) listen(next protocol.Observer) protocol.Observer {
 func (p *participant[R]) audit(ctx context.Context, log protocol.Log, setup Setup, game protocol.Game[R]) {
 	observer := p.listen(setup.Auditor)
 	var lobby *protocol.Lobby
-	if lobby, p.err = protocol.Find(ctx, log, setup.Config.Known()); p.err == nil {
+	if lobby, p.err = protocol.Join(ctx, log, setup.Config); p.err == nil {
 		p.outcome, p.err = protocol.Watch(ctx, lobby, observer, game)
 	}
 }
 
 func (p *participant[R]) play(ctx context.Context, l *link, game protocol.Game[R]) {
-	var seat protocol.Seat
-	if l.seat < len(l.setup.Room.Seats) {
-		seat = l.setup.Room.Seats[l.seat]
-	}
-	seat.Store, seat.After = newStore(l.setup.Seed, l.seat), l.seat
+	seat := l.setup.Room.Seat(l.seat)
+	seat.Store = newStore(l.setup.Seed, l.seat)
 	observer := seat.Observer
 	for p.err = errRestarts; errors.Is(p.err, errRestarts); l.rewind() {
 		seat.Observer = p.listen(observer)
 		var lobby *protocol.Lobby
 		if lobby, p.err = protocol.Host(l, l.setup.Config); l.seat > 0 {
-			lobby, p.err = protocol.Find(ctx, l, l.setup.Config.Known())
+			lobby, p.err = protocol.Join(ctx, l, l.setup.Config)
 		}
 		if p.err == nil {
 			p.outcome, p.err = protocol.Play(ctx, lobby, seat, game)
