@@ -32,7 +32,7 @@ type Account struct {
 	Stack Chips
 	// Bet is its bet in this round.
 	Bet Chips
-	// Staked is all that it has put in, with Bet and the ante.
+	// Staked is all that it has put in, with Bet, the ante and any fine.
 	Staked Chips
 }
 
@@ -90,10 +90,11 @@ func (s Setup) check() error {
 
 type bettor struct {
 	Account
-	ante    Chips // the part of Staked that is dead
+	dead    Chips // the part of Staked that is no bet: the ante, and any fine
 	trimmed bool  // it wins no more of an ante than its own
 	acted   bool  // in this round
 	faced   Chips // the level when it last acted
+	behind  Chips // how far it was short of the largest called bet, when it forfeited
 	mucked  int   // how many seats had mucked once it had
 }
 
@@ -120,9 +121,8 @@ func NewBetting(setup Setup) (*Betting, error) {
 	for i, stake := range setup.Seats {
 		s := &b.seats[i]
 		if s.Status = Absent; stake.Stack > 0 {
-			s.ante = min(stake.Ante, stake.Stack)
-			s.Account = Account{Status: Live, Stack: stake.Stack - s.ante, Staked: s.ante}
-			s.trimmed = setup.TrimAntes && s.ante < stake.Ante
+			s.Account = Account{Status: Live, Stack: stake.Stack}
+			s.trimmed = s.payDead(stake.Ante) < stake.Ante && setup.TrimAntes
 			s.pay(stake.Blind + stake.Post)
 		}
 	}
@@ -151,6 +151,12 @@ func BlindOrder(seats []int) []int {
 func (s *bettor) pay(amount Chips) {
 	amount = min(amount, s.Stack)
 	s.Stack, s.Bet, s.Staked = s.Stack-amount, s.Bet+amount, s.Staked+amount
+}
+
+func (s *bettor) payDead(amount Chips) (paid Chips) {
+	paid = min(amount, s.Stack)
+	s.Stack, s.dead, s.Staked = s.Stack-paid, s.dead+paid, s.Staked+paid
+	return paid
 }
 
 // Account returns a seat's chips.
@@ -251,14 +257,17 @@ func (b *Betting) Act(a Action) error {
 }
 
 // Forfeit takes a seat out of the hand at any time. All that it has staked stays
-// in, called or not.
-func (b *Betting) Forfeit(seat int) {
-	if s := &b.seats[seat]; s.Status != Absent {
-		s.Status = Forfeited
+// in, called or not. Going out has cards drawn again, so it must cost more than a
+// fold: the seat adds a fine of the minimum bet, as far as its stack goes.
+func (b *Betting) Forfeit(seat int) (fine Chips) {
+	if s := &b.seats[seat]; s.Status != Absent && s.Status != Forfeited {
+		_, _, called := b.largest((*bettor).wagered)
+		s.Status, s.behind, fine = Forfeited, max(called-s.wagered(), 0), s.payDead(b.minBet)
 	}
 	if b.turn != Nobody {
 		b.passTurn(b.turn)
 	}
+	return fine
 }
 
 // Muck gives up a live seat's claim at the showdown. If all who contest a pot
@@ -273,13 +282,9 @@ func (b *Betting) Muck(seat int) {
 // EndRound gives back the part of a bet that nobody called, gathers the rest, and
 // opens the next round. It returns who got how much back, if anyone did.
 func (b *Betting) EndRound() (seat int, uncalled Chips) {
-	var first, second Chips
+	seat, first, second := b.largest(func(s *bettor) Chips { return s.Bet })
 	for i := range b.seats {
-		s := &b.seats[i]
-		if second = max(second, min(first, s.Bet)); s.Bet > first {
-			seat, first = i, s.Bet
-		}
-		s.Bet, s.acted = 0, false
+		b.seats[i].Bet, b.seats[i].acted = 0, false
 	}
 	if s := &b.seats[seat]; first > second && s.Status != Forfeited {
 		uncalled = first - second
@@ -290,4 +295,15 @@ func (b *Betting) EndRound() (seat int, uncalled Chips) {
 	b.level, b.step = 0, b.minBet
 	b.passTurn(b.button + 1)
 	return seat, uncalled
+}
+
+// largest returns the seat with the largest amount, that amount, and the next largest.
+func (b *Betting) largest(amount func(*bettor) Chips) (seat int, first, second Chips) {
+	for i := range b.seats {
+		chips := amount(&b.seats[i])
+		if second = max(second, min(first, chips)); chips > first {
+			seat, first = i, chips
+		}
+	}
+	return seat, first, second
 }

@@ -62,8 +62,7 @@ func (h *Hand) Contested() bool { return len(h.Live()) > 1 }
 func (h *Hand) Absorb(err error) error {
 	for _, seat := range h.betting.having(Live, Folded, Mucked) {
 		if h.Table.Out(seat) != nil {
-			h.betting.Forfeit(seat)
-			h.tell(Update{Kind: Forfeit, Seat: seat})
+			h.tell(Update{Kind: Forfeit, Seat: seat, Amount: h.betting.Forfeit(seat)})
 		}
 	}
 	if protocol.IsFault(err) {

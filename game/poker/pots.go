@@ -17,8 +17,11 @@ type Share struct {
 	Amount Chips `json:"amount"`
 }
 
+// wagered is what the seat has bet in all rounds.
+func (s *bettor) wagered() Chips { return s.Staked - s.dead }
+
 // gathered is what the seat bet in the rounds that have ended.
-func (s *bettor) gathered() Chips { return s.Staked - s.Bet - s.ante }
+func (s *bettor) gathered() Chips { return s.wagered() - s.Bet }
 
 // claim is the most that a seat can win. Of two claims the greater includes the
 // lesser, so the pots are the steps between them.
@@ -26,9 +29,9 @@ func (b *Betting) claim(seat int) (claim Chips) {
 	s := &b.seats[seat]
 	for i := range b.seats {
 		if other := &b.seats[i]; s.trimmed {
-			claim += min(other.ante, s.ante)
+			claim += min(other.dead, s.dead)
 		} else {
-			claim += other.ante + min(other.gathered(), s.gathered())
+			claim += other.dead + min(other.gathered(), s.gathered())
 		}
 	}
 	return claim
@@ -93,6 +96,9 @@ func (b *Betting) Settle(strengths []Strength) []Pot {
 // Void ends a hand that cannot be finished. The live seats, or failing them those
 // that folded, share the stakes of the seats that forfeited; that is the one pot.
 // All other bets go back.
+//
+// A seat with little staked could void a hand to save a partner's bet, so a forfeit
+// is first made up to the largest bet that had been called when it went out.
 func (b *Betting) Void() []Pot {
 	heirs := b.having(Live, Mucked)
 	if len(heirs) == 0 {
@@ -102,6 +108,7 @@ func (b *Betting) Void() []Pot {
 	for i := range b.seats {
 		s := &b.seats[i]
 		if s.Status == Forfeited && len(heirs) > 0 {
+			s.payDead(s.behind)
 			forfeits += s.Staked
 		} else {
 			s.Stack += s.Staked
@@ -114,7 +121,7 @@ func (b *Betting) Void() []Pot {
 	return []Pot{{forfeits, heirs, b.split(forfeits, heirs)}}
 }
 
-func (s *bettor) clearStake() { s.Bet, s.Staked, s.ante = 0, 0, 0 }
+func (s *bettor) clearStake() { s.Bet, s.Staked, s.dead = 0, 0, 0 }
 
 // split pays equal shares. The odd chips go one each to the first seats.
 func (b *Betting) split(amount Chips, seats []int) []Share {

@@ -57,10 +57,10 @@ func TestHiddenCardsStayOffTheScreen(t *testing.T) {
 	}
 }
 
-func TestLeavingForfeitsTheBlind(t *testing.T) {
+func TestLeavingForfeitsTheBlindAndAFine(t *testing.T) {
 	f := holdemFixture(t, 3, poker.Standard(1000, 2), caller)
 	f.user.types("")
-	if f.run(); f.user.verdict != "You forfeit the 5 that you had put into hand 1, and keep 995 chips (-5)." {
+	if f.run(); f.user.verdict != "You forfeit 15 in hand 1, and keep 985 chips (-15)." {
 		t.Error(f.user.verdict)
 	}
 }
