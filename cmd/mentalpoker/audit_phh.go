@@ -22,8 +22,8 @@ type export struct {
 	file     *os.File
 	out      *bufio.Writer // keeps its first error for Flush
 	// first is held back, since a lone hand in a .phh file has no header.
-	first            *phh.History
-	written, omitted int
+	first               *phh.History
+	written, unfinished int
 }
 
 func newExport(path string, config protocol.Config) (*export, error) {
@@ -43,9 +43,7 @@ func newExport(path string, config protocol.Config) (*export, error) {
 
 func (e *export) add(hand *phh.History, err error) {
 	if err != nil {
-		e.omitted++
-		fmt.Fprintf(e.out, "# Hand %d is left out. %v.\n\n", hand.Number, err)
-		return
+		e.unfinished++
 	}
 	if e.written++; e.written == 1 && e.namedSingle() {
 		e.first = hand
@@ -71,7 +69,7 @@ func (e *export) finish(story *story) error {
 		fmt.Fprint(e.out, e.first.PHH())
 	}
 	if err := errors.Join(e.out.Flush(), e.file.Close()); err != nil {
-		return errors.Join(err, e.abandon())
+		return errors.Join(fmt.Errorf("--phh: %w: no hand is kept, so export again where there is room", err), e.abandon())
 	}
 	name := shellWord(e.file.Name())
 	story.printf("\nWrote %s to %s.\n", games.Count(e.written, "hand"), name)
@@ -82,8 +80,8 @@ func (e *export) finish(story *story) error {
 		}
 		story.printf("! "+format, args...)
 	}
-	if e.omitted > 0 {
-		warn("%s leaves out %s with a forfeit that PHH cannot express\n", name, games.Count(e.omitted, "hand"))
+	if e.unfinished > 0 {
+		warn("%s has %s that will not replay: PHH cannot express the forfeit, so the rest is commentary\n", name, games.Count(e.unfinished, "hand"))
 	}
 	if e.written > 1 && e.namedSingle() {
 		warn("%s holds several hands, so other programs will expect its name to end in .phhs\n", name)

@@ -13,13 +13,15 @@ import (
 	"example.com/mentalpoker/protocol"
 )
 
-// ErrInexpressible reports a hand that the format has no actions for.
-var ErrInexpressible = errors.New("PHH cannot express it")
+// ErrUnfinished reports a history whose actions stop at a forfeit or a void, which
+// the format cannot express. The rest of the hand is there as commentary, and the
+// finishing stacks are true, but it does not replay.
+var ErrUnfinished = errors.New("PHH has no actions for the rest of the hand")
 
 // A Recorder makes histories of a hold'em table's public events. Cards that were
 // never shown are "??", whichever seat it listens from.
 type Recorder struct {
-	// Hand is given each hand as it ends, or its Number and ErrInexpressible.
+	// Hand is given every hand as it ends, and either nil or ErrUnfinished.
 	Hand func(*History, error)
 
 	updates []poker.Update
@@ -34,44 +36,60 @@ func (r *Recorder) Observe(_ protocol.View, event protocol.Event) {
 		}
 		r.updates = append(r.updates, event)
 	case poker.Result:
-		r.Hand(record(r.updates, event))
+		if h, ok := withFolds(r.updates, event); ok {
+			r.Hand(h, nil)
+		} else {
+			r.Hand(withCommentary(r.updates, event), ErrUnfinished)
+		}
 	}
 }
 
-// A transcript is a history being written, with a replay of it so far.
-type transcript struct {
-	*History
-	table *table
-	gone  []int // the players that have forfeited
-	err   error
-}
-
-func record(updates []poker.Update, result poker.Result) (*History, error) {
-	h, seats := outline(updates[0].Setup, result)
-	if result.Void != "" {
-		return h, fmt.Errorf("%w: the hand is void", ErrInexpressible)
+// withFolds writes a forfeit as a fold or a muck, and its fine as an ante. It reports
+// whether that replays to the true stacks.
+func withFolds(updates []poker.Update, result poker.Result) (*History, bool) {
+	setup := updates[0].Setup
+	setup.Seats = slices.Clone(setup.Seats)
+	for _, u := range updates {
+		if u.Kind == poker.Forfeit {
+			setup.Seats[u.Seat].Ante += u.Amount
+		}
 	}
+	h, seats := outline(setup, result)
 	t := transcript{History: h}
 	t.table, t.err = newTable(h, 0)
-	for player, seat := range seats {
-		hole := strings.Repeat(unknownCard, holdem.HoleCards)
-		if shown := result.State.Seats[seat].Shown; shown != nil {
-			hole = run(shown)
-		}
-		t.write(fmt.Sprintf("d %s %s %s", dealHole, playerName(player), hole))
+	for _, text := range holeCards(seats, result) {
+		t.write(text)
 	}
 	for _, u := range updates {
 		t.follow(u, slices.Index(seats, u.Seat))
 	}
 	for _, player := range t.gone {
 		if t.err == nil && t.table.betting.Account(player).Status == poker.Live && !t.table.won() {
-			t.write(fmt.Sprintf("%s %s # put out of the table", playerName(player), showOrMuck))
+			t.write(putOut(player, showOrMuck))
 		}
 	}
-	if outcome, err := h.Replay(); t.err != nil || err != nil || outcome.Mismatch != "" {
-		return h, fmt.Errorf("%w: a seat was put out where no fold or muck has the same effect", ErrInexpressible)
+	outcome, err := h.Replay()
+	return h, result.Void == "" && t.err == nil && err == nil && outcome.Mismatch == ""
+}
+
+// withCommentary writes the actions up to the first forfeit, and the rest as commentary.
+func withCommentary(updates []poker.Update, result poker.Result) *History {
+	h, seats := outline(updates[0].Setup, result)
+	h.Actions = holeCards(seats, result)
+	prefix := ""
+	for _, u := range updates {
+		player := slices.Index(seats, u.Seat)
+		if u.Kind == poker.Forfeit {
+			prefix = "# "
+			h.Actions = append(h.Actions, fmt.Sprintf("# %s is put out of the table, and %s", playerName(player), u.Deed()))
+		} else if text := spell(u, player); text != "" {
+			h.Actions = append(h.Actions, prefix+text)
+		}
 	}
-	return h, nil
+	if result.Void != "" {
+		h.Actions = append(h.Actions, "# the hand is void")
+	}
+	return h
 }
 
 // outline returns a history without its actions, and the table's seat for each player.
@@ -96,27 +114,56 @@ func outline(setup poker.Setup, result poker.Result) (*History, []int) {
 	return h, seats
 }
 
-func (t *transcript) follow(u poker.Update, player int) {
-	name := playerName(player)
-	switch {
-	case u.Kind == poker.Acted && u.Action.Verb == poker.Raise:
-		t.write(fmt.Sprintf("%s %s %d", name, betOrRaise, u.Action.To))
-	case u.Kind == poker.Acted && u.Action.Verb == poker.Call:
-		t.write(fmt.Sprintf("%s %s", name, checkOrCall))
-	case u.Kind == poker.Acted:
-		t.write(fmt.Sprintf("%s %s", name, fold))
-	case u.Kind == poker.Turned:
-		t.write(fmt.Sprintf("d %s %s", dealBoard, run(u.Cards)))
-	case u.Kind == poker.Showed:
-		t.write(fmt.Sprintf("%s %s %s", name, showOrMuck, run(u.Cards)))
-	case u.Kind == poker.Muck:
-		t.write(fmt.Sprintf("%s %s", name, showOrMuck))
-	case u.Kind == poker.Forfeit:
-		t.gone = append(t.gone, player)
+func holeCards(seats []int, result poker.Result) (actions []string) {
+	for player, seat := range seats {
+		hole := strings.Repeat(unknownCard, holdem.HoleCards)
+		if shown := result.State.Seats[seat].Shown; shown != nil {
+			hole = run(shown)
+		}
+		actions = append(actions, fmt.Sprintf("d %s %s %s", dealHole, playerName(player), hole))
 	}
-	// The format has no forfeit, so a seat that is out folds when its turn comes.
+	return actions
+}
+
+// spell returns the action for an update, or nothing if the format has none.
+func spell(u poker.Update, player int) string {
+	switch name := playerName(player); {
+	case u.Kind == poker.Acted && u.Action.Verb == poker.Raise:
+		return fmt.Sprintf("%s %s %d", name, betOrRaise, u.Action.To)
+	case u.Kind == poker.Acted && u.Action.Verb == poker.Call:
+		return fmt.Sprintf("%s %s", name, checkOrCall)
+	case u.Kind == poker.Acted:
+		return fmt.Sprintf("%s %s", name, fold)
+	case u.Kind == poker.Turned:
+		return fmt.Sprintf("d %s %s", dealBoard, run(u.Cards))
+	case u.Kind == poker.Showed:
+		return fmt.Sprintf("%s %s %s", name, showOrMuck, run(u.Cards))
+	case u.Kind == poker.Muck:
+		return fmt.Sprintf("%s %s", name, showOrMuck)
+	}
+	return ""
+}
+
+func putOut(player int, as code) string {
+	return fmt.Sprintf("%s %s # put out of the table", playerName(player), as)
+}
+
+// A transcript is a history being written, with a replay of it so far.
+type transcript struct {
+	*History
+	table *table
+	gone  []int // the players that have forfeited
+	err   error
+}
+
+func (t *transcript) follow(u poker.Update, player int) {
+	if u.Kind == poker.Forfeit {
+		t.gone = append(t.gone, player)
+	} else if text := spell(u, player); text != "" {
+		t.write(text)
+	}
 	for t.err == nil && t.table.open && slices.Contains(t.gone, t.table.betting.Turn()) {
-		t.write(fmt.Sprintf("%s %s # put out of the table", playerName(t.table.betting.Turn()), fold))
+		t.write(putOut(t.table.betting.Turn(), fold))
 	}
 }
 

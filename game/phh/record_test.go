@@ -3,6 +3,7 @@ package phh_test
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,21 +17,21 @@ import (
 	"example.com/mentalpoker/protocol/protocoltest"
 )
 
-// export returns the file of a match, and the hands that it leaves out.
-func export(t *testing.T, r *pokertest.Record) (file string, omitted []int) {
+// export returns the file of a match, and those of its hands that are unfinished.
+func export(t *testing.T, r *pokertest.Record) (file string, unfinished []int) {
 	t.Helper()
 	recorder := phh.Recorder{Hand: func(h *phh.History, err error) {
-		if errors.Is(err, phh.ErrInexpressible) {
-			omitted = append(omitted, h.Number)
-			return
+		if errors.Is(err, phh.ErrUnfinished) {
+			unfinished = append(unfinished, h.Number)
+		} else {
+			pokertest.Must(t, err)
 		}
-		pokertest.Must(t, err)
 		file += h.PHHS()
 	}}
 	for _, event := range r.Events {
 		recorder.Observe(r.View, event)
 	}
-	return file, omitted
+	return file, unfinished
 }
 
 func oneHand() holdem.Rules { return holdem.Rules(poker.Standard(100, 1)) }
@@ -64,29 +65,48 @@ func TestForfeits(t *testing.T) {
 		seat, after int
 		want        string
 	}{
-		"in the shuffle":     {[]string{"", "", ""}, 1, 2, `"p1 cc", "p2 f # put out of the table"`},
-		"on its turn":        {[]string{"", "", ""}, 2, 4, `"p3 f # put out of the table", "p1 cc"`},
-		"while all-in":       {[]string{"", "", "all"}, 2, 5, `"p3 sm # put out of the table"`},
-		"with nobody to act": {[]string{"", ""}, 0, 2, ""},
+		"in the shuffle": {[]string{"", "", ""}, 1, 2, `"p1 cc", "p2 f # put out of the table"`},
+		"on its turn":    {[]string{"", "", ""}, 2, 4, `"p3 f # put out of the table", "p1 cc"`},
+		"while all-in":   {[]string{"", "", "all"}, 2, 5, `"p3 sm # put out of the table"`},
+		"with a fine":    {[]string{"", "", ""}, 2, 3, "antes = [0, 0, 2]"},
 	} {
 		setup := protocoltest.Setup{Faults: []protocoltest.Fault{{Seat: c.seat, Kind: protocoltest.Vanish, After: c.after}}}
-		file, omitted := export(t, pokertest.Play(t, oneHand(), setup, pokertest.Scripts(c.scripts...)...))
-		if c.want == "" && len(omitted) != 1 || c.want != "" && (!strings.Contains(file, c.want) || !strings.HasSuffix(results(file), "match")) {
-			t.Errorf("%s: %v are left out of:\n%s", name, omitted, file)
+		file, unfinished := export(t, pokertest.Play(t, oneHand(), setup, pokertest.Scripts(c.scripts...)...))
+		if unfinished != nil || !strings.Contains(file, c.want) || !strings.HasSuffix(results(file), " match") {
+			t.Errorf("%s: %v are unfinished in:\n%s", name, unfinished, file)
+		}
+	}
+}
+
+func TestWhatNoFoldExpressesBecomesCommentary(t *testing.T) {
+	vanishing := func(mode protocol.Mode, seat, after int) protocoltest.Setup {
+		return protocoltest.Setup{Config: protocol.Config{Mode: mode}, Faults: []protocoltest.Fault{{Seat: seat, Kind: protocoltest.Vanish, After: after}}}
+	}
+	for want, setup := range map[string]protocoltest.Setup{
+		`finishing_stacks = [96, 104]
+actions = ["d dh p1 ????", "d dh p2 ????", "# p1 is put out of the table, and forfeits 4"]`: vanishing(protocol.Proved, 0, 2),
+		`finishing_stacks = [96, 102, 102]
+actions = ["d dh p1 ????", "d dh p2 ????", "d dh p3 ????", "p3 cc", "# p1 is put out of the table, and forfeits 3", "# p2 cc", "# the hand is void"]`: vanishing(protocol.Showdown, 0, 4),
+	} {
+		scripts := make([]string, strings.Count(want, "d dh"))
+		if file, unfinished := export(t, pokertest.Play(t, oneHand(), setup, pokertest.Scripts(scripts...)...)); len(unfinished) != 1 || !strings.Contains(file, want) {
+			t.Errorf("%v are unfinished in:\n%s", unfinished, file)
 		}
 	}
 }
 
 func TestRandomMatchesReplay(t *testing.T) {
 	for _, r := range pokertest.RandomMatches(t, 15, 6, func(r poker.Rules) pokertest.Match { return holdem.Rules(r) }) {
-		file, omitted := export(t, r)
-		for _, number := range omitted {
-			if r.Results[number-1].Forfeited == nil {
-				t.Errorf("hand %d is left out of:\n%s", number, r.Story())
-			}
+		file, unfinished := export(t, r)
+		lines := strings.Split(results(file), "\n")
+		if len(lines) != len(r.Results) {
+			t.Fatalf("%d hands became:\n%s", len(r.Results), file)
 		}
-		if got := results(file); strings.Count(got, "match") != len(r.Results)-len(omitted) {
-			t.Errorf("%s\nfrom:\n%s", got, file)
+		for i, result := range r.Results {
+			cutShort := slices.Contains(unfinished, result.Hand)
+			if cutShort && result.Forfeited == nil || !cutShort && !strings.HasSuffix(lines[i], " match") || strings.Contains(lines[i], "error: action") {
+				t.Errorf("%s\nfrom:\n%s", lines[i], file)
+			}
 		}
 	}
 }
