@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
+	"iter"
 	"os"
 	"strings"
 
@@ -49,24 +49,19 @@ func (r replayCommand) Run(ctx context.Context) error {
 	return nil
 }
 
-func readHistories(name string) ([]byte, error) {
-	file := os.Stdin
-	if name != "-" {
-		var err error
-		if file, err = os.Open(name); err != nil {
-			return nil, fmt.Errorf("%w: name a .phh or .phhs file", errors.Unwrap(err))
-		}
-		defer func() { _ = file.Close() }() // it was only read
+func readHistories(name string) (iter.Seq2[*phh.History, error], error) {
+	if name == "-" {
+		return phh.Parse(os.Stdin)
 	}
-	if info, err := file.Stat(); err == nil {
-		switch {
-		case info.IsDir():
-			return nil, errors.New("it is a folder: name the .phh or .phhs files in it")
-		case info.Size() > phh.MaxFileSize:
-			return nil, phh.ErrTooLarge
-		}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, fmt.Errorf("%w: name a .phh or .phhs file", errors.Unwrap(err))
 	}
-	return io.ReadAll(io.LimitReader(file, phh.MaxFileSize+1))
+	defer func() { _ = file.Close() }() // it was only read
+	if info, err := file.Stat(); err == nil && info.IsDir() {
+		return nil, errors.New("it is a folder: name the .phh or .phhs files in it")
+	}
+	return phh.Parse(file)
 }
 
 type replayReport struct {
@@ -96,11 +91,7 @@ type replayResult struct {
 }
 
 func (r *replayReport) file(ctx context.Context, name string) error {
-	data, err := readHistories(name)
-	if err != nil {
-		return err
-	}
-	hands, err := phh.Parse(data)
+	hands, err := readHistories(name)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package phh_test
 
 import (
+	"bytes"
 	"maps"
 	"os"
 	"path/filepath"
@@ -53,7 +54,7 @@ func BenchmarkReplay(b *testing.B) {
 	b.SetBytes(int64(len(data)))
 	replayed := 0
 	for b.Loop() {
-		hands, err := phh.Parse(data)
+		hands, err := phh.Parse(bytes.NewReader(data))
 		pokertest.Must(b, err)
 		for h, err := range hands {
 			var outcome phh.Outcome

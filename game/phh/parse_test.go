@@ -3,9 +3,11 @@ package phh_test
 import (
 	"errors"
 	"fmt"
+	"io"
 	"math/big"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"unicode"
 
 	utf "golang.org/x/text/encoding/unicode"
@@ -70,9 +72,17 @@ func TestUnusableFiles(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	for _, data := range [][]byte{make([]byte, phh.MaxFileSize+1), []byte(strings.Repeat("[1]\n", phh.MaxHands+1))} {
-		if _, err := phh.Parse(data); !errors.Is(err, phh.ErrTooLarge) {
-			t.Errorf("%d bytes: %v", len(data), err)
+	unread := iotest.ErrReader(io.ErrClosedPipe)
+	for name, c := range map[string]struct {
+		file io.Reader
+		want error
+	}{
+		"size":           {io.MultiReader(strings.NewReader(strings.Repeat("#", phh.MaxFileSize+1<<16)), unread), phh.ErrTooLarge},
+		"hands":          {strings.NewReader(strings.Repeat("[1]\n", phh.MaxHands+1)), phh.ErrTooLarge},
+		"a read failure": {io.MultiReader(strings.NewReader(hand(deep, walk)), unread), io.ErrClosedPipe},
+	} {
+		if _, err := phh.Parse(c.file); !errors.Is(err, c.want) {
+			t.Errorf("%s: %v", name, err)
 		}
 	}
 	wantError(t, hand(deep, walk)+strings.Repeat("# and so on\n", phh.MaxHandSize/10), "longer than the limit")
@@ -104,7 +114,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("[2]\n" + hand(deep, unknown+river+", p2 sm ??As, p3 sm 2c2d") + "[1]\n" + hand(deep, walk, "antes = [1, 200, 0]"))
 	f.Fuzz(func(t *testing.T, text string) {
 		checkPrintable(t, results(text))
-		hands, err := phh.Parse([]byte(text))
+		hands, err := phh.Parse(strings.NewReader(text))
 		if err != nil {
 			return
 		}

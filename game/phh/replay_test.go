@@ -10,7 +10,7 @@ import (
 
 // results replays a file, and words each hand on a line.
 func results(text string) string {
-	hands, err := phh.Parse([]byte(text))
+	hands, err := phh.Parse(strings.NewReader(text))
 	if err != nil {
 		return "unusable: " + err.Error()
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"regexp"
 	"slices"
@@ -15,11 +16,12 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// The limits of a file. They keep time and memory in proportion to its size.
+// The limits of a file, whose text is held whole so that its hands can be sorted.
+// Sizes are in bytes of UTF-8.
 const (
-	MaxFileSize = 256 << 20
+	MaxFileSize = 50 << 20
 	MaxHandSize = 1 << 20
-	MaxHands    = 1_000_000
+	MaxHands    = 250_000
 )
 
 // ErrTooLarge reports a file past MaxFileSize or MaxHands.
@@ -29,13 +31,16 @@ var ErrTooLarge = fmt.Errorf("a file may have at most %d MiB and %d hands: split
 //
 // The hands come in the order of their headers. One that cannot be read comes with
 // an error and its Number, and does not stop the rest. Parse itself fails only if
-// the file is too large, is not text, or has no hand.
-func Parse(data []byte) (iter.Seq2[*History, error], error) {
-	if len(data) > MaxFileSize {
+// the file cannot be read, is too large, is not text, or has no hand.
+func Parse(file io.Reader) (iter.Seq2[*History, error], error) {
+	decoded := transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	text, err := io.ReadAll(io.LimitReader(decoded, MaxFileSize+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(text) > MaxFileSize:
 		return nil, ErrTooLarge
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	if err != nil || bytes.IndexByte(text, 0) >= 0 {
+	case bytes.IndexByte(text, 0) >= 0:
 		return nil, errors.New("it is not text: a hand history is a TOML file, saved as UTF-8")
 	}
 	sections, err := split(text)
