@@ -1,10 +1,14 @@
 package poker_test
 
 import (
+	"context"
 	"fmt"
+	"log"
+	"slices"
 
 	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/game/poker"
+	"example.com/mentalpoker/protocol"
 )
 
 func ExampleRank() {
@@ -28,4 +32,31 @@ func ExampleBetting() {
 	// Output:
 	// [{Seat:0 Amount:300}]
 	// [{Seat:1 Amount:400}]
+}
+
+// Straight poker has five cards each, and one round of betting.
+func ExampleVariant() {
+	straight := poker.Variant{Name: "straight", Version: 1, MaxSeats: 10, Streets: func(ctx context.Context, h *poker.Hand) error {
+		if _, err := h.Deal(ctx, "deal", 5); err != nil {
+			return err
+		}
+		return h.Bet(ctx, protocol.Effect{Withdraw: true})
+	}}
+	rules := poker.Standard(1000, 1)
+	config, err := straight.Config(rules, protocol.Config{Seats: 3})
+	if err != nil {
+		log.Fatal(err)
+	}
+	bot := protocol.PlayerFunc(func(_ context.Context, view protocol.View, question protocol.Question) (protocol.Move, error) {
+		return poker.Advise(view, question, 0)
+	})
+	room := protocol.Room{Seats: slices.Repeat([]protocol.Seat{{Player: bot}}, 3)}
+	outcomes, err := protocol.Local(context.Background(), config, room, func(ctx context.Context, t *protocol.Table) (poker.Standings, error) {
+		return straight.Play(ctx, t, rules)
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(outcomes[0].Verdict, "after hand", outcomes[0].Result.Hands)
+	// Output: complete after hand 1
 }
