@@ -65,6 +65,14 @@ func TestLeavingForfeitsTheBlindAndAFine(t *testing.T) {
 	}
 }
 
+func TestASeatThatLeavesAheadDoesNotLead(t *testing.T) {
+	f := holdemFixture(t, 2, poker.Standard(1000, 2), caller).stack(holdemDeal)
+	f.user.types("r 1 0 0 enter c c c s")
+	if f.run(); f.user.verdict != "You forfeit 15 in hand 2, and keep 1085 chips (+85)." || f.spectator.verdict != "After hand 2, Bot 1 leads with 915 chips." {
+		t.Errorf("%q, %q", f.user.verdict, f.spectator.verdict)
+	}
+}
+
 func TestSidePotsAndBusting(t *testing.T) {
 	// Seat 0 folds its blind in the first hand, and so is the short stack in the second.
 	f := holdemFixture(t, 3, poker.Standard(1000, 3), protocol.PlayerFunc(shover)).

@@ -112,26 +112,38 @@ func (b *pokerBoard) narrate(s *scene, u poker.Update) pause {
 
 func (b *pokerBoard) conclude(s *scene, r poker.Result) {
 	b.state, b.result, s.turn, s.result = r.State, &r, nobody, payouts(s, r)
+	playing := stillPlaying(r)
 	if s.seat == protocol.Spectator {
-		leader := slices.Index(r.Stacks, slices.Max(r.Stacks))
-		s.verdict = fmt.Sprintf("After hand %d, %s leads with %d chips.", r.Hand, s.name(leader), r.Stacks[leader])
+		if s.verdict = fmt.Sprintf("After hand %d, nobody is left.", r.Hand); len(playing) > 0 {
+			leader := slices.MaxFunc(playing, func(a, b int) int { return cmp.Compare(r.Stacks[a], r.Stacks[b]) })
+			s.verdict = fmt.Sprintf("After hand %d, %s leads with %d chips.", r.Hand, s.name(leader), r.Stacks[leader])
+		}
 		return
 	}
-	funded := slices.DeleteFunc(slices.Clone(r.Stacks), func(stack poker.Chips) bool { return stack == 0 })
 	switch stack := r.Stacks[s.seat]; {
 	case r.State.Seats[s.seat].Status == poker.Absent:
 	case stack == 0:
 		s.verdict = fmt.Sprintf("You lost your last chip in hand %d.", r.Hand)
-		if s.notice = "You are out of chips."; len(funded) > 1 && r.Hand < b.rules.Hands {
+		if s.notice = "You are out of chips."; len(playing) > 1 && r.Hand < b.rules.Hands {
 			s.notice += " Watch the others play on, or leave."
 		}
 	case r.State.Seats[s.seat].Status == poker.Forfeited && r.Net[s.seat] < 0:
 		s.verdict = fmt.Sprintf("You forfeit %d in hand %d, and keep %d chips (%+d).", -r.Net[s.seat], r.Hand, stack, stack-b.rules.Stack)
-	case len(funded) == 1:
+	case stack == b.rules.Stack*poker.Chips(len(r.Stacks)):
 		s.verdict = fmt.Sprintf("You win the match, with all %d chips, in hand %d.", stack, r.Hand)
 	default:
 		s.verdict = fmt.Sprintf("After hand %d you have %d chips (%+d).", r.Hand, stack, stack-b.rules.Stack)
 	}
+}
+
+// stillPlaying returns the seats that have chips and have not been put out.
+func stillPlaying(r poker.Result) (seats []int) {
+	for seat, s := range r.State.Seats {
+		if s.Stack > 0 && s.Status != poker.Absent && s.Status != poker.Forfeited {
+			seats = append(seats, seat)
+		}
+	}
+	return seats
 }
 
 func payouts(s *scene, r poker.Result) string {
