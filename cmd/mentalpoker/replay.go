@@ -3,15 +3,12 @@ package main
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
 	"os"
-	"strings"
 
 	"example.com/mentalpoker/game/phh"
-	"example.com/mentalpoker/internal/games"
 )
 
 type replayCommand struct {
@@ -64,32 +61,6 @@ func readHistories(name string) (iter.Seq2[*phh.History, error], error) {
 	return phh.Parse(file)
 }
 
-type replayReport struct {
-	out         *bufio.Writer // keeps its first error for Flush
-	json, named bool
-
-	matched, mismatched, unrecorded, failed int
-}
-
-// A replayedHand is the start of each line of JSON.
-type replayedHand struct {
-	File string `json:"file"`
-	Hand int    `json:"hand"`
-	ID   string `json:"id,omitempty"`
-}
-
-type replayFailure struct {
-	replayedHand
-	Error string `json:"error"`
-}
-
-type replayResult struct {
-	replayedHand
-	FinishingStacks []phh.Amount `json:"finishing_stacks"`
-	Match           *bool        `json:"match"`
-	Mismatch        string       `json:"mismatch,omitempty"`
-}
-
 func (r *replayReport) file(ctx context.Context, name string) error {
 	hands, err := readHistories(name)
 	if err != nil {
@@ -111,49 +82,4 @@ func (r *replayReport) file(ctx context.Context, name string) error {
 		}
 	}
 	return ctx.Err()
-}
-
-func (r *replayReport) tally(hand replayedHand, outcome phh.Outcome) replayResult {
-	result := replayResult{hand, outcome.FinishingStacks, new(outcome.Mismatch == ""), outcome.Mismatch}
-	switch {
-	case !outcome.Recorded:
-		r.unrecorded++
-		result.Match = nil
-	case *result.Match:
-		r.matched++
-	default:
-		r.mismatched++
-	}
-	return result
-}
-
-func (r *replayReport) print(hand replayedHand, line fmt.Stringer) {
-	if r.json {
-		_ = json.NewEncoder(r.out).Encode(line) // only the write can fail
-		return
-	}
-	if r.named {
-		fmt.Fprint(r.out, shellWord(hand.File), ", ")
-	}
-	fmt.Fprintf(r.out, "hand %d: %v\n", hand.Hand, line)
-}
-
-func (f replayFailure) String() string { return "error: " + f.Error }
-
-func (r replayResult) String() string {
-	stacks := "stacks " + strings.Trim(fmt.Sprint(r.FinishingStacks), "[]")
-	switch {
-	case r.Match == nil:
-		return stacks + "; the file gives no result"
-	case *r.Match:
-		return stacks + "; match"
-	}
-	return stacks + "; mismatch: " + r.Mismatch
-}
-
-func (r *replayReport) summarize() {
-	if total := r.matched + r.mismatched + r.unrecorded + r.failed; total > 1 && !r.json {
-		fmt.Fprintf(r.out, "\n%s: %d matched, %d mismatched, %d with no result, %d with an error.\n",
-			games.Count(total, "hand"), r.matched, r.mismatched, r.unrecorded, r.failed)
-	}
 }

@@ -16,15 +16,15 @@ type Bot struct{}
 // Move implements [protocol.Player].
 func (Bot) Move(_ context.Context, view protocol.View, question protocol.Question) (protocol.Move, error) {
 	if q, ok := question.(Discard); ok {
-		return q.Move(Discards(q.State.Own(view))...), nil
+		return q.Move(bestDiscards(q.State.Own(view))...), nil
 	}
 	return poker.Advise(view, question, 0)
 }
 
-// Discards returns the indices of the cards that are best exchanged. It keeps a
+// bestDiscards returns the indices of the cards that are best exchanged. It keeps a
 // made hand, else matched cards, else four to a flush or to an open straight, else
 // the two highest.
-func Discards(cards []game.Card) []int {
+func bestDiscards(cards []game.Card) []int {
 	strength, err := poker.Rank(cards)
 	if err != nil || strength.Category() >= poker.Straight {
 		return nil

@@ -1,9 +1,5 @@
 // Package draw is no-limit five-card draw for 2 to 6 seats.
 //
-//	rules := draw.Rules(poker.Standard(1000, 20))
-//	config, err := rules.Config(protocol.Config{Seats: 4})
-//	outcomes, err := protocol.Local(ctx, config, room, rules.Play)
-//
 // Players are asked a [poker.Turn], a [Discard] or a [poker.Reveal]; [Bot] answers
 // all three. Observers hear [poker.Update] and [poker.Result]. A joiner or an
 // auditor gets the rules from [Parse].

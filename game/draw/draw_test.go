@@ -11,7 +11,7 @@ import (
 	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/game/draw"
 	"example.com/mentalpoker/game/poker"
-	"example.com/mentalpoker/game/poker/pokertest"
+	"example.com/mentalpoker/internal/pokertest"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/protocoltest"
 )
@@ -166,7 +166,7 @@ func TestTheBotsDiscards(t *testing.T) {
 		"2c5c8cKdJc": "Kd", "5c6d7hKs8c": "Ks", "JcQdKhAs2c": "JcQd2c", "2c5d9hKsJc": "2c5d9h",
 	} {
 		cards := game.Deck[game.Card](pokertest.Cards(t, hand))
-		if got := cards.Cards(draw.Discards(cards)); !slices.Equal(got, pokertest.Cards(t, want)) {
+		if got := cards.Cards(draw.BestDiscards(cards)); !slices.Equal(got, pokertest.Cards(t, want)) {
 			t.Errorf("from %s it discards %v", hand, got)
 		}
 	}

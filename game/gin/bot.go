@@ -91,7 +91,7 @@ func safestDiscard(r Round, hand, opponent Set) game.Card {
 func afterShedding(deadwood Set) int {
 	highest := 0
 	for c := range deadwood.all() {
-		highest = max(highest, Value(c))
+		highest = max(highest, value(c))
 	}
 	return deadwood.Points() - highest
 }

@@ -7,11 +7,10 @@
 package gin
 
 import (
-	"encoding/binary"
-	"errors"
 	"fmt"
 	"math"
 
+	"example.com/mentalpoker/internal/terms"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -44,23 +43,18 @@ type matchRules struct {
 
 // Config returns base with the game's name and rules, if they fit its seats and cards.
 func (m Match) Config(base protocol.Config) (protocol.Config, error) {
-	config, err := base.Complete()
+	config, err := terms.Write(base, Name, version, matchRules{uint16(m.Target), uint32(m.Hands)})
 	if err != nil {
 		return config, err
 	}
-	config.Game, config.GameVersion = Name, version
-	config.Rules, err = binary.Append(nil, binary.BigEndian, matchRules{uint16(m.Target), uint32(m.Hands)})
-	return config, errors.Join(err, m.check(config))
+	return config, m.check(config)
 }
 
 // Parse returns the Match that a table's terms describe.
 func Parse(config protocol.Config) (Match, error) {
-	var rules matchRules
-	if config.Game != Name || config.GameVersion != version {
-		return Match{}, fmt.Errorf("the table plays %q version %d, not %q version %d", config.Game, config.GameVersion, Name, version)
-	}
-	if n, err := binary.Decode(config.Rules, binary.BigEndian, &rules); err != nil || n != len(config.Rules) {
-		return Match{}, errors.New("the table's rules are malformed")
+	rules, err := terms.Read[matchRules](config, Name, version)
+	if err != nil {
+		return Match{}, err
 	}
 	m := Match{int(rules.Target), int(rules.Hands)}
 	return m, m.check(config)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"example.com/mentalpoker/game"
@@ -102,7 +103,7 @@ func isMeld(group []game.Card) bool {
 	kind, run := true, true
 	for i, c := range group {
 		kind = kind && c.Rank() == group[0].Rank()
-		run = run && c.Suit() == group[0].Suit() && gin.Order(c) == gin.Order(group[0])+i
+		run = run && c.Suit() == group[0].Suit() && aceLow(c) == aceLow(group[0])+i
 	}
 	return len(group) >= 3 && (kind || run)
 }
@@ -170,3 +171,5 @@ func TestLayoutsAgainstBruteForce(t *testing.T) {
 		t.Errorf("only %d cards were laid off", layoffs)
 	}
 }
+
+func aceLow(c game.Card) int { return strings.IndexByte("A23456789TJQK", c.String()[0]) }

@@ -55,14 +55,15 @@ func playHand(ctx context.Context, t *protocol.Table, dealer int) (Score, error)
 	if err != nil && !protocol.FromLog(err) && !errors.Is(err, ErrFalseKnock) {
 		return score, err
 	}
+	if err := t.EndHand(ctx); err != nil && !protocol.FromLog(err) {
+		return score, err
+	}
 	// In showdown mode only the defender's keys prove that the knocker was dealt
 	// true cards, so a false knock is not blamed without them.
-	switch ended := t.EndHand(ctx); {
-	case ended != nil && !protocol.FromLog(ended):
-		return score, ended
-	case ended == nil && errors.Is(err, ErrFalseKnock) && t.Out(Other(h.Turn)) == nil:
+	if errors.Is(err, ErrFalseKnock) && t.Out(Other(h.Turn)) == nil {
 		t.Foul(h.Turn, err)
-	case ended == nil && err == nil && anyOut(t) == nil:
+	}
+	if err == nil && anyOut(t) == nil {
 		return score, nil
 	}
 	return Score{Ending: Void, Winner: Nobody}, nil

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"example.com/mentalpoker/game/gin"
@@ -134,6 +135,14 @@ func TestFalseKnockInShowdownModeNeedsTheDefendersKeys(t *testing.T) {
 	}
 }
 
+func TestACheatFoundAtTheShowdownForfeits(t *testing.T) {
+	tb := table{match: gin.Match{Target: 100}, players: [...]protocol.Player{gin.Bot{}, gin.Bot{}}}
+	tb.setup.Config.Mode, tb.setup.Faults = protocol.Showdown, []protocoltest.Fault{{Seat: 1, Kind: protocoltest.BadStrip, After: 3}}
+	if r := tb.run(t).Result; tb.Verdict != protocol.VerdictCheated || r.Winner != 0 || !r.Forfeit || r.Totals != [gin.Seats]int{} {
+		t.Errorf("%s, with %+v", tb.Verdict, r)
+	}
+}
+
 func TestCheckTakesAnyMove(t *testing.T) {
 	values := []int{math.MinInt32, -1, 0, 1, 2, 3, 4, 5, 9, 10, 11, math.MaxInt32}
 	moves := []protocol.Move{nil, make(protocol.Move, protocol.MaxCards)}
@@ -152,6 +161,9 @@ func TestCheckTakesAnyMove(t *testing.T) {
 	stacked(t, probe(script(move(gin.Take)), func(_ protocol.View, q gin.Turn) {
 		legal := slices.DeleteFunc(slices.Clone(moves), func(m protocol.Move) bool {
 			_, err := q.Check(m)
+			if err != nil && strings.Contains(err.Error(), "PANIC") {
+				t.Error(err)
+			}
 			return err != nil
 		})
 		if !slices.EqualFunc(legal, want[q.Phase], slices.Equal) {
@@ -172,6 +184,12 @@ func TestShedProtectsAnHonestSeat(t *testing.T) {
 			if _, err := q.Shed(view, gin.Knock, card); err == nil {
 				allowed |= gin.SetOf(card)
 			}
+		}
+		if _, err := q.Shed(view, gin.Discard, cards("Ac")[0]); err == nil || err.Error() != "Ac is not in the hand" {
+			t.Errorf("discarding the opponent's card: %v", err)
+		}
+		if _, err := q.Shed(view, gin.Discard, cards("8h")[0]); (err == nil) != (q.Phase == gin.Discarding) {
+			t.Errorf("breaking a meld in phase %d: %v", q.Phase, err)
 		}
 	}), script())
 	if allowed != set("Qc") {

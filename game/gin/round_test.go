@@ -130,6 +130,29 @@ func TestTerms(t *testing.T) {
 	}
 }
 
+func TestMatchesAreWorded(t *testing.T) {
+	for match, want := range map[gin.Match]string{{Target: 100}: "a match to 100", {Target: 50, Hands: 3}: "a match to 50 that stops after hand 3"} {
+		if match.String() != want {
+			t.Errorf("got %q, want %q", match, want)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add([]byte{0, 100, 0, 0, 0, 0})
+	f.Add([]byte{0xff, 0xff, 0x7f, 0xff, 0xff, 0xff})
+	f.Fuzz(func(t *testing.T, encoded []byte) {
+		config := protocol.Config{Seats: gin.Seats, Cards: 52, Game: gin.Name, GameVersion: 1, Rules: encoded}
+		match, err := gin.Parse(config)
+		if err != nil {
+			return
+		}
+		if again, err := match.Config(config); err != nil || !slices.Equal(again.Rules, encoded) || match.Over(gin.Standing{}) {
+			t.Errorf("%x is read as %+v, and written as %x: %v", encoded, match, again.Rules, err)
+		}
+	})
+}
+
 func TestAdvise(t *testing.T) {
 	const ten = "2c 3c 4c 9d 9h Js Qs 5h 7d Ad"
 	for _, c := range []struct {

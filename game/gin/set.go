@@ -27,16 +27,16 @@ const (
 // SetOf returns the set of the cards.
 func SetOf(cards ...game.Card) (s Set) {
 	for _, c := range cards {
-		s |= 1 << (suitBits*int(c.Suit()) + Order(c) - 1)
+		s |= 1 << (suitBits*int(c.Suit()) + order(c) - 1)
 	}
 	return s
 }
 
-// Order returns a card's place in a run, from 1 for an ace to 13 for a king.
-func Order(c game.Card) int { return (int(c.Rank())+1)%ranks + 1 }
+// order returns a card's place in a run, from 1 for an ace to 13 for a king.
+func order(c game.Card) int { return (int(c.Rank())+1)%ranks + 1 }
 
-// Value returns what a card counts as deadwood: 1 for an ace, 10 for a court card.
-func Value(c game.Card) int { return min(Order(c), 10) }
+// value returns what a card counts as deadwood: 1 for an ace, 10 for a court card.
+func value(c game.Card) int { return min(order(c), 10) }
 
 // Has reports whether the card is in the set.
 func (s Set) Has(c game.Card) bool { return s&SetOf(c) != 0 }
@@ -47,7 +47,7 @@ func (s Set) Len() int { return bits.OnesCount64(uint64(s)) }
 // Points returns the sum of the cards' values.
 func (s Set) Points() (points int) {
 	for c := range s.all() {
-		points += Value(c)
+		points += value(c)
 	}
 	return points
 }
@@ -55,7 +55,7 @@ func (s Set) Points() (points int) {
 // Cards returns the cards by rank, ace first, and then by suit.
 func (s Set) Cards() []game.Card {
 	cards := slices.AppendSeq(make([]game.Card, 0, s.Len()), s.all())
-	slices.SortStableFunc(cards, func(a, b game.Card) int { return Order(a) - Order(b) })
+	slices.SortStableFunc(cards, func(a, b game.Card) int { return order(a) - order(b) })
 	return cards
 }
 

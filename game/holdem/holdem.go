@@ -1,9 +1,5 @@
 // Package holdem is no-limit Texas hold'em for 2 to 10 seats.
 //
-//	rules := holdem.Rules(poker.Standard(1000, 20))
-//	config, err := rules.Config(protocol.Config{Seats: 6})
-//	outcomes, err := protocol.Local(ctx, config, room, rules.Play)
-//
 // Players are asked a [poker.Turn] or a [poker.Reveal]; [Bot] answers both.
 // Observers hear [poker.Update] and [poker.Result]. A joiner or an auditor gets
 // the rules from [Parse].

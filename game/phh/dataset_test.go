@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"example.com/mentalpoker/game/phh"
-	"example.com/mentalpoker/game/poker/pokertest"
 	"example.com/mentalpoker/internal/outside"
+	"example.com/mentalpoker/internal/pokertest"
 )
 
 func TestPublishedHands(t *testing.T) {

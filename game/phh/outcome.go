@@ -1,9 +1,11 @@
 package phh
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
+	"example.com/mentalpoker/game/holdem"
 	"example.com/mentalpoker/game/poker"
 )
 
@@ -15,6 +17,31 @@ type Outcome struct {
 	Recorded bool
 	// Mismatch says how that result differs from the rules', if it does.
 	Mismatch string
+}
+
+// settle pays the pots. A hand that is not wholly known loses to any that is.
+func (t *table) settle() ([]poker.Pot, error) {
+	const stops = "the history stops before the hand ends: "
+	live := t.betting.Live()
+	if t.open || len(live) > 1 && t.board.count < holdem.BoardCards {
+		return nil, errors.New(stops + t.due())
+	}
+	strengths := make([]poker.Strength, len(t.players))
+	for _, seat := range live {
+		p := t.players[seat]
+		if all := p.hole.known | t.board.known; all.Len() == holdem.HoleCards+holdem.BoardCards {
+			strengths[seat] = poker.Evaluate(all)
+		} else if len(live) > 1 && !p.shown {
+			return nil, fmt.Errorf(stops+"%s has neither shown nor mucked", playerName(seat))
+		}
+	}
+	pots := t.betting.Settle(strengths)
+	for _, pot := range pots {
+		if w := pot.Winners; len(w) > 1 && strengths[w[0].Seat] == 0 {
+			return nil, fmt.Errorf("unknown cards leave the showdown between %s and %s undecided", playerName(w[0].Seat), playerName(w[1].Seat))
+		}
+	}
+	return pots, nil
 }
 
 func (t *table) outcome(h *History, pots []poker.Pot) (Outcome, error) {

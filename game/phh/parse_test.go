@@ -13,7 +13,7 @@ import (
 	utf "golang.org/x/text/encoding/unicode"
 
 	"example.com/mentalpoker/game/phh"
-	"example.com/mentalpoker/game/poker/pokertest"
+	"example.com/mentalpoker/internal/pokertest"
 )
 
 const walked = "[99 101 100]"
@@ -38,6 +38,8 @@ func TestWaysOfSaving(t *testing.T) {
 		"double quotes":    strings.ReplaceAll(file, "'", `"`),
 		"spelled headers":  strings.NewReplacer("[1]", `[ "1" ]`, "[2]", "[02]").Replace(file),
 		"unknown fields":   "title = 'x'\n" + strings.ReplaceAll(file, "min_bet", "time = 00:00:26\n_x = {actions = 1}\nactions_.y = 1\nmin_bet"),
+		"dotted fields":    strings.NewReplacer("[1]", "[1]\nactions.y = 1", "variant", "min_bet.x = 1\nvariant").Replace(file),
+		"a table in front": "[source]\nsite = 'x'\n" + file,
 		"unknown tables":   file + "[1.notes]\nvariant = 'x'\n[_more]\nactions = 3\n",
 		"headers in text":  strings.ReplaceAll(file, "min_bet", "_a = '''\n[5]\n'''\n_b = [\n[6]\n]\nmin_bet"),
 	} {

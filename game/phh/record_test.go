@@ -12,7 +12,7 @@ import (
 	"example.com/mentalpoker/game/holdem"
 	"example.com/mentalpoker/game/phh"
 	"example.com/mentalpoker/game/poker"
-	"example.com/mentalpoker/game/poker/pokertest"
+	"example.com/mentalpoker/internal/pokertest"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/protocoltest"
 )

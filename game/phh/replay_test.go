@@ -147,6 +147,8 @@ func TestIllegalActions(t *testing.T) {
 		known + allIn + "p1 sm Ah":                   "shows 2 cards, not 1",
 		known + allIn + "p1 sm, p1 sm AhAd":          "p1 has mucked",
 		known + "d dh p1 2c":                         "2 hole cards, not 3",
+		"d dh p1 -":                                  "is not a card",
+		known + strings.TrimSuffix(river, ", p3 cc") + ", p2 sm KhKd": "only once all betting is over",
 		"d dh p1":                                    "2 hole cards, not 0",
 		"d dh p1 AhAd, d dh p2 AhKd":                 "Ah appears twice",
 		"d dh p1 AhAd, p3 f":                         `"p3 f": p2 has yet to be dealt`,
@@ -161,6 +163,7 @@ func TestIllegalActions(t *testing.T) {
 		wantError(t, hand(deep, actions), want)
 	}
 	wantError(t, hand("19, 100, 16, 100", unknown+"d dh p4 ????, p3 cbr 16, p4 cc, p1 cbr 19, p2 cc, p4 cbr 50"), "does not reopen the betting")
+	wantError(t, hand("9, 9, 2", known+"p3 cc, p1 f, p2 f"), "out of turn")
 	wantError(t, hand("2, 1", "d dh p1 AhAd"), "p2 has yet to be dealt")
 }
 
@@ -209,7 +212,8 @@ func TestAmounts(t *testing.T) {
 	}
 	// Ten times the last two wraps round to a small number in 64 bits.
 	for _, text := range []string{
-		"", ".", ".-5", "1.2.3", "$5", "1e", "1e999", "1e19", "1e-19", "1000000000000000001", "1844674407370955162e1", "-1844674407370955162e1",
+		"", ".", ".-5", "1.2.3", "$5", "1e", "1e999", "1e19", "1e-19", "1000000000000000001", "-1000000000000000001",
+		"1844674407370955162e1", "-1844674407370955162e1",
 	} {
 		if got, err := phh.ParseAmount(text); err == nil {
 			t.Errorf("%q is read as %v", text, got)

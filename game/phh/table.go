@@ -194,28 +194,3 @@ func (t *table) show(a action) error {
 	p.shown = true
 	return t.take(&p.hole, a.cards&^p.hole.known, 0)
 }
-
-// settle pays the pots. A hand that is not wholly known loses to any that is.
-func (t *table) settle() ([]poker.Pot, error) {
-	const stops = "the history stops before the hand ends: "
-	live := t.betting.Live()
-	if t.open || len(live) > 1 && t.board.count < holdem.BoardCards {
-		return nil, errors.New(stops + t.due())
-	}
-	strengths := make([]poker.Strength, len(t.players))
-	for _, seat := range live {
-		p := t.players[seat]
-		if all := p.hole.known | t.board.known; all.Len() == holdem.HoleCards+holdem.BoardCards {
-			strengths[seat] = poker.Evaluate(all)
-		} else if len(live) > 1 && !p.shown {
-			return nil, fmt.Errorf(stops+"%s has neither shown nor mucked", playerName(seat))
-		}
-	}
-	pots := t.betting.Settle(strengths)
-	for _, pot := range pots {
-		if w := pot.Winners; len(w) > 1 && strengths[w[0].Seat] == 0 {
-			return nil, fmt.Errorf("unknown cards leave the showdown between %s and %s undecided", playerName(w[0].Seat), playerName(w[1].Seat))
-		}
-	}
-	return pots, nil
-}

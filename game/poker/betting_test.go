@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"example.com/mentalpoker/game/poker"
-	"example.com/mentalpoker/game/poker/pokertest"
+	"example.com/mentalpoker/internal/pokertest"
 )
 
 type chips = []poker.Chips

@@ -17,12 +17,6 @@ type Share struct {
 	Amount Chips `json:"amount"`
 }
 
-// wagered is what the seat has bet in all rounds.
-func (s *bettor) wagered() Chips { return s.Staked - s.dead }
-
-// gathered is what the seat bet in the rounds that have ended.
-func (s *bettor) gathered() Chips { return s.wagered() - s.Bet }
-
 // claim is the most that a seat can win. Of two claims the greater includes the
 // lesser, so the pots are the steps between them.
 func (b *Betting) claim(seat int) (claim Chips) {
@@ -120,8 +114,6 @@ func (b *Betting) Void() []Pot {
 	}
 	return []Pot{{forfeits, heirs, b.split(forfeits, heirs)}}
 }
-
-func (s *bettor) clearStake() { s.Bet, s.Staked, s.dead = 0, 0, 0 }
 
 // split pays equal shares. The odd chips go one each to the first seats.
 func (b *Betting) split(amount Chips, seats []int) []Share {

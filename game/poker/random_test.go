@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"example.com/mentalpoker/game/poker"
-	"example.com/mentalpoker/game/poker/pokertest"
+	"example.com/mentalpoker/internal/pokertest"
 )
 
 // unit is divisible by any number of winners, so that no odd chips arise.

@@ -8,8 +8,8 @@ import (
 
 	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/game/poker"
-	"example.com/mentalpoker/game/poker/pokertest"
 	"example.com/mentalpoker/internal/outside"
+	"example.com/mentalpoker/internal/pokertest"
 )
 
 var seven = flag.Bool("seven", false, "also count all 133,784,560 seven-card hands")

@@ -1,11 +1,10 @@
 package poker
 
 import (
-	"encoding/binary"
-	"errors"
 	"fmt"
 	"math"
 
+	"example.com/mentalpoker/internal/terms"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -57,23 +56,18 @@ func (v Variant) Config(r Rules, base protocol.Config) (protocol.Config, error) 
 	if err := v.check(r, base.Seats); err != nil {
 		return base, err
 	}
-	config, err := base.Complete()
-	if err != nil {
-		return config, err
-	}
-	config.Game, config.GameVersion, config.Cards = v.Name, v.Version, deckSize
-	config.Rules, err = binary.Append(nil, binary.BigEndian, wireRules{r.Stack, r.SmallBlind, r.BigBlind, r.Ante, r.Straddle, int32(r.Hands)})
-	return config, err
+	base.Cards = deckSize
+	return terms.Write(base, v.Name, v.Version, wireRules{r.Stack, r.SmallBlind, r.BigBlind, r.Ante, r.Straddle, int32(r.Hands)})
 }
 
 // Parse returns the rules that a table's terms describe.
 func (v Variant) Parse(config protocol.Config) (Rules, error) {
-	if config.Game != v.Name || config.GameVersion != v.Version {
-		return Rules{}, fmt.Errorf("the table plays %q version %d, not %q version %d", config.Game, config.GameVersion, v.Name, v.Version)
+	w, err := terms.Read[wireRules](config, v.Name, v.Version)
+	if err != nil {
+		return Rules{}, err
 	}
-	var w wireRules
-	if n, err := binary.Decode(config.Rules, binary.BigEndian, &w); err != nil || n != len(config.Rules) || config.Cards != deckSize {
-		return Rules{}, errors.New("the table's rules are malformed")
+	if config.Cards != deckSize {
+		return Rules{}, fmt.Errorf("%s needs a deck of %d, not %d", v.Name, deckSize, config.Cards)
 	}
 	r := Rules{w.Stack, w.SmallBlind, w.BigBlind, w.Ante, w.Straddle, int(w.Hands)}
 	return r, v.check(r, config.Seats)

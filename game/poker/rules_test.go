@@ -3,11 +3,12 @@ package poker_test
 import (
 	"errors"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
 	"example.com/mentalpoker/game/poker"
-	"example.com/mentalpoker/game/poker/pokertest"
+	"example.com/mentalpoker/internal/pokertest"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -41,6 +42,9 @@ func TestParse(t *testing.T) {
 	if _, err := variant().Config(rules, protocol.Config{Seats: 3, TimeLimit: 1}); err == nil {
 		t.Error("the table's own terms are not checked")
 	}
+	if _, err := variant().Config(poker.Standard(1, 1), protocol.Config{Seats: 2}); err != nil {
+		t.Errorf("the least rules, with no straddle: %v", err)
+	}
 	config, err := variant().Config(rules, protocol.Config{Seats: 3, Cards: 9})
 	pokertest.Must(t, err)
 	if got, err := variant().Parse(config); got != rules || err != nil {
@@ -64,6 +68,35 @@ func TestParse(t *testing.T) {
 	}
 }
 
+// Whatever rules a host gets accepted are written in one way only, and make a hand that conserves its chips.
+func FuzzParse(f *testing.F) {
+	const most = poker.MaxStack
+	for _, rules := range []poker.Rules{poker.Standard(1000, 20), {Stack: most, SmallBlind: 1, BigBlind: most / 2, Ante: most, Straddle: most, Hands: 1}} {
+		config, err := variant().Config(rules, protocol.Config{Seats: 3})
+		pokertest.Must(f, err)
+		f.Add(config.Rules)
+	}
+	f.Fuzz(func(t *testing.T, encoded []byte) {
+		config := protocol.Config{Seats: 3, Cards: 52, Game: variant().Name, GameVersion: variant().Version, Rules: encoded}
+		rules, err := variant().Parse(config)
+		if err != nil {
+			return
+		}
+		if again, err := variant().Config(rules, config); err != nil || !slices.Equal(again.Rules, encoded) {
+			t.Fatalf("%x is read as %+v, and written as %x: %v", encoded, rules, again.Rules, err)
+		}
+		s := poker.Setup{Button: 2, MinBet: rules.BigBlind, TrimAntes: true}
+		for _, blind := range (chips{rules.SmallBlind, rules.BigBlind, rules.Straddle}) {
+			s.Seats = append(s.Seats, poker.Stake{Stack: rules.Stack, Ante: rules.Ante, Blind: blind})
+		}
+		b := play(t, s, "2x")
+		b.Settle([]poker.Strength{1, 2, 3})
+		if left := stacks(b, 3); slices.Min(left) < 0 || left[0]+left[1]+left[2] != 3*rules.Stack {
+			t.Errorf("%+v leaves %v", rules, left)
+		}
+	})
+}
+
 func TestMoves(t *testing.T) {
 	turn := poker.Turn{Options: poker.Options{Call: 2, MinRaise: 4, MaxRaise: poker.MaxStack}}
 	for _, a := range []poker.Action{{Verb: poker.Fold}, {Verb: poker.Call}, {Verb: poker.Raise, To: 4}, {Verb: poker.Raise, To: poker.MaxStack}} {
@@ -79,6 +112,7 @@ func TestMoves(t *testing.T) {
 	}
 	for _, m := range []protocol.Move{
 		nil, {2}, {3}, {-1}, {0, 0}, {1, 0, 9}, {2, 9}, {2, 0, 9, 0}, {2, 1, -9}, {2, -1, math.MaxInt32}, {2, 0, 1e9}, {2, math.MaxInt, 9},
+		{2, math.MaxInt>>8 + 1, 9}, // in 64 bits, that many billions wrap round to none
 	} {
 		if _, err := turn.Check(m); err == nil {
 			t.Errorf("a turn accepts %v", m)

@@ -1,0 +1,69 @@
+package poker
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// MaxChips bounds each amount of a [Setup], and the sum of its stacks. No figure
+// in a hand is more than twice that, so none overflows.
+const MaxChips Chips = 1e18
+
+// A Stake is what one seat brings to a hand, and must put in unasked. A short
+// stack pays the ante first.
+type Stake struct {
+	// Stack is zero for a seat that is not dealt in.
+	Stack Chips
+	Ante  Chips
+	// Blind is a blind or a straddle. The seat after the largest acts first.
+	Blind Chips
+	// Post is a newcomer's live bet, which does not change who acts first.
+	Post Chips
+}
+
+// A Setup is how a hand begins.
+type Setup struct {
+	// Seats go clockwise.
+	Seats  []Stake
+	Button int
+	MinBet Chips
+	// TrimAntes lets a seat that is short of its ante win from each other ante only
+	// what it paid. Otherwise it can win them whole.
+	TrimAntes bool
+}
+
+func (s Setup) check() error {
+	var total Chips
+	dealt := 0
+	for _, seat := range s.Seats {
+		amounts := []Chips{seat.Stack, seat.Ante, seat.Blind, seat.Post}
+		if slices.Min(amounts) < 0 {
+			return errors.New("an amount cannot be negative")
+		}
+		if total += seat.Stack; slices.Max(amounts) > MaxChips || total > MaxChips {
+			return fmt.Errorf("a hand holds at most %d chips", MaxChips)
+		}
+		if seat.Stack > 0 {
+			dealt++
+		}
+	}
+	switch {
+	case dealt < 2:
+		return errors.New("a hand needs two seats with chips")
+	case s.Button < 0 || s.Button >= len(s.Seats):
+		return fmt.Errorf("there is no seat %d for the button", s.Button)
+	case s.MinBet < 1 || s.MinBet > MaxChips:
+		return errors.New("the minimum bet must be at least one chip, and no more than a hand can hold")
+	}
+	return nil
+}
+
+// BlindOrder takes seats listed from the button's left, and lists them from the
+// small blind. Of two, that is the button.
+func BlindOrder(seats []int) []int {
+	if len(seats) == 2 {
+		return []int{seats[1], seats[0]}
+	}
+	return seats
+}
