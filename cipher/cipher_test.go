@@ -198,6 +198,19 @@ func TestPermutations(t *testing.T) {
 	}
 }
 
+func TestPermutationsComposeAndInvert(t *testing.T) {
+	random := rand.NewChaCha8([32]byte{})
+	for _, n := range []int{0, 1, 2, 7, 52} {
+		p, q := cipher.DrawPermutation(random, n), cipher.DrawPermutation(random, n)
+		first, second, both, inverse := p.Indices(), q.Indices(), p.Then(q).Indices(), p.Inverse().Indices()
+		for i := range n {
+			if both[i] != first[second[i]] || inverse[first[i]] != uint64(i) {
+				t.Fatalf("%v then %v is %v, and the first's inverse is %v", first, second, both, inverse)
+			}
+		}
+	}
+}
+
 func Example() {
 	g := ristretto255.New()
 	tokens, alice, bob := cipher.NewTokens(g, 52), cipher.NewKey(g), cipher.NewKey(g)

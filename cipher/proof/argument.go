@@ -1,6 +1,8 @@
 package proof
 
 import (
+	"errors"
+	"fmt"
 	"io"
 
 	"example.com/mentalpoker/group"
@@ -49,10 +51,14 @@ func (sh *Shuffler) Prove(c Context, s Statement, w Witness) []byte {
 	return sh.scheme.Prove(t, s, w, t.nonces(w))
 }
 
-// Verify returns an error unless the proof shows s, in this context.
+// Verify returns ErrInvalid unless the proof shows s, in this context.
 func (sh *Shuffler) Verify(c Context, s Statement, proof []byte) error {
 	if err := s.check(2, sh.maxCards); err != nil {
 		return err
 	}
-	return sh.scheme.Verify(newTranscript(c, sh.name, s), s, proof)
+	err := sh.scheme.Verify(newTranscript(c, sh.name, s), s, proof)
+	if err != nil && !errors.Is(err, ErrInvalid) {
+		return fmt.Errorf("%w: %w", ErrInvalid, err)
+	}
+	return err
 }

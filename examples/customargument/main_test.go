@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"example.com/mentalpoker/cipher/proof"
+	"example.com/mentalpoker/cipher/proof/prooftest"
 	"example.com/mentalpoker/examples/internal/exampletest"
 	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/group"
@@ -28,6 +29,8 @@ func TestDeals(t *testing.T) {
 		t.Errorf("got:\n%s", output)
 	}
 }
+
+func TestConformance(t *testing.T) { prooftest.Run(t, ristretto255.New(), cutAndChoose{}) }
 
 func TestFalseShufflesAreCaught(t *testing.T) {
 	for _, kind := range []protocoltest.Kind{protocoltest.DuplicateCard, protocoltest.ForeignCard, protocoltest.WrongKey} {
@@ -76,7 +79,7 @@ func (z zeroProver) Prove(t *proof.Transcript, s proof.Statement, _ proof.Witnes
 	return zeros.Append(challenge(t))
 }
 
-func TestForgedAndMalformedProofsAreRefused(t *testing.T) {
+func TestAnswersOfZeroAreRefused(t *testing.T) {
 	g := ristretto255.New()
 	place := proof.Context{Group: g}
 	unrelated := proof.Statement{
@@ -84,9 +87,7 @@ func TestForgedAndMalformedProofsAreRefused(t *testing.T) {
 		In: g.Hash("in", []byte{0}, []byte{1}), Out: g.Hash("out", []byte{0}, []byte{1}),
 	}
 	forged := proof.NewShuffler(g, zeroProver{}, 2).Prove(place, unrelated, proof.Witness{X: g.Field().Uint(2)})
-	for _, message := range [][]byte{forged, nil, forged[:5], forged[1:], append(forged, 0)} {
-		if err := proof.NewShuffler(g, cutAndChoose{}, 2).Verify(place, unrelated, message); !errors.Is(err, proof.ErrInvalid) {
-			t.Errorf("a proof of %d bytes: got %v", len(message), err)
-		}
+	if err := proof.NewShuffler(g, cutAndChoose{}, 2).Verify(place, unrelated, forged); !errors.Is(err, proof.ErrInvalid) {
+		t.Errorf("got %v", err)
 	}
 }
