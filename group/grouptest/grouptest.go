@@ -29,15 +29,19 @@ func Run(t *testing.T, g group.Group) {
 		{"Hash", suite.hash}, {"Encoding", suite.encoding}, {"Strictness", suite.strictness},
 		{"Vectors", suite.vectors}, {"MultiExp", suite.multiExp}, {"Concurrency", suite.concurrency},
 	} {
-		t.Run(test.name, func(t *testing.T) { test.run(suite{t, g, g.Field(), rand.NewChaCha8([32]byte{})}) })
+		t.Run(test.name, func(t *testing.T) { test.run(newSuite(t, g)) })
 	}
 }
 
 type suite struct {
-	*testing.T
+	testing.TB
 	g      group.Group
 	f      *group.Field
 	random *rand.ChaCha8
+}
+
+func newSuite(t testing.TB, g group.Group) suite {
+	return suite{t, g, g.Field(), rand.NewChaCha8([32]byte{})}
 }
 
 func (s suite) elements(n int) group.Elements {
@@ -64,10 +68,10 @@ func (s suite) info() {
 		s.Errorf("implausible %+v for an order of %d bits", info, q.BitLen())
 	}
 	if one := big.NewInt(1); new(big.Int).Exp(big.NewInt(3), new(big.Int).Sub(q, one), q).Cmp(one) != 0 {
-		s.Error("the order is not prime")
+		s.Errorf("the order is not prime")
 	}
 	if s.g.Generator().Equal(s.g.Identity()) {
-		s.Error("the generator is the identity")
+		s.Errorf("the generator is the identity")
 	}
 }
 
@@ -77,7 +81,7 @@ func (s suite) laws() {
 	s.same("(a·b)·c = a·(b·c)", a.Mul(b).Mul(c), a.Mul(b.Mul(c)))
 	s.same("a·1 = a", a.Mul(s.g.Identity()), a)
 	if a.Equal(b) || a.Equal(s.g.Concat(a, a)) || s.g.Concat(b, a).Equal(s.g.Concat(a, a)) {
-		s.Error("different vectors are Equal")
+		s.Errorf("different vectors are Equal")
 	}
 }
 
@@ -105,7 +109,7 @@ func (s suite) hash() {
 		seen[string(encoding)] = true
 	}
 	if len(seen) != all.Len() {
-		s.Error("hashes collide, ignore the domain or run it into the message")
+		s.Errorf("hashes collide, ignore the domain or run it into the message")
 	}
 }
 
@@ -120,6 +124,16 @@ func (s suite) encoding() {
 		clear(b) // neither vector may alias the caller's bytes
 		s.same("a round trip", decoded, v)
 		s.same("decoded arithmetic", decoded.Mul(v), v.Mul(v))
+	}
+
+	// One number in 256 has a leading zero byte, which is easily dropped.
+	v := s.elements(1)
+	for v.Len() < 2048 {
+		v = s.g.Concat(v, v.Mul(s.elements(1).Gather(make([]int, v.Len()))))
+	}
+	decoded, err := s.g.Decode(v.Append(nil), v.Len())
+	if err != nil || !decoded.Equal(v) {
+		s.Errorf("some elements do not survive Encode and Decode (%v): are short numbers padded to the full width?", err)
 	}
 }
 
@@ -149,9 +163,14 @@ func (s suite) strictness() {
 		if _, inBatch := s.g.Decode(slices.Concat(good, b, good), 3); (err == nil) != (inBatch == nil) {
 			s.Errorf("decoding %x: %v alone, but %v in a batch", b, err, inBatch)
 		}
-		if err == nil {
-			s.same("re-encoding", e.Mul(s.g.Identity()), e)
-			s.same("membership", e.Exp(s.f.Uint(1).Neg()).Mul(e), s.g.Identity())
+		if err != nil {
+			continue
+		}
+		if !e.Exp(s.f.Uint(1).Neg()).Mul(e).Equal(s.g.Identity()) {
+			s.Fatalf("Decode accepts %x, which is outside the group: its qth power is not the identity", b)
+		}
+		if again := e.Mul(s.g.Identity()).Append(nil); !bytes.Equal(again, b) {
+			s.Fatalf("Decode accepts %x, which is a second encoding of %x", b, again)
 		}
 	}
 }
