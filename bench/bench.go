@@ -132,11 +132,10 @@ func (p Plan) subjects() (subjects []*subject, err error) {
 		if c.Game != nil {
 			s.script = c.Game.script
 		}
-		key := s.String() + "\x00" + config.Argument.Name()
-		if seen[key] {
+		if seen[s.String()] {
 			return nil, fmt.Errorf("%s is listed twice", s)
 		}
-		seen[key], subjects = true, append(subjects, s)
+		seen[s.String()], subjects = true, append(subjects, s)
 	}
 	return subjects, nil
 }

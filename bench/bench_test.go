@@ -167,7 +167,7 @@ func TestAUsersGroupAndArgument(t *testing.T) {
 		Players: []int{2}, Decks: []int{9},
 	}.Cases()})
 	plain, longer := results[0], results[1]
-	if extra := longer.Phases[1].Bytes - plain.Phases[1].Bytes; extra != 200 || longer.Group != "mine" || longer.Argument != "padded" {
+	if extra := longer.Phases[1].Bytes - plain.Phases[1].Bytes; extra != 200 || longer.ProofBytes != 100+32*(7+19) || longer.Group != "mine" || longer.Argument != "padded" {
 		t.Errorf("%s with %s adds %d bytes", longer.Group, longer.Argument, extra)
 	}
 }

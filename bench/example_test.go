@@ -4,10 +4,17 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"os"
+	"time"
 
 	"example.com/mentalpoker/bench"
+	"example.com/mentalpoker/bench/report"
+	"example.com/mentalpoker/cipher/proof"
+	"example.com/mentalpoker/game/gin"
 	"example.com/mentalpoker/group"
+	"example.com/mentalpoker/group/circl"
 	"example.com/mentalpoker/group/ristretto255"
+	"example.com/mentalpoker/protocol"
 )
 
 func ExampleRun() {
@@ -22,4 +29,41 @@ func ExampleRun() {
 	// Output:
 	// 2 players: 10 messages in 9 hops
 	// 4 players: 20 messages in 17 hops
+}
+
+// The times vary, so this example is compiled but not run.
+func ExampleSweep() {
+	myGroup, myArgument := circl.P256(), proof.BayerGroth{}
+
+	sweep := bench.Sweep{
+		Groups:    []group.Group{ristretto255.New(), myGroup},
+		Arguments: []proof.Argument{myArgument},
+		Players:   []int{2, 6},
+	}
+	measured, err := bench.Run(context.Background(), bench.Plan{Cases: sweep.Cases(), Budget: 20 * time.Second})
+	if err != nil {
+		log.Print(err) // measured still holds whatever came before
+	}
+	if err := report.Table(os.Stdout, measured); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func ExampleNewGame() {
+	oneHand := gin.Match{Target: gin.UsualTarget, Hands: 1}
+	rummy := bench.NewGame("gin", oneHand.Play, func(int) protocol.Seat { return protocol.Seat{Player: gin.Bot{}} })
+	plan := bench.Plan{Cases: []bench.Case{{Game: rummy, Players: 2}}, Network: &bench.Network{Latency: 25 * time.Millisecond}}
+
+	plan.Runs = 1
+	measured, err := bench.Run(context.Background(), plan)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, phase := range measured.Results[0].Phases {
+		fmt.Println(phase.Name)
+	}
+	// Output:
+	// open
+	// play
+	// close
 }

@@ -75,6 +75,8 @@ type Result struct {
 	// Showdown mode has neither.
 	Prove  Estimate `json:"prove,omitzero"`
 	Verify Estimate `json:"verify,omitzero"`
+	// ProofBytes is the length of that proof.
+	ProofBytes int `json:"proof_bytes,omitzero"`
 	// Strip takes a seat's lock off the board and the others' cards, with any proof.
 	Strip Estimate `json:"strip,omitzero"`
 

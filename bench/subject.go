@@ -42,7 +42,7 @@ type table struct {
 
 func (s *subject) String() string {
 	c := s.config
-	return fmt.Sprintf("%s, %d players, %d cards, %s %s", c.Group.Info().Name, c.Seats, c.Cards, c.Mode, c.Game)
+	return fmt.Sprintf("%s, %d players, %d cards, %s %s, %s", c.Group.Info().Name, c.Seats, c.Cards, c.Mode, c.Game, c.Argument.Name())
 }
 
 func (s *subject) begun() bool { return len(s.encrypt.samples) > 0 }
@@ -117,6 +117,9 @@ func (s *subject) result() Result {
 		Setting: Setting{s.config.Game, s.config.Argument.Name(), s.config.Mode.String(), s.config.Seats, s.config.Cards},
 		Encrypt: estimate(s.encrypt.samples), Strip: estimate(s.strip.samples),
 		Prove: estimate(s.prove.samples), Verify: estimate(s.verify.samples),
+	}
+	if s.config.Mode == protocol.Proved {
+		r.ProofBytes = s.moves.ProofSize()
 	}
 	if len(s.tables) == 0 {
 		return r

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	caseColumns    = "group security_bits constant_time code_path game argument mode players deck kind name"
+	caseColumns    = "group security_bits constant_time code_path game argument mode players deck proof_bytes kind name"
 	timeColumns    = "median_ns low_ns high_ns confidence runs"
 	costColumns    = "per_seat_ns per_seat_low_ns per_seat_high_ns busiest_seat_ns allocations allocated_bytes powers secret_terms public_terms products hashes decodings bytes messages hops"
 	machineColumns = "model_latency_ns model_bandwidth_bits_per_second partial clock cpu os arch go commit"
@@ -35,7 +35,7 @@ func CSV(w io.Writer, r bench.Report) error {
 			}
 			rows = append(rows, slices.Concat([]string{
 				inert(result.Group), whole(result.SecurityBits), strconv.FormatBool(result.ConstantTime), inert(result.Path),
-				inert(result.Game), inert(result.Argument), result.Mode, whole(result.Players), whole(result.Deck), kind, name,
+				inert(result.Game), inert(result.Argument), result.Mode, whole(result.Players), whole(result.Deck), whole(result.ProofBytes), kind, name,
 			}, interval(e), []string{strconv.FormatFloat(e.Confidence, 'f', 4, 64), whole(e.Runs)}, cost, stamp))
 		}
 		for _, m := range movesOf(result) {

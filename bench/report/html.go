@@ -27,6 +27,7 @@ func HTML(w io.Writer, r bench.Report) error {
 	if err != nil {
 		return err
 	}
+	r = contestants(r)
 	content := page{Machine: describeMachine(r.Machine), Advice: advice(r), Summary: summary(r), Network: network(r), Phases: phases(r)}
 	if r.Partial {
 		content.Partial = partialNote

@@ -11,10 +11,10 @@ import (
 	"example.com/mentalpoker/bench/internal/chart"
 )
 
-// SVG writes the main plot: the groups of the first setting, by the time and the
-// bytes of a whole deal.
+// SVG writes the main plot: the groups and arguments of the first setting, by the
+// time and the bytes of a whole deal.
 func SVG(w io.Writer, r bench.Report) error {
-	p := newPlotter(r)
+	p := newPlotter(contestants(r))
 	if len(p.results) == 0 {
 		return errors.New("no deal was finished, so there is nothing to plot")
 	}

@@ -61,6 +61,19 @@ func partition[K comparable](results []bench.Result, key func(bench.Result) K) (
 	return parts
 }
 
+// contestants makes each pair of a group and an argument a row of its own if the
+// report has several arguments, so that they meet in one table and one plot.
+func contestants(r bench.Report) bench.Report {
+	if len(partition(r.Results, func(r bench.Result) string { return r.Argument })) < 2 {
+		return r
+	}
+	r.Results = slices.Clone(r.Results)
+	for i, result := range r.Results {
+		r.Results[i].Group, r.Results[i].Argument = result.Group+" / "+result.Argument, ""
+	}
+	return r
+}
+
 func bySetting(results []bench.Result) [][]bench.Result {
 	return partition(results, func(r bench.Result) bench.Setting { return r.Setting })
 }
@@ -89,9 +102,9 @@ func describeSetting(s bench.Setting) string {
 
 // describeRules words all of a setting but its sizes.
 func describeRules(s bench.Setting) string {
-	rules := "proved with " + printable(s.Argument)
-	if s.Mode == protocol.Showdown.String() {
-		rules = "showdown mode"
+	rules := s.Mode + " mode"
+	if s.Mode == protocol.Proved.String() && s.Argument != "" {
+		rules = "proved with " + printable(s.Argument)
 	}
 	if ownGame(s) {
 		rules += ", playing " + printable(s.Game)
@@ -133,14 +146,25 @@ func median(e bench.Estimate) string {
 	return nanoseconds(float64(e.Median))
 }
 
-// spread gives the farther end of the interval, and a star if it is short of 95%.
+// thin reports whether an estimate has too few runs for a 95% interval.
+func thin(e bench.Estimate) bool { return e.Runs > 0 && e.Confidence < 0.95 }
+
+// starred is median for a figure whose interval is not shown beside it.
+func starred(e bench.Estimate) string {
+	if thin(e) {
+		return "*" + median(e)
+	}
+	return median(e)
+}
+
+// spread gives the farther end of the interval, and a star if it is thin.
 func spread(e bench.Estimate) string {
 	if e.Runs < 2 {
 		return absent
 	}
 	far := max(e.High-e.Median, e.Median-e.Low)
 	s := fmt.Sprintf("±%.0f%%", math.Ceil(100*float64(far)/float64(max(e.Median, time.Nanosecond))))
-	if e.Confidence < 0.95 {
+	if thin(e) {
 		s += "*"
 	}
 	return s

@@ -34,7 +34,7 @@ func sample() bench.Report {
 		result("weak", 112, true, 6, 52, 50*ms), result("fast", 128, true, 6, 52, 20*ms),
 		result("strong", 192, false, 6, 52, 200*ms), result(awkward, 152, true, 6, 52, 300*ms),
 		result("fast", 128, true, 2, 52, 3*ms), result("fast", 128, true, 6, 104, 35*ms),
-		{Group: "cut short", Encrypt: bench.Estimate{Median: ms, Runs: 1}},
+		{Group: "cut short", Setting: bench.Setting{Argument: awkward}, Encrypt: bench.Estimate{Median: ms, Runs: 1}},
 	}}
 }
 
@@ -63,6 +63,19 @@ func TestTable(t *testing.T) {
 	if strings.Contains(text, "\x1b") || strings.Contains(text, "security: weak") {
 		t.Error(text)
 	}
+}
+
+func TestArgumentsMeetInOneTableAndPlot(t *testing.T) {
+	r := bench.Report{Results: []bench.Result{result("curve", 128, true, 6, 52, time.Second), result("curve", 128, true, 6, 52, time.Millisecond)}}
+	for i, name := range []string{"slow", "quick"} {
+		r.Results[i].Argument, r.Results[i].Game, r.Results[i].ProofBytes = name, "snap", 3584
+	}
+	text := written(t, Table, r)
+	contains(t, text, "proved mode, playing snap", "security: curve / quick.", "*1 ms", "3.58 kB", "the whole game")
+	if strings.Count(text, "WHOLE DEAL") != 1 {
+		t.Error(text)
+	}
+	contains(t, written(t, SVG, r), "curve / slow", "curve / quick")
 }
 
 func TestHTML(t *testing.T) {

@@ -26,25 +26,30 @@ type section struct {
 }
 
 func summary(r bench.Report) section {
-	s := section{Title: "Groups side by side"}
+	s := section{Title: "Side by side"}
+	anyThin := false
 	for _, results := range bySetting(r.Results) {
 		t := table{Title: describeSetting(results[0].Setting), Labels: 4, Head: []string{
-			"group", "security", "const. time", "code path", "encrypt", "prove", "verify", "strip", "whole deal", "95% CI", "runs", "bytes",
+			"group", "security", "const. time", "code path", "encrypt", "prove", "verify", "strip", "proof", "whole deal", "95% CI", "runs", "bytes",
 		}}
 		for _, result := range results {
-			constant, bytes := "no", absent
+			constant, proof, bytes := "no", absent, absent
 			if result.ConstantTime {
 				constant = "yes"
+			}
+			if result.ProofBytes > 0 {
+				proof = byteSize(float64(result.ProofBytes))
 			}
 			if dealt(result) {
 				bytes = byteSize(float64(result.Deal.Bytes))
 			}
 			row := []string{printable(result.Group), whole(result.SecurityBits) + " bits", constant, printable(result.Path)}
 			for _, m := range movesOf(result) {
-				row = append(row, median(m.time))
+				row, anyThin = append(row, starred(m.time)), anyThin || thin(m.time)
 			}
 			deal := result.Deal.CPU
-			t.Rows = append(t.Rows, append(row, median(deal), spread(deal), whole(deal.Runs), bytes))
+			t.Rows = append(t.Rows, append(row, proof, median(deal), spread(deal), whole(deal.Runs), bytes))
+			anyThin = anyThin || thin(deal)
 		}
 		s.Tables = append(s.Tables, t)
 	}
@@ -58,11 +63,11 @@ func summary(r bench.Report) section {
 		played += ", unless a game is named"
 	}
 	s.Notes = []string{
-		fmt.Sprintf("Medians of %s on one core. Encrypt, prove (a shuffle), verify and strip are one seat's move.", r.Machine.Clock),
+		fmt.Sprintf("Medians of %s on one core. Encrypt, prove (a shuffle), verify and strip are one seat's move, and proof is a shuffle's.", r.Machine.Clock),
 		fmt.Sprintf("A whole deal sums all seats, from opening to closing: %s.", played),
 	}
-	if slices.ContainsFunc(r.Results, func(r bench.Result) bool { return dealt(r) && r.Deal.CPU.Confidence < 0.95 }) {
-		s.Notes = append(s.Notes, "A 95% interval needs six runs; with fewer, * marks their range. A larger budget gives more runs.")
+	if anyThin {
+		s.Notes = append(s.Notes, "* marks under six runs, too few for a 95% interval; their range stands in. A larger budget gives more.")
 	}
 	return s
 }

@@ -11,8 +11,9 @@ import (
 
 const partialNote = "The run was cut short. This is what it had measured."
 
-// Table writes the groups side by side, which to choose, and any network model.
+// Table writes the groups and arguments side by side, which to choose, and any network model.
 func Table(w io.Writer, r bench.Report) error {
+	r = contestants(r)
 	var b strings.Builder
 	fmt.Fprintln(&b, describeMachine(r.Machine))
 	if r.Partial {

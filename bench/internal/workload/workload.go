@@ -57,10 +57,15 @@ func (m *Moves) Shuffle() []byte {
 	return append(s.Out.Append(s.Y.Append(nil)), m.shuffler.Prove(m.context, s, w)...)
 }
 
+// ProofSize returns the length of the shuffle's proof.
+func (m *Moves) ProofSize() int {
+	return len(m.message) - (m.cards.Len()+1)*m.context.Group.Info().ElementSize
+}
+
 // Verify decodes and checks another seat's shuffle.
 func (m *Moves) Verify() error {
 	g, n := m.context.Group, m.cards.Len()
-	cut := (n + 1) * g.Info().ElementSize
+	cut := len(m.message) - m.ProofSize()
 	sent, err := g.Decode(m.message[:cut], n+1)
 	if err != nil {
 		return err
