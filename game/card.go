@@ -46,7 +46,10 @@ const (
 	suitOutline = "♧♢♡♤"
 )
 
+// String returns one of 23456789TJQKA.
 func (r Rank) String() string { return rankLetters[r : r+1] }
+
+// String returns one of cdhs.
 func (s Suit) String() string { return suitLetters[s : s+1] }
 
 // Symbol returns one of ♣♦♥♠.

@@ -82,6 +82,7 @@ type Dealt struct {
 	Void error `json:"-"`
 }
 
+// String words what is public of the hand.
 func (d Dealt) String() string {
 	if d.Void != nil {
 		return fmt.Sprintf("hand %d is void: %v", d.Number, d.Void)

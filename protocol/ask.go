@@ -66,8 +66,8 @@ func (t *Table) Ask(ctx context.Context, seat int, question Question) (Move, err
 	if err := t.need(seat); err != nil {
 		return nil, err
 	}
-	if _, secret := question.(Arrangement); secret {
-		return nil, refuse("asking would publish an arrangement; use Arrange")
+	if err := checkAskable(question); err != nil {
+		return nil, err
 	}
 	var answer Move
 	var plan *strip
@@ -78,11 +78,11 @@ func (t *Table) Ask(ctx context.Context, seat int, question Question) (Move, err
 			if answer, err = t.consult(ctx, question); err != nil {
 				return nil, err
 			}
-			if body, err = answer.encode(); err != nil {
-				return nil, illegal(err)
+			if body, err = answer.encode(); err == nil {
+				plan, err = t.checkAnswer(seat, question, answer)
 			}
-			if plan, err = t.checkAnswer(seat, question, answer); err != nil {
-				return nil, err
+			if err != nil {
+				return nil, fmt.Errorf("the player of seat %d, answering a %T: %w", seat, question, err)
 			}
 			return append(body, plan.move.make()...), nil
 		},
@@ -161,7 +161,7 @@ var errMoveSize = fmt.Errorf("a move is at most %d numbers of 32 bits", MaxCards
 
 func (m Move) encode() ([]byte, error) {
 	if len(m) > MaxCards || slices.ContainsFunc(m, func(n int) bool { return n < math.MinInt32 || n > math.MaxInt32 }) {
-		return nil, errMoveSize
+		return nil, illegal(errMoveSize)
 	}
 	var b cryptobyte.Builder
 	b.AddUint16(uint16(len(m)))

@@ -33,7 +33,7 @@ func (c *chain) await(ctx context.Context, seat int, mover composer) (wire.Messa
 		switch {
 		case err != nil && !quiet:
 			return m, err
-		case !quiet && c.decides(&m, seat):
+		case c.decides(&m, seat):
 			return m, nil
 		case !c.speaks():
 			continue

@@ -101,7 +101,7 @@ func (t *Table) newCard(d *deck, slot int, s sealed, p past) *card {
 // have many decks, but cards of different decks cannot be shuffled together.
 func (t *Table) NewDeck(n int) (Pile, error) {
 	if n < 1 || n > t.config.Cards {
-		return nil, refuse("a deck at this table has from 1 to %d cards, not %d", t.config.Cards, n)
+		return nil, refuse("a deck has from 1 to Config.Cards cards, which here is %d, not %d", t.config.Cards, n)
 	}
 	t.begin()
 	d, pile := &deck{t, make([]*card, n)}, make(Pile, n)
@@ -157,7 +157,7 @@ func (t *Table) name(cards []Card) ([]*card, error) {
 		case c == nil || c.deck.table != t:
 			return nil, refuse("%v is not of this table", handle)
 		case c.retired || !c.current() && !t.abandoned(c):
-			return nil, refuse("%v is dead", handle)
+			return nil, refuse("%v is dead: it was mucked, shuffled or mixed into a new pile, or its hand has ended", handle)
 		case c.naming == t.namings:
 			return nil, refuse("%v is named twice", handle)
 		}

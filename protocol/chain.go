@@ -33,7 +33,7 @@ type chain struct {
 	bytes   int64
 }
 
-// read returns the next entry as a message, which has no bytes if it is junk.
+// read returns the next entry as a message, or the zero one, on no head, if it is junk.
 func (c *chain) read(ctx context.Context, wait time.Duration) (wire.Message, error) {
 	entry, err := c.log.Next(ctx, wait)
 	ended := errors.Is(err, io.EOF)
@@ -67,8 +67,7 @@ func (c *chain) patience() time.Duration {
 
 // authentic reports whether m is on the present head, and signed by a seat that is not out.
 func (c *chain) authentic(m *wire.Message) bool {
-	return m.Bytes != nil && m.Head == c.head && m.Seat < len(c.roster) && c.out[m.Seat] == nil &&
-		m.Verify(c.roster[m.Seat].Key, c.own())
+	return m.Head == c.head && m.Seat < len(c.roster) && c.out[m.Seat] == nil && m.Verify(c.roster[m.Seat].Key, c.own())
 }
 
 func (c *chain) own() []byte {

@@ -15,13 +15,17 @@ type Recipients func(i int, inHand []int) int
 // RoundRobin deals a card at a time to each seat in the hand.
 func RoundRobin(i int, inHand []int) int { return inHand[i%len(inHand)] }
 
-// To deals a card at a time to each of the given recipients, of which there must be one.
+// To deals a card at a time to each of the given recipients. It panics if there are none.
 func To(recipients ...int) Recipients {
+	if len(recipients) == 0 {
+		panic("protocol: a deal to no recipients")
+	}
 	return func(i int, _ []int) int { return RoundRobin(i, recipients) }
 }
 
-// Deal gives out cards that nobody holds, and returns them by seat. It takes one
-// message from each seat, however many cards and recipients there are.
+// Deal gives out cards that nobody holds, and returns the same handles sorted by
+// seat; those dealt to [Everyone] are in no seat's pile. It takes one message from
+// each seat, however many cards and recipients there are.
 //
 // A seat that is outside the hand when the deal ends gets an empty pile, and the
 // cards that were meant for it are out of play.

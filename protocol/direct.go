@@ -76,7 +76,7 @@ func (t *Table) commit(ctx context.Context, cards []*card, copies []*sealed) err
 			if c.holder, c.absent = nobody, (seatSet{}); !wasUp {
 				opened = append(opened, c)
 			}
-		case c.holder == t.chain.seat && c.holder >= 0 && c.locked == only(c.holder):
+		case c.holder >= 0 && c.holder == t.chain.seat && c.locked == only(c.holder):
 			mine = append(mine, c)
 		}
 	}

@@ -43,6 +43,7 @@ type Step struct {
 	Cards int
 }
 
+// String words the step, as in "step 8: seat 2: shuffle 52".
 func (s Step) String() string {
 	if s.Cards == 0 {
 		return fmt.Sprintf("step %d: seat %d: %s", s.Number, s.Seat, s.Action)
@@ -70,11 +71,13 @@ type Fault struct {
 	Reason error
 }
 
+// Error names the seat, the cause, the step and the reason.
 func (f *Fault) Error() string {
 	verb := map[Cause]string{Cheated: "cheated", TimedOut: "timed out", Left: "left"}[f.Cause]
 	return fmt.Sprintf("seat %d %s at step %d (%s): %v", f.Seat, verb, f.Number, f.Action, f.Reason)
 }
 
+// String returns Error.
 func (f *Fault) String() string { return f.Error() }
 
 // Unwrap returns the reason.

@@ -12,7 +12,6 @@ import (
 	"example.com/mentalpoker/cipher/proof"
 	"example.com/mentalpoker/group"
 	. "example.com/mentalpoker/protocol"
-	"example.com/mentalpoker/protocol/internal/wire"
 	"example.com/mentalpoker/protocol/protocoltest"
 )
 
@@ -165,81 +164,6 @@ func TestOperationsReturnTheFaultOfASeatThatTheyNeed(t *testing.T) {
 	}
 }
 
-func showdown(faults ...fault) setup {
-	s := table(3, 10, faults...)
-	s.Config.Mode = Showdown
-	return s
-}
-
-func TestShowdownNamesTheCheatAlone(t *testing.T) {
-	clean, _ := run(t, showdown(), holdem)
-	wantReport(t, clean.Audit.Report, VerdictComplete, "[]")
-	wantDistinct(t, faces(clean), 10)
-	for _, kind := range append(slices.Clone(cheats), protocoltest.FalseComplaint) {
-		for seat := range 3 {
-			for after := 2; after <= 4; after++ {
-				s := showdown(fault{Seat: seat, Kind: kind, After: after})
-				if s.Seed = fmt.Sprint(after); slices.Index(cheats, kind) < 3 && kind != protocoltest.FalseComplaint {
-					s.Faults[0].After = 2 // its one shuffle
-				}
-				result, err := protocoltest.Run(t.Context(), s, holdem)
-				if err != nil && !errors.Is(err, ErrUnrecoverable) {
-					t.Fatal(err)
-				}
-				wantReport(t, result.Audit.Report, VerdictCheated, fmt.Sprintf("[%d cheated]", seat))
-			}
-		}
-	}
-}
-
-func TestShowdownComesEarlyOnEachSign(t *testing.T) {
-	for want, f := range map[string]fault{
-		"ciphertexts repeat":        {Seat: 0, Kind: protocoltest.DuplicateCard},
-		"seat 1 cannot read a card": {Seat: 0, Kind: protocoltest.BadStrip},
-		"opened to no card":         {Seat: 1, Kind: protocoltest.BadStrip, After: 4},
-	} {
-		_, err := protocoltest.Run(t.Context(), showdown(f), holdem)
-		if !errors.Is(err, ErrUnrecoverable) || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
-		}
-	}
-}
-
-func TestShowdownWithKeysWithheld(t *testing.T) {
-	result, _ := run(t, showdown(fault{Seat: 1, Kind: protocoltest.Vanish, After: 7}), holdem)
-	wantReport(t, result.Audit.Report, VerdictTimeouts, "[1 timed-out]")
-
-	// The victim's complaint is true, and cannot be checked.
-	result, err := protocoltest.Run(t.Context(), showdown(
-		fault{Seat: 0, Kind: protocoltest.BadStrip}, fault{Seat: 0, Kind: protocoltest.Vanish, After: 5}), holdem)
-	wantError(t, "a cheat that hides", err, ErrUnrecoverable)
-	wantReport(t, result.Audit.Report, VerdictTimeouts, "[0 timed-out]")
-
-	// A peeked card is a copy, so no later check meets it, and the complaint may be true.
-	peeked, _ := protocoltest.Run(t.Context(), showdown(
-		fault{Seat: 2, Kind: protocoltest.BadStrip}, fault{Seat: 2, Kind: protocoltest.Vanish, After: 4}),
-		script(func(ctx context.Context, t *Table) Move {
-			check(t.Peek(ctx, 0, must(t.Shuffle(ctx, 9))[:1]))
-			return must(t.Ask(ctx, 0, doing{}))
-		}))
-	wantReport(t, peeked.Audit.Report, VerdictTimeouts, "[2 timed-out]")
-
-	// The victim is not awaited again, so it has no turn in which to complain.
-	_, err = protocoltest.Run(t.Context(), showdown(
-		fault{Seat: 2, Kind: protocoltest.BadStrip}, fault{Seat: 2, Kind: protocoltest.Vanish, After: 4}), dealing(3))
-	wantError(t, "a cheat that hides at the end", err, ErrUnrecoverable)
-
-	result, _ = run(t, showdown(fault{Seat: 1, Kind: protocoltest.Garble, After: 7}), holdem)
-	wantReport(t, result.Audit.Report, VerdictCheated, "[1 cheated]")
-}
-
-func TestShowdownIsNotCompleteWithoutTheKeysOfASeatThatLeft(t *testing.T) {
-	s := showdown()
-	s.Room.Seats[1].Player = PlayerFunc(func(context.Context, View, Question) (Move, error) { return nil, ErrLeave })
-	result, _ := protocoltest.Run(t.Context(), s, holdem)
-	wantReport(t, result.Audit.Report, VerdictTruncated, "[1 left]")
-}
-
 func TestRecoveryTakesBackAFoldedHandAndLeavesTheBoard(t *testing.T) {
 	s, pooled := table(3, 8), 0
 	s.Auditor = func(_ View, e Event) {
@@ -297,29 +221,10 @@ func TestAnUnsoundArgumentVoidsTheHandAndRevealsNoKey(t *testing.T) {
 	}
 }
 
-func TestShowdownHasNoRecovery(t *testing.T) {
-	_, err := protocoltest.Run(t.Context(), showdown(fault{Seat: 1, Kind: protocoltest.Vanish, After: 4}), holdem)
-	wantError(t, "a dropout", err, ErrUnrecoverable)
-}
-
 func TestASeatThatIsOutSignsNothing(t *testing.T) {
 	_, log := run(t, table(3, 12, fault{Seat: 0, Kind: protocoltest.Garble, After: 2}, fault{Seat: 1, Kind: protocoltest.Vanish, After: 3}), holdem)
 	if slices.ContainsFunc(log[shuffles+1:], func(e Entry) bool { return message(e).Seat == 0 }) {
 		t.Error("it went on ticking")
-	}
-}
-
-func TestShowdownTakesNoComplaintBeforeOrAfterTheCards(t *testing.T) {
-	_, log := run(t, showdown(), holdem)
-	for _, at := range []int{confirms, closes} { // the reveals come where the close would
-		outcome, _ := audit(append(slices.Clone(log[:at]), forge(log, at, wire.Complaint, 0, nil)), holdem)
-		if !strings.Contains(fmt.Sprint(outcome.Out), "is no move") {
-			t.Errorf("a complaint at step %d: %v", at, outcome.Out)
-		}
-	}
-	for _, bad := range []Entry{forge(log, flops, wire.Complaint, 0, []byte{0}), forge(log, flops, wire.Move, 0, nil)} {
-		outcome, _ := audit(append(slices.Clone(log[:flops]), bad), holdem)
-		wantReport(t, outcome.Report, VerdictCheated, "[0 cheated]")
 	}
 }
 

@@ -3,6 +3,7 @@ package protocol_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"testing"
 
 	. "example.com/mentalpoker/protocol"
@@ -55,4 +56,56 @@ func TestSeatsOutsideTheHandHoldNothing(t *testing.T) {
 		wantError(t, "dealing to nobody", err, ErrUnrecoverable)
 		return 0
 	}))
+}
+
+func TestTheZeroHandleIsNoCard(t *testing.T) {
+	if face, up := (Card{}).Face(); up || face != Unknown || fmt.Sprint(Card{}) != "no card" {
+		t.Errorf("it is %v, with the face %d", Card{}, face)
+	}
+	run(t, table(2, 4), script(func(ctx context.Context, tb *Table) int {
+		_, err := tb.Mix(ctx, 0, Pile{{}})
+		wantError(t, "mixing it", err, ErrRefused)
+		return 0
+	}))
+}
+
+func TestMisusePanicsByName(t *testing.T) {
+	pile := make(Pile, 2, 8)
+	for want, misuse := range map[string]func(){
+		"taking 3 cards from a pile of 2":  func() { pile.Take(3) },
+		"taking -1 cards from a pile of 2": func() { pile.Take(-1) },
+		"a deal to no recipients":          func() { To() },
+	} {
+		func() {
+			defer func() {
+				if got := fmt.Sprint(recover()); got != "protocol: "+want {
+					t.Errorf("got %q, want %q", got, want)
+				}
+			}()
+			misuse()
+		}()
+	}
+}
+
+func TestAQuestionWithNoAnswerIsTheGamesFault(t *testing.T) {
+	run(t, table(2, 4), script(func(ctx context.Context, tb *Table) int {
+		cards := must(tb.NewDeck(2))
+		for _, q := range []Question{Choice{}, Pick{From: cards, Min: 1}, Pick{From: cards, Min: 3, Max: 3}, Pick{Min: -1, Max: -1}} {
+			_, err := tb.Ask(ctx, 1, q)
+			wantError(t, fmt.Sprint(q), err, ErrRefused)
+		}
+		return 0
+	}))
+}
+
+func TestAFailedLogEndsEveryLaterOperation(t *testing.T) {
+	_, log := run(t, table(3, 12), holdem)
+	_, _ = audit(log[:7], func(ctx context.Context, tb *Table) (int, error) {
+		cards := must(tb.NewDeck(2))
+		_, err := tb.Shuffle(ctx, 12)
+		wantError(t, "shuffling", err, ErrTruncated)
+		wantError(t, "mucking", tb.Muck(cards...), ErrTruncated)
+		wantError(t, "ending the hand", tb.EndHand(ctx), ErrTruncated)
+		return 0, nil
+	})
 }

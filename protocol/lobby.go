@@ -116,7 +116,7 @@ func (k Known) resolve(terms wire.Terms) (config Config, err error) {
 	if i := slices.IndexFunc(k.Groups, func(g group.Group) bool { return g.Info().Name == terms.Group }); i >= 0 {
 		config.Group = k.Groups[i]
 	} else if config.Group, err = catalog.Lookup(terms.Group); err != nil {
-		return config, err
+		return config, fmt.Errorf("%w, or list it in protocol.Known", err)
 	}
 	if fingerprint(config.Group) != terms.GroupPrint {
 		return config, fmt.Errorf("the host has another group of the name %q", terms.Group)
@@ -124,7 +124,7 @@ func (k Known) resolve(terms wire.Terms) (config Config, err error) {
 	arguments := append(slices.Clip(k.Arguments), proof.BayerGroth{})
 	i := slices.IndexFunc(arguments, func(a proof.Argument) bool { return a.Name() == terms.Argument })
 	if i < 0 {
-		return config, fmt.Errorf("unknown shuffle argument %q", terms.Argument)
+		return config, fmt.Errorf("unknown shuffle argument %q: list it in protocol.Known", terms.Argument)
 	}
 	config.Argument = arguments[i]
 	return config, config.check()

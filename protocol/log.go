@@ -41,3 +41,20 @@ type Log interface {
 	// If ctx ends first, no entry is lost.
 	Next(ctx context.Context, wait time.Duration) (Entry, error)
 }
+
+// Recorded returns a log that gives record each entry as it is read, such as to
+// write a file. If record fails, reading does, so a seat stops and can resume.
+func Recorded(log Log, record func(Entry) error) Log { return recorded{log, record} }
+
+type recorded struct {
+	Log
+	record func(Entry) error
+}
+
+func (r recorded) Next(ctx context.Context, wait time.Duration) (Entry, error) {
+	entry, err := r.Log.Next(ctx, wait)
+	if err == nil {
+		err = r.record(entry)
+	}
+	return entry, err
+}

@@ -142,13 +142,15 @@ func (m *move) accept(body []byte, action Action) error {
 	if err != nil {
 		return err
 	}
-	if m.made == nil || !bytes.Equal(body, m.made) {
+	own := m.made != nil && bytes.Equal(body, m.made)
+	if !own {
 		if err := m.verify(statements, proofs); err != nil {
 			return err
 		}
 	}
 	if m.fresh {
-		m.to.y = statements[0].Y
+		// A copy, or the lock would keep the whole deck that it came with in memory.
+		m.to.y = t.config.Group.Concat(statements[0].Y)
 	}
 	for i, p := range m.parts {
 		for index, s := range p.cards {
@@ -160,7 +162,7 @@ func (m *move) accept(body []byte, action Action) error {
 		}
 	}
 	if t.config.Mode == Showdown {
-		t.keepEvidence(Step{t.chain.height, m.seat, action, m.cards}, m, statements)
+		t.keepEvidence(Step{t.chain.height, m.seat, action, m.cards}, m, statements, own)
 	}
 	return nil
 }

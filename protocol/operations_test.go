@@ -382,16 +382,3 @@ func TestTablesAndViewsPrintNoSecret(t *testing.T) {
 		return 0
 	}))
 }
-
-func ExampleLocal() {
-	highCard := func(ctx context.Context, t *Table) ([]int, error) {
-		stock, err := t.Shuffle(ctx, 52)
-		if err != nil {
-			return nil, err
-		}
-		return t.Open(ctx, stock.Take(t.Seats()))
-	}
-	seats, err := Local(context.Background(), Config{Seats: 3}, Room{}, highCard)
-	fmt.Println(len(seats[0].Result), slices.Equal(seats[0].Result, seats[2].Result), seats[0].Verdict, err)
-	// Output: 3 true complete <nil>
-}

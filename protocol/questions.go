@@ -7,6 +7,24 @@ import (
 	"example.com/mentalpoker/cipher"
 )
 
+// checkAskable refuses a ready-made question that no player could safely answer.
+// Asking it would get an honest seat timed out, or publish its secret.
+func checkAskable(question Question) error {
+	switch q := question.(type) {
+	case Choice:
+		if len(q.Options) == 0 {
+			return refuse("a Choice needs options")
+		}
+	case Pick:
+		if q.Min > min(q.Max, len(q.From)) || q.Max < 0 {
+			return refuse("nobody can pick from %d to %d of %d cards", q.Min, q.Max, len(q.From))
+		}
+	case Arrangement:
+		return refuse("asking would publish an arrangement; use Arrange")
+	}
+	return nil
+}
+
 // A Choice asks for one of some options. The move is its index alone.
 type Choice struct {
 	Prompt  string

@@ -212,3 +212,43 @@ func TestALogThatFailsCancelsThePlayer(t *testing.T) {
 	}, holdem)
 	wantError(t, "playing", err, errCutOff)
 }
+
+// A distant log has nothing ready for a reader that will not wait.
+type distant struct{ *scripted }
+
+func (l distant) Next(ctx context.Context, wait time.Duration) (Entry, error) {
+	if wait == 0 {
+		return Entry{}, ErrQuiet
+	}
+	return l.scripted.Next(ctx, wait)
+}
+
+func TestASeatWaitsForItsOwnPast(t *testing.T) {
+	log, states := stored(t)
+	closing := &store{state: states[len(states)-2]}
+	outcome, err := Play(t.Context(), must(Find(t.Context(), distant{&scripted{entries: log}}, Known{})), Seat{Store: closing}, holdem)
+	if err != nil || outcome.Verdict != VerdictComplete {
+		t.Errorf("%s: %v", outcome.Verdict, err)
+	}
+}
+
+func TestASeatThatCannotRecordStopsAndResumes(t *testing.T) {
+	log, states := stored(t)
+	full := errors.New("no space left")
+	var kept recording
+	play := func(room int) error {
+		kept = nil
+		l := Recorded(&scripted{entries: log}, func(e Entry) error {
+			if len(kept) == room {
+				return full
+			}
+			return kept.Record(e)
+		})
+		_, err := Play(t.Context(), must(Find(t.Context(), l, Known{})), Seat{Store: &store{state: states[len(states)-2]}}, holdem)
+		return err
+	}
+	wantError(t, "with room for five entries", play(5), full)
+	if err := play(len(log)); err != nil || len(kept) != len(log) {
+		t.Errorf("%d of %d entries: %v", len(kept), len(log), err)
+	}
+}

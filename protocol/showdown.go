@@ -24,7 +24,7 @@ type evidence struct {
 	unreadable bool
 }
 
-// A claim is a statement that came with no proof.
+// A claim is another's statement that came with no proof.
 type claim struct {
 	proof.Statement
 	step     Step
@@ -32,7 +32,7 @@ type claim struct {
 	shuffles bool
 }
 
-func (t *Table) keepEvidence(step Step, m *move, statements []proof.Statement) {
+func (t *Table) keepEvidence(step Step, m *move, statements []proof.Statement, own bool) {
 	h := &t.hand
 	if m.fresh {
 		if h.locks == nil {
@@ -41,7 +41,9 @@ func (t *Table) keepEvidence(step Step, m *move, statements []proof.Statement) {
 		h.locks[m.seat] = append(h.locks[m.seat], m.to)
 	}
 	for i, s := range statements {
-		h.claims = append(h.claims, claim{s, step, m.parts[i].from, m.to, m.shuffles})
+		if !own {
+			h.claims = append(h.claims, claim{s, step, m.parts[i].from, m.to, m.shuffles})
+		}
 		if out := slices.Sorted(slices.Values(t.encodings(s.Out))); len(slices.Compact(out)) < s.Out.Len() {
 			h.suspicion = fmt.Sprintf("ciphertexts repeat at step %d", step.Number)
 		}
@@ -171,7 +173,6 @@ func (t *Table) reveal(seat int) turn {
 }
 
 func (t *Table) checkClaim(c claim) error {
-	// A seat knows its own keys, but must judge as the others do.
 	if !t.hand.revealed.has(c.step.Seat) {
 		return nil
 	}

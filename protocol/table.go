@@ -75,7 +75,7 @@ func (t *Table) Name(seat int) string { return t.chain.roster[seat].Name }
 func (t *Table) Out(seat int) *Fault { return t.chain.out[seat] }
 
 // Foul puts a seat out as a cheat for breaking a rule that could only be checked
-// once its cards were open. Leaving or timing out first does not escape it.
+// once its cards were open, even if it has left or timed out since.
 func (t *Table) Foul(seat int, reason error) {
 	t.expel(&Fault{Step{Number: t.chain.height, Seat: seat, Action: Answering}, Cheated, reason})
 }

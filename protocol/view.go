@@ -38,6 +38,12 @@ func (v View) Faces(cards []Card) []int {
 // game tells. A resumed seat hears them all again.
 type Event = fmt.Stringer
 
+// A Note is an [Event] that is only text.
+type Note string
+
+// String returns the text.
+func (n Note) String() string { return string(n) }
+
 // An Observer is told each event, before the table goes on.
 type Observer func(View, Event)
 

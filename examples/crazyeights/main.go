@@ -6,16 +6,13 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"slices"
 
 	"example.com/mentalpoker/protocol"
 )
 
 func main() {
-	seats := slices.Repeat([]protocol.Seat{{Player: protocol.PlayerFunc(bot)}}, 6)
-	seats[0].Observer = narrate
-	config := protocol.Config{Seats: len(seats), Game: "crazy eights"}
-	outcomes, err := protocol.Local(context.Background(), config, protocol.Room{Seats: seats}, crazyEights)
+	room := protocol.Room{Player: protocol.PlayerFunc(bot), Seats: []protocol.Seat{{Observer: narrate}}}
+	outcomes, err := protocol.Local(context.Background(), protocol.Config{Seats: 6, Game: "crazy eights"}, room, crazyEights)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -6,14 +6,12 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"slices"
 
 	"example.com/mentalpoker/protocol"
 )
 
 func main() {
-	room := protocol.Room{Seats: slices.Repeat([]protocol.Seat{{Player: protocol.PlayerFunc(bot)}}, seats)}
-	room.Seats[0].Observer = narrate
+	room := protocol.Room{Player: protocol.PlayerFunc(bot), Seats: []protocol.Seat{{Observer: narrate}}}
 	outcomes, err := protocol.Local(context.Background(), protocol.Config{Seats: seats, Game: "hearts"}, room, hearts)
 	if err != nil {
 		log.Fatal(err)

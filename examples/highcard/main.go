@@ -29,8 +29,8 @@ func main() {
 
 // bot shows an eight or better.
 func bot(_ context.Context, view protocol.View, question protocol.Question) (protocol.Move, error) {
-	card := game.Card(view.Face(question.(protocol.Pick).From[0]))
-	if card.Rank() >= game.Eight {
+	card, seen := game.Standard().Seen(view, question.(protocol.Pick).From[0])
+	if seen && card.Rank() >= game.Eight {
 		return protocol.Move{0}, nil
 	}
 	return nil, nil

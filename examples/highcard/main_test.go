@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"slices"
 	"sync"
 	"testing"
 
@@ -29,7 +28,7 @@ func TestHighestCardShownWins(t *testing.T) {
 		}
 		run, err := protocoltest.Run(t.Context(), protocoltest.Setup{
 			Config: protocol.Config{Seats: 3},
-			Room:   protocol.Room{Seats: slices.Repeat([]protocol.Seat{{Player: protocol.PlayerFunc(bot)}}, 3)},
+			Room:   protocol.Room{Player: protocol.PlayerFunc(bot)},
 			Seed:   "high card",
 			Stack:  [][]int{{int(cards[0]), int(cards[1]), int(cards[2])}},
 			Faults: test.faults,

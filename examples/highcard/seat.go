@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/logfile"
@@ -31,16 +30,13 @@ func (p place) sit(ctx context.Context, player protocol.Player) (outcome protoco
 	defer func() { err = errors.Join(err, log.Close()) }()
 
 	var lobby *protocol.Lobby
-	if p.host {
-		lobby, err = protocol.Host(log, protocol.Config{Seats: 2, Game: gameName})
+	if config := (protocol.Config{Seats: 2, Game: gameName}); p.host {
+		lobby, err = protocol.Host(log, config)
 	} else {
-		lobby, err = protocol.Find(ctx, log, protocol.Known{})
+		lobby, err = protocol.Join(ctx, log, config)
 	}
 	if err != nil {
 		return outcome, err
-	}
-	if c := lobby.Config(); c.Game != gameName || c.Mode != protocol.Proved || c.Seats != 2 {
-		return outcome, fmt.Errorf("the table plays %q for %d in %v mode", c.Game, c.Seats, c.Mode)
 	}
 	return protocol.Play(ctx, lobby, protocol.Seat{Player: player, Store: state}, highCard)
 }

@@ -48,7 +48,7 @@ func readHeader(r io.Reader) (cursor, error) {
 		return cursor{}, fmt.Errorf("%w: the file is empty", ErrFormat)
 	case n < headerSize && bytes.HasPrefix(header(), b[:n]):
 		return cursor{}, fmt.Errorf("%w: the file is cut off inside its header", ErrFormat)
-	case !bytes.HasPrefix(b, []byte(magic)) && bytes.Contains(b, []byte("mentalpoker")):
+	case !bytes.HasPrefix(b, []byte(magic)) && bytes.Contains(b, []byte("mentalpoker log")):
 		return cursor{}, fmt.Errorf("%w: its header is changed, as if it was edited or copied as text; copy the original as binary", ErrFormat)
 	case !bytes.HasPrefix(b, []byte(magic)):
 		return cursor{}, fmt.Errorf("%w: it does not begin like one", ErrFormat)

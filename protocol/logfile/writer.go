@@ -3,11 +3,9 @@ package logfile
 import (
 	"bufio"
 	"bytes"
-	"context"
 	"errors"
 	"io"
 	"os"
-	"time"
 
 	"example.com/mentalpoker/protocol"
 )
@@ -53,7 +51,7 @@ func Continue(path string) (*Writer, error) {
 	return w, nil
 }
 
-// Record writes an entry, unbuffered. It fits [protocol.Room].
+// Record writes an entry, unbuffered. It fits [protocol.Room] and [protocol.Recorded].
 func (w *Writer) Record(entry protocol.Entry) error {
 	if w.old != nil {
 		old, err := w.end.read(w.old)
@@ -73,37 +71,3 @@ func (w *Writer) Record(entry protocol.Entry) error {
 
 // Close makes the file durable, and closes it.
 func (w *Writer) Close() error { return errors.Join(w.file.Sync(), w.file.Close()) }
-
-// A Reader is a recorded log, as a [protocol.Log] to audit. It streams, so a long
-// log takes no more memory than a short one.
-type Reader struct {
-	source *bufio.Reader
-	at     cursor
-	err    error
-}
-
-// NewReader reads a log file's header, or returns ErrFormat.
-func NewReader(r io.Reader) (*Reader, error) {
-	source := bufio.NewReaderSize(r, 64<<10)
-	at, err := readHeader(source)
-	if err != nil {
-		return nil, err
-	}
-	return &Reader{source: source, at: at}, nil
-}
-
-// Next implements [protocol.Log]. Damage ends the log with [protocol.ErrTruncated].
-func (r *Reader) Next(ctx context.Context, _ time.Duration) (entry protocol.Entry, err error) {
-	if err := ctx.Err(); err != nil {
-		return entry, err
-	}
-	if r.err == nil {
-		entry, r.err = r.at.read(r.source)
-	}
-	return entry, r.err
-}
-
-// Append implements [protocol.Log], and always fails.
-func (r *Reader) Append(context.Context, []byte) error {
-	return errors.New("a recorded log is read-only")
-}
