@@ -1,43 +1,66 @@
 package examples_test
 
 import (
+	"io/fs"
+	"maps"
 	"os"
-	"path/filepath"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 )
 
-// unindented returns a file's text without the tabs that begin its lines, so that a
-// page can quote the inside of a function.
-func unindented(t *testing.T, path string) string {
+// files returns the text of each file in the project with this extension, without
+// the tabs that begin its lines, so that a page can quote the inside of a function.
+func files(t *testing.T, extension string) map[string]string {
 	t.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
+	root, texts, indent := os.DirFS(".."), map[string]string{}, regexp.MustCompile(`(?m)^\t+`)
+	err := fs.WalkDir(root, ".", func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || path.Ext(name) != extension {
+			return err
+		}
+		text, err := fs.ReadFile(root, name)
+		texts[name] = indent.ReplaceAllString(strings.ReplaceAll(string(text), "\r\n", "\n"), "")
+		return err
+	})
+	if err != nil || len(texts) == 0 {
+		t.Fatalf("%d %s files: %v", len(texts), extension, err)
 	}
-	return regexp.MustCompile(`(?m)^\t+`).ReplaceAllString(string(text), "")
+	return texts
 }
 
 func TestManualQuotesCompiledCode(t *testing.T) {
-	paths, err := filepath.Glob("*/*.go")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var sources []string
-	for _, path := range paths {
-		sources = append(sources, unindented(t, path))
-	}
-	for _, page := range []string{"../README.md", "../docs/games.md", "../docs/extending.md"} {
-		blocks := regexp.MustCompile("(?s)```go(\n.*?)```").FindAllStringSubmatch(unindented(t, page), -1)
-		if len(blocks) == 0 {
-			t.Errorf("%s has no Go code", page)
-		}
-		for _, block := range blocks {
+	sources := slices.Collect(maps.Values(files(t, ".go")))
+	for page, text := range files(t, ".md") {
+		for _, block := range regexp.MustCompile("(?s)```go(\n.*?)```").FindAllStringSubmatch(text, -1) {
 			if !slices.ContainsFunc(sources, func(source string) bool { return strings.Contains(source, block[1]) }) {
-				t.Errorf("%s shows code that is in no example:%s", page, block[1])
+				t.Errorf("%s shows code that is in no Go file:%s", page, block[1])
 			}
 		}
 	}
+}
+
+func TestManualLinksLeadSomewhere(t *testing.T) {
+	pages := files(t, ".md")
+	for page, text := range pages {
+		text = regexp.MustCompile("(?s)```.*?```").ReplaceAllString(text, "")
+		for _, link := range regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`).FindAllStringSubmatch(text, -1) {
+			target := page
+			if link[1] != "" {
+				target = path.Join(path.Dir(page), link[1])
+			}
+			if _, err := os.Stat(path.Join("..", target)); err != nil || link[2] != "" && !slices.Contains(anchors(pages[target]), link[2]) {
+				t.Errorf("%s has the broken link %s", page, link[0])
+			}
+		}
+	}
+}
+
+func anchors(page string) (all []string) {
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(page, -1) {
+		words := regexp.MustCompile(`[^\pL\d -]`).ReplaceAllString(strings.ToLower(heading[1]), "")
+		all = append(all, strings.ReplaceAll(words, " ", "-"))
+	}
+	return all
 }
