@@ -17,10 +17,11 @@ const MaxWords = 128
 
 // A Modulus is immutable and safe for concurrent use.
 type Modulus struct {
-	m     []uint64
-	neg   uint64   // −1/m mod 2^64
-	rr    []uint64 // R² mod m
-	plain []uint64 // the integer 1, a product with which leaves Montgomery form
+	m        []uint64
+	reversed []uint64 // m, from its top word down
+	neg      uint64   // −1/m mod 2^64
+	rr       []uint64 // R² mod m
+	plain    []uint64 // the integer 1, a product with which leaves Montgomery form
 }
 
 // New panics unless m is odd, at least 3 and at most MaxWords long.
@@ -36,6 +37,7 @@ func New(m *big.Int) *Modulus {
 	}
 	rr := new(big.Int).Lsh(big.NewInt(1), uint(128*n))
 	mod := &Modulus{m: words(m), rr: words(rr.Mod(rr, m)), plain: words(big.NewInt(1))}
+	mod.reversed = reverse(make([]uint64, n), mod.m)
 	inverse := mod.m[0] // right in its low 3 bits; each Newton step doubles that
 	for range 5 {
 		inverse *= 2 - mod.m[0]*inverse

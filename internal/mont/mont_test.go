@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -49,6 +50,35 @@ func TestAgainstBig(t *testing.T) {
 			copy(z, x)
 			m.Mul(z, z, z)
 			check("Mul in place", new(big.Int).Mul(a, a))
+			copy(z, x)
+			m.Square(z, z)
+			check("Square", new(big.Int).Mul(a, a))
+		}
+	}
+}
+
+// A machine uses only one of the two dot products, but can test both.
+func TestDot(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	integer := func(words ...uint64) *big.Int {
+		b := make([]byte, 8*len(words))
+		Store(b, words)
+		return new(big.Int).SetBytes(b)
+	}
+	for n := range 8 * (MaxWords + 1) {
+		words := slices.Repeat([]uint64{^uint64(0)}, 2*(n/8)+2)
+		if n%8 != 0 { // otherwise every sum is at its bound
+			load(words, edgy(r, 64*len(words)).Bytes())
+		}
+		start, a, b := column{words[0], words[1], 1}, words[2:2+n/8], words[2+n/8:]
+		want := integer(start.lo, start.mid, start.hi)
+		for i := range a {
+			want.Add(want, new(big.Int).Mul(integer(a[i]), integer(b[i])))
+		}
+		for name, got := range map[string]column{"words": start.dotWords(a, b), "halves": start.dotHalves(a, b)} {
+			if integer(got.lo, got.mid, got.hi).Cmp(want) != 0 {
+				t.Fatalf("%x + %x·%x by %s: got %x, want %x", start, a, b, name, got, want)
+			}
 		}
 	}
 }

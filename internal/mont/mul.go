@@ -3,58 +3,81 @@ package mont
 import "math/bits"
 
 // Mul sets z = x·y. One operand may be any integer below R.
+//
+// It scans the product column by column, which keeps the running sum in three
+// registers. With y reversed, a column is a dot product.
 func (m *Modulus) Mul(z, x, y []uint64) {
-	if len(m.m) == 4 {
+	n := len(m.m)
+	if n == 4 {
 		mul4((*[4]uint64)(z), (*[4]uint64)(x), (*[4]uint64)(y), (*[4]uint64)(m.m), m.neg)
 		return
 	}
-	m.mulColumns(z, x, y)
-}
-
-// mulColumns scans the product column by column (Koç, Acar and Kaliski's FIPS
-// method), which keeps the running sum in three registers.
-func (m *Modulus) mulColumns(z, x, y []uint64) {
-	n := len(m.m)
-	var scratch [MaxWords]uint64
-	u := scratch[:n] // the multiple of m that clears the low half, then the result
+	var scratch [3 * MaxWords]uint64
+	product, reversed := scratch[:2*n], reverse(scratch[2*n:], y[:n])
 	var t column
 	for k := range n {
-		t = t.addProducts(x[:k], y[1:k+1], u[:k], m.m[1:k+1]).add(x[k], y[0])
+		t = t.dot(x[:k+1], reversed[n-1-k:])
+		product[k], t = t.lo, t.next()
+	}
+	for k := range n {
+		t = t.dot(x[k+1:n], reversed)
+		product[n+k], t = t.lo, t.next()
+	}
+	m.divide(z, product)
+}
+
+// Square sets z = x², with a quarter fewer products than Mul.
+func (m *Modulus) Square(z, x []uint64) {
+	n := len(m.m)
+	var scratch [3 * MaxWords]uint64
+	product, reversed := scratch[:2*n], reverse(scratch[2*n:], x[:n])
+	var t column
+	for k := range n {
+		t = t.dot(x[:(k+1)>>1], reversed[n-1-k:])
+		product[k], t = t.lo, t.next()
+	}
+	for k := range n - 1 {
+		t = t.dot(x[k+1:(n+k+1)>>1], reversed)
+		product[n+k], t = t.lo, t.next()
+	}
+	// Those were the products of different words. Double them, and add the squares.
+	t = column{}
+	for i, w := range x[:n] {
+		half := column{product[2*i], product[2*i+1], 0}
+		t = t.add(w, w).plus(half).plus(half)
+		product[2*i], product[2*i+1], t = t.lo, t.mid, column{lo: t.hi}
+	}
+	m.divide(z, product)
+}
+
+// divide sets z to product/R mod m, for a product below m·R, which it overwrites
+// with the multiplier of m that clears its low half.
+func (m *Modulus) divide(z, product []uint64) {
+	n := len(m.m)
+	u, high := product[:n], product[n:]
+	var t column
+	for k := range u {
+		t = t.plus(column{lo: u[k]}).dot(u[:k], m.reversed[n-1-k:])
 		u[k] = t.lo * m.neg
 		t = t.add(u[k], m.m[0]).next()
 	}
-	for k := 1; k <= n; k++ {
-		t = t.addProducts(x[k:n], y[k:n], u[k:], m.m[k:])
-		u[k-1] = t.lo
-		t = t.next()
+	for k, w := range high {
+		t = t.plus(column{lo: w}).dot(u[k+1:], m.reversed)
+		z[k], t = t.lo, t.next()
 	}
-	m.reduce(u, t.lo)
-	copy(z, u)
+	m.reduce(z, t.lo)
 }
 
-// A column is a 192-bit sum of products.
-type column struct{ lo, mid, hi uint64 }
-
-func (t column) next() column { return column{t.mid, t.hi, 0} }
-
-func (t column) add(x, y uint64) column {
-	hi, lo := bits.Mul64(x, y)
-	lo, carry := bits.Add64(t.lo, lo, 0)
-	mid, carry := bits.Add64(t.mid, hi, carry)
-	hi, _ = bits.Add64(t.hi, 0, carry)
-	return column{lo, mid, hi}
-}
-
-// addProducts adds a[i]·b[last−i] and c[i]·d[last−i] for every i.
-func (t column) addProducts(a, b, c, d []uint64) column {
-	b, c, d = b[:len(a)], c[:len(a)], d[:len(a)]
-	for i, j := 0, len(a)-1; i < len(a) && j >= 0; i, j = i+1, j-1 {
-		t = t.add(a[i], b[j]).add(c[i], d[j])
+// reverse fills the start of z with x, from its top word down, and returns that.
+func reverse(z, x []uint64) []uint64 {
+	z = z[:len(x)]
+	for i, w := range x {
+		z[len(x)-1-i] = w
 	}
-	return t
+	return z
 }
 
-// mul4 is mulColumns unrolled for 256 bits, the size of the fast curves' scalars.
+// mul4 is Mul unrolled for 256 bits, the size of the fast curves' scalars.
 func mul4(z, x, y, m *[4]uint64, neg uint64) {
 	t := column{}.add(x[0], y[0])
 	u0 := t.lo * neg
