@@ -88,15 +88,18 @@ func BenchmarkNew(b *testing.B) {
 
 func BenchmarkKernel(b *testing.B) {
 	for _, size := range sizes() {
-		g := newResidues(size.prime, 1, fastest)
-		for name, kern := range map[string]kernel{"single": g.field, "batch": g.field.newBatcher()} {
-			memory, release := g.scratch.borrow(kern.shape(), 1<<expWidth+2)
-			table, rest := memory.cut(1 << expWidth)
-			z, x, prefix := rest.at(0), rest.at(1), size.name+"/"+name
-			run(b, prefix+"/mul", func() { kern.mul(z, x, x) })
-			run(b, prefix+"/square", func() { kern.square(z, z) })
-			run(b, prefix+"/scan", func() { kern.scan(z, table, 0) })
-			release()
+		for _, path := range paths() {
+			g := newResidues(size.prime, size.security, path)
+			for _, kern := range kernels(g.field) {
+				memory, release := g.scratch.borrow(kern.shape(), 1<<expWidth+2)
+				table, rest := memory.cut(1 << expWidth)
+				z, x := rest.at(0), rest.at(1)
+				prefix := fmt.Sprint(size.name, "/", g.info.Path, "/lanes=", kern.shape().lanes)
+				run(b, prefix+"/mul", func() { kern.mul(z, z, x) })
+				run(b, prefix+"/square", func() { kern.square(z, z) })
+				run(b, prefix+"/scan", func() { kern.scan(z, table, 0) })
+				release()
+			}
 		}
 	}
 }

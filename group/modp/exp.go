@@ -17,10 +17,6 @@ func (g *residues) Exp(a element, k group.Scalar) element {
 }
 
 func (g *residues) ExpAll(dst, src []element, k group.Scalar) {
-	if f, ok := g.field.(portable2048); ok {
-		f.expAll(dst, src, k)
-		return
-	}
 	exponent := k.Integer()
 	defer clear(exponent)
 	for len(src) > 0 {

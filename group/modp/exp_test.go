@@ -21,8 +21,11 @@ type oracle struct {
 
 func newOracle(t *testing.T, g *residues) oracle {
 	o := oracle{T: t, g: adapt(g), p: g.p, r: seeded()}
-	if g.info.Path == "portable" && g.p.BitLen() > 2048 {
-		o.lengths = []int{0, 1, 2} // slow, and with one lane it has no tails
+	if g.field.newBatcher().shape().lanes == 1 { // slow, and with no tails
+		o.lengths = []int{0, 1, 2}
+		if g.p.BitLen() == 2048 {
+			o.lengths = append(o.lengths, minBatch, 21)
+		}
 		return o
 	}
 	for n := range 21 {
@@ -138,9 +141,6 @@ func TestMultiExp(t *testing.T) {
 				what, half := fmt.Sprintf(" of %d terms of %d bits", n, k.Bits()), (n+1)/2
 				o.check("MultiExp"+what, v.Slice(0, n).MultiExp(k.Slice(0, n)), want[n])
 				o.check("VarTimeMultiExp"+what, v.Slice(0, n).VarTimeMultiExp(k.Slice(0, n)), want[n])
-				if g.info.Path == "portable" && k.Bits() > 128 && n < most {
-					continue // slow, and the fixed bases reach the same code
-				}
 				o.check("fixed MultiExp"+what, fixed.MultiExp(k.Slice(0, n)), want[n])
 				o.check("fixed VarTimeMultiExp"+what, fixed.VarTimeMultiExp(k.Slice(0, half), v.Slice(half, n), k.Slice(half, n)), want[n])
 			}

@@ -1,6 +1,9 @@
 package modp
 
-import "sync"
+import (
+	"math/big"
+	"sync"
+)
 
 // A block is one or more numbers modulo p in Montgomery form, one in each lane,
 // with their limbs interleaved.
@@ -26,13 +29,18 @@ type field interface {
 	kernel
 	// path is the value of Info.Path.
 	path() string
-	// fromBytes sets z to the big-endian integer b, which is below p.
-	fromBytes(z element, b []byte)
-	// toBytes fills dst with the least positive value of x, big-endian.
-	toBytes(dst []byte, x element)
+	layout() radix
 	// newBatcher returns the widest kernel, for one goroutine's use.
 	newBatcher() batcher
 }
+
+// A path makes the field for one of the three primes.
+type path func(p *big.Int) field
+
+// paths returns those that this build and CPU can run, fastest first.
+func paths() []path { return append(vectorPaths(), portablePaths()...) }
+
+func fastest(p *big.Int) field { return paths()[0](p) }
 
 // A batcher is a kernel whose lanes can look up different entries of one table.
 type batcher interface {

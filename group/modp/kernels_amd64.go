@@ -48,3 +48,20 @@ func scan16(z *uint64, table *uint64, words int, index uint64)
 //
 //go:noescape
 func batchPick(z *uint64, table *uint64, n int, batches int, indices *[8]uint64)
+
+// avx2Mul sets z to x·y/R mod p, below x·y/R + p, for an even n of at most 74 limbs.
+// p1 is n/2+1 groups of four quads: those of p+1, shifted up by 0, 1, 2 and 3 halves.
+//
+//go:noescape
+func avx2Mul(z *uint64, x *uint64, y *uint64, p1 *uint64, n int)
+
+// avx2Square is avx2Mul for y = x.
+//
+//go:noescape
+func avx2Square(z *uint64, x *uint64, p1 *uint64, n int)
+
+// avx2Scan sets z to one of the table's entries. Their number is a multiple of 8,
+// and their length a multiple of 4 words.
+//
+//go:noescape
+func avx2Scan(z *uint64, table *uint64, words int, entries int, index uint64)

@@ -3176,3 +3176,620 @@ pair_done:
 limbs_done:
 	VZEROUPPER
 	RET
+
+// func avx2Mul(z *uint64, x *uint64, y *uint64, p1 *uint64, n int)
+// Requires: AVX, AVX2
+TEXT ·avx2Mul(SB), $7264-40
+	MOVQ    n+32(FP), AX
+	LEAQ    31(SP), CX
+	ANDQ    $-32, CX
+	VMOVDQU halfMask<>+0(SB), Y12
+	MOVQ    x+8(FP), DX
+	MOVQ    CX, BX
+	MOVQ    CX, SI
+	VMOVDQU halfShifts<>+0(SB), Y4
+	VPXOR   Y5, Y5, Y5
+	VPXOR   Y6, Y6, Y6
+	MOVQ    AX, DI
+	TESTQ   DI, DI
+	JLE     spread_done
+
+spread:
+	VMOVDQU    (DX), X8
+	VPERMQ     $0x50, Y8, Y8
+	VPSRLVQ    Y4, Y8, Y8
+	VPAND      Y12, Y8, Y8
+	VPERM2I128 $0x21, Y8, Y5, Y10
+	VPALIGNR   $0x08, Y10, Y8, Y9
+	VPALIGNR   $0x08, Y5, Y10, Y11
+	VMOVDQA    Y8, 2368(SI)
+	VMOVDQA    Y9, 2400(SI)
+	VMOVDQA    Y10, 2432(SI)
+	VMOVDQA    Y11, 2464(SI)
+	VMOVDQA    Y8, Y5
+	VMOVDQA    Y6, (BX)
+	VMOVDQA    Y6, 32(BX)
+	ADDQ       $0x00000010, DX
+	ADDQ       $0x00000080, SI
+	ADDQ       $0x00000040, BX
+	SUBQ       $0x02, DI
+	JG         spread
+
+spread_done:
+	VMOVDQA    Y6, Y8
+	VPERM2I128 $0x21, Y8, Y5, Y10
+	VPALIGNR   $0x08, Y10, Y8, Y9
+	VPALIGNR   $0x08, Y5, Y10, Y11
+	VMOVDQA    Y8, 2368(SI)
+	VMOVDQA    Y9, 2400(SI)
+	VMOVDQA    Y10, 2432(SI)
+	VMOVDQA    Y11, 2464(SI)
+	MOVQ       CX, DX
+	MOVQ       y+16(FP), BX
+	MOVQ       AX, SI
+	TESTQ      SI, SI
+	JLE        row_done
+
+row:
+	VPBROADCASTQ (BX), Y0
+	VPSRLQ       $0x1c, Y0, Y1
+	VPAND        Y12, Y0, Y0
+	VPBROADCASTQ 8(BX), Y2
+	VPSRLQ       $0x1c, Y2, Y3
+	VPAND        Y12, Y2, Y2
+	ADDQ         $0x00000010, BX
+	MOVQ         DX, DI
+	MOVQ         CX, R9
+	LEAQ         2(AX), R10
+	TESTQ        R10, R10
+	JLE          product_done
+
+product:
+	VPMULUDQ 2368(R9), Y0, Y8
+	VPMULUDQ 2400(R9), Y1, Y9
+	VPMULUDQ 2432(R9), Y2, Y10
+	VPMULUDQ 2464(R9), Y3, Y11
+	VPADDQ   Y8, Y9, Y8
+	VPADDQ   Y10, Y11, Y9
+	VPADDQ   Y8, Y9, Y8
+	VPADDQ   (DI), Y8, Y8
+	VMOVDQA  Y8, (DI)
+	ADDQ     $0x00000020, DI
+	ADDQ     $0x00000080, R9
+	SUBQ     $0x02, R10
+	JG       product
+
+product_done:
+	ADDQ $0x00000020, DX
+	SUBQ $0x02, SI
+	JG   row
+
+row_done:
+	MOVQ         p1+24(FP), DX
+	XORQ         BX, BX
+	MOVQ         (CX), SI
+	ADDQ         SI, BX
+	MOVQ         BX, SI
+	SHRQ         $0x1c, BX
+	ANDQ         $0x0fffffff, SI
+	VMOVQ        SI, X4
+	VPBROADCASTQ X4, Y4
+	MOVQ         8(CX), DI
+	ADDQ         DI, BX
+	MOVQ         BX, DI
+	SHRQ         $0x1c, BX
+	ANDQ         $0x0fffffff, DI
+	VMOVQ        DI, X5
+	VPBROADCASTQ X5, Y5
+	MOVQ         16(CX), R9
+	MOVQ         SI, R10
+	IMULQ        16(DX), R10
+	ADDQ         R10, R9
+	ADDQ         R9, BX
+	MOVQ         BX, R9
+	SHRQ         $0x1c, BX
+	ANDQ         $0x0fffffff, R9
+	VMOVQ        R9, X6
+	VPBROADCASTQ X6, Y6
+	MOVQ         24(CX), R9
+	IMULQ        24(DX), SI
+	ADDQ         SI, R9
+	MOVQ         DI, SI
+	IMULQ        16(DX), SI
+	ADDQ         SI, R9
+	ADDQ         R9, BX
+	MOVQ         BX, SI
+	SHRQ         $0x1c, BX
+	ANDQ         $0x0fffffff, SI
+	VMOVQ        SI, X7
+	VPBROADCASTQ X7, Y7
+	MOVQ         AX, SI
+	TESTQ        SI, SI
+	JLE          reduce_done
+
+reduce:
+	VMOVDQA      Y4, Y0
+	VMOVDQA      Y5, Y1
+	VMOVDQA      Y6, Y2
+	VMOVDQA      Y7, Y3
+	ADDQ         $0x00000020, CX
+	MOVQ         CX, DI
+	MOVQ         DX, R9
+	VPMULUDQ     128(R9), Y0, Y8
+	VPMULUDQ     160(R9), Y1, Y9
+	VPMULUDQ     192(R9), Y2, Y10
+	VPMULUDQ     224(R9), Y3, Y11
+	VPADDQ       Y8, Y9, Y8
+	VPADDQ       Y10, Y11, Y9
+	VPADDQ       Y8, Y9, Y8
+	VPADDQ       (DI), Y8, Y8
+	VMOVDQA      Y8, (DI)
+	ADDQ         $0x00000020, DI
+	ADDQ         $0x00000080, R9
+	MOVQ         BX, R8
+	MOVQ         (CX), R10
+	ADDQ         R10, BX
+	MOVQ         BX, R10
+	SHRQ         $0x1c, BX
+	ANDQ         $0x0fffffff, R10
+	VMOVQ        R10, X4
+	VPBROADCASTQ X4, Y4
+	MOVQ         8(CX), R11
+	ADDQ         R11, BX
+	MOVQ         BX, R11
+	SHRQ         $0x1c, BX
+	ANDQ         $0x0fffffff, R11
+	VMOVQ        R11, X5
+	VPBROADCASTQ X5, Y5
+	MOVQ         16(CX), R12
+	MOVQ         R10, R13
+	IMULQ        16(DX), R13
+	ADDQ         R13, R12
+	ADDQ         R12, BX
+	MOVQ         BX, R12
+	SHRQ         $0x1c, BX
+	ANDQ         $0x0fffffff, R12
+	VMOVQ        R12, X6
+	VPBROADCASTQ X6, Y6
+	MOVQ         24(CX), R12
+	IMULQ        24(DX), R10
+	ADDQ         R10, R12
+	MOVQ         R11, R10
+	IMULQ        16(DX), R10
+	ADDQ         R10, R12
+	ADDQ         R12, BX
+	MOVQ         BX, R10
+	SHRQ         $0x1c, BX
+	ANDQ         $0x0fffffff, R10
+	VMOVQ        R10, X7
+	VPBROADCASTQ X7, Y7
+	LEAQ         -2(AX), R10
+	TESTQ        R10, R10
+	JLE          modulus_done
+
+modulus:
+	VPMULUDQ 128(R9), Y0, Y8
+	VPMULUDQ 160(R9), Y1, Y9
+	VPMULUDQ 192(R9), Y2, Y10
+	VPMULUDQ 224(R9), Y3, Y11
+	VPADDQ   Y8, Y9, Y8
+	VPADDQ   Y10, Y11, Y9
+	VPADDQ   Y8, Y9, Y8
+	VPADDQ   (DI), Y8, Y8
+	VMOVDQA  Y8, (DI)
+	ADDQ     $0x00000020, DI
+	ADDQ     $0x00000080, R9
+	SUBQ     $0x02, R10
+	JG       modulus
+
+modulus_done:
+	SUBQ $0x02, SI
+	JG   reduce
+
+reduce_done:
+	MOVQ  z+0(FP), DX
+	XORQ  BX, BX
+	MOVQ  $0x00ffffffffffffff, SI
+	TESTQ AX, AX
+	JLE   join_done
+
+join:
+	MOVQ 8(CX), DI
+	SHLQ $0x1c, DI
+	ANDQ SI, DI
+	ADDQ (CX), DI
+	ADDQ BX, DI
+	MOVQ 8(CX), BX
+	SHRQ $0x1c, BX
+	ADDQ DI, R8
+	MOVQ R8, DI
+	SHRQ $0x38, R8
+	ANDQ SI, DI
+	MOVQ DI, (DX)
+	ADDQ $0x00000010, CX
+	ADDQ $0x00000008, DX
+	SUBQ $0x01, AX
+	JG   join
+
+join_done:
+	VZEROUPPER
+	RET
+
+DATA halfMask<>+0(SB)/8, $0x000000000fffffff
+DATA halfMask<>+8(SB)/8, $0x000000000fffffff
+DATA halfMask<>+16(SB)/8, $0x000000000fffffff
+DATA halfMask<>+24(SB)/8, $0x000000000fffffff
+GLOBL halfMask<>(SB), RODATA|NOPTR, $32
+
+DATA halfShifts<>+0(SB)/8, $0x0000000000000000
+DATA halfShifts<>+8(SB)/8, $0x000000000000001c
+DATA halfShifts<>+16(SB)/8, $0x0000000000000000
+DATA halfShifts<>+24(SB)/8, $0x000000000000001c
+GLOBL halfShifts<>(SB), RODATA|NOPTR, $32
+
+// func avx2Square(z *uint64, x *uint64, p1 *uint64, n int)
+// Requires: AVX, AVX2
+TEXT ·avx2Square(SB), $7264-32
+	MOVQ    n+24(FP), AX
+	LEAQ    31(SP), CX
+	ANDQ    $-32, CX
+	VMOVDQU halfMask<>+0(SB), Y12
+	MOVQ    x+8(FP), DX
+	MOVQ    CX, BX
+	MOVQ    CX, SI
+	VMOVDQU halfShifts<>+0(SB), Y4
+	VPXOR   Y5, Y5, Y5
+	VPXOR   Y6, Y6, Y6
+	MOVQ    AX, DI
+	TESTQ   DI, DI
+	JLE     spread_done
+
+spread:
+	VMOVDQU    (DX), X8
+	VPERMQ     $0x50, Y8, Y8
+	VPSRLVQ    Y4, Y8, Y8
+	VPAND      Y12, Y8, Y8
+	VPERM2I128 $0x21, Y8, Y5, Y10
+	VPALIGNR   $0x08, Y10, Y8, Y9
+	VPALIGNR   $0x08, Y5, Y10, Y11
+	VMOVDQA    Y8, 2368(SI)
+	VMOVDQA    Y9, 2400(SI)
+	VMOVDQA    Y10, 2432(SI)
+	VMOVDQA    Y11, 2464(SI)
+	VMOVDQA    Y8, Y5
+	VMOVDQA    Y6, (BX)
+	VMOVDQA    Y6, 32(BX)
+	ADDQ       $0x00000010, DX
+	ADDQ       $0x00000080, SI
+	ADDQ       $0x00000040, BX
+	SUBQ       $0x02, DI
+	JG         spread
+
+spread_done:
+	VMOVDQA    Y6, Y8
+	VPERM2I128 $0x21, Y8, Y5, Y10
+	VPALIGNR   $0x08, Y10, Y8, Y9
+	VPALIGNR   $0x08, Y5, Y10, Y11
+	VMOVDQA    Y8, 2368(SI)
+	VMOVDQA    Y9, 2400(SI)
+	VMOVDQA    Y10, 2432(SI)
+	VMOVDQA    Y11, 2464(SI)
+	MOVQ       CX, DX
+	MOVQ       CX, BX
+	MOVQ       x+8(FP), SI
+	MOVQ       AX, DI
+
+	// A half counts twice with higher ones, once with itself and not at all with lower ones.
+	// Where they meet, shifting its double down by 0, 1 or 64 gives those weights.
+	VMOVDQU evenWeights<>+0(SB), Y4
+	VMOVDQU oddWeights<>+0(SB), Y5
+	TESTQ   DI, DI
+	JLE     row_done
+
+row:
+	VPBROADCASTQ (SI), Y0
+	VPSRLQ       $0x1c, Y0, Y1
+	VPAND        Y12, Y0, Y0
+	VPBROADCASTQ 8(SI), Y2
+	VPSRLQ       $0x1c, Y2, Y3
+	VPAND        Y12, Y2, Y2
+	ADDQ         $0x00000010, SI
+	VPADDQ       Y0, Y0, Y0
+	VPADDQ       Y1, Y1, Y1
+	VPADDQ       Y2, Y2, Y2
+	VPADDQ       Y3, Y3, Y3
+	MOVQ         DX, R9
+	MOVQ         BX, R10
+	VPSRLVQ      Y4, Y0, Y6
+	VPSRLVQ      Y5, Y1, Y7
+	VPMULUDQ     2368(R10), Y6, Y8
+	VPMULUDQ     2400(R10), Y7, Y9
+	VPADDQ       Y8, Y9, Y8
+	VPADDQ       (R9), Y8, Y8
+	VMOVDQA      Y8, (R9)
+	ADDQ         $0x00000020, R9
+	ADDQ         $0x00000080, R10
+	VPSRLVQ      Y4, Y2, Y6
+	VPSRLVQ      Y5, Y3, Y7
+	VPMULUDQ     2368(R10), Y0, Y8
+	VPMULUDQ     2400(R10), Y1, Y9
+	VPMULUDQ     2432(R10), Y6, Y10
+	VPMULUDQ     2464(R10), Y7, Y11
+	VPADDQ       Y8, Y9, Y8
+	VPADDQ       Y10, Y11, Y9
+	VPADDQ       Y8, Y9, Y8
+	VPADDQ       (R9), Y8, Y8
+	VMOVDQA      Y8, (R9)
+	ADDQ         $0x00000020, R9
+	ADDQ         $0x00000080, R10
+	LEAQ         -2(DI), R11
+	TESTQ        R11, R11
+	JLE          product_done
+
+product:
+	VPMULUDQ 2368(R10), Y0, Y8
+	VPMULUDQ 2400(R10), Y1, Y9
+	VPMULUDQ 2432(R10), Y2, Y10
+	VPMULUDQ 2464(R10), Y3, Y11
+	VPADDQ   Y8, Y9, Y8
+	VPADDQ   Y10, Y11, Y9
+	VPADDQ   Y8, Y9, Y8
+	VPADDQ   (R9), Y8, Y8
+	VMOVDQA  Y8, (R9)
+	ADDQ     $0x00000020, R9
+	ADDQ     $0x00000080, R10
+	SUBQ     $0x02, R11
+	JG       product
+
+product_done:
+	ADDQ $0x00000040, DX
+	ADDQ $0x00000080, BX
+	SUBQ $0x02, DI
+	JG   row
+
+row_done:
+	MOVQ         p1+16(FP), DX
+	XORQ         BX, BX
+	MOVQ         (CX), SI
+	ADDQ         SI, BX
+	MOVQ         BX, SI
+	SHRQ         $0x1c, BX
+	ANDQ         $0x0fffffff, SI
+	VMOVQ        SI, X4
+	VPBROADCASTQ X4, Y4
+	MOVQ         8(CX), DI
+	ADDQ         DI, BX
+	MOVQ         BX, DI
+	SHRQ         $0x1c, BX
+	ANDQ         $0x0fffffff, DI
+	VMOVQ        DI, X5
+	VPBROADCASTQ X5, Y5
+	MOVQ         16(CX), R9
+	MOVQ         SI, R10
+	IMULQ        16(DX), R10
+	ADDQ         R10, R9
+	ADDQ         R9, BX
+	MOVQ         BX, R9
+	SHRQ         $0x1c, BX
+	ANDQ         $0x0fffffff, R9
+	VMOVQ        R9, X6
+	VPBROADCASTQ X6, Y6
+	MOVQ         24(CX), R9
+	IMULQ        24(DX), SI
+	ADDQ         SI, R9
+	MOVQ         DI, SI
+	IMULQ        16(DX), SI
+	ADDQ         SI, R9
+	ADDQ         R9, BX
+	MOVQ         BX, SI
+	SHRQ         $0x1c, BX
+	ANDQ         $0x0fffffff, SI
+	VMOVQ        SI, X7
+	VPBROADCASTQ X7, Y7
+	MOVQ         AX, SI
+	TESTQ        SI, SI
+	JLE          reduce_done
+
+reduce:
+	VMOVDQA      Y4, Y0
+	VMOVDQA      Y5, Y1
+	VMOVDQA      Y6, Y2
+	VMOVDQA      Y7, Y3
+	ADDQ         $0x00000020, CX
+	MOVQ         CX, DI
+	MOVQ         DX, R9
+	VPMULUDQ     128(R9), Y0, Y8
+	VPMULUDQ     160(R9), Y1, Y9
+	VPMULUDQ     192(R9), Y2, Y10
+	VPMULUDQ     224(R9), Y3, Y11
+	VPADDQ       Y8, Y9, Y8
+	VPADDQ       Y10, Y11, Y9
+	VPADDQ       Y8, Y9, Y8
+	VPADDQ       (DI), Y8, Y8
+	VMOVDQA      Y8, (DI)
+	ADDQ         $0x00000020, DI
+	ADDQ         $0x00000080, R9
+	MOVQ         BX, R8
+	MOVQ         (CX), R10
+	ADDQ         R10, BX
+	MOVQ         BX, R10
+	SHRQ         $0x1c, BX
+	ANDQ         $0x0fffffff, R10
+	VMOVQ        R10, X4
+	VPBROADCASTQ X4, Y4
+	MOVQ         8(CX), R11
+	ADDQ         R11, BX
+	MOVQ         BX, R11
+	SHRQ         $0x1c, BX
+	ANDQ         $0x0fffffff, R11
+	VMOVQ        R11, X5
+	VPBROADCASTQ X5, Y5
+	MOVQ         16(CX), R12
+	MOVQ         R10, R13
+	IMULQ        16(DX), R13
+	ADDQ         R13, R12
+	ADDQ         R12, BX
+	MOVQ         BX, R12
+	SHRQ         $0x1c, BX
+	ANDQ         $0x0fffffff, R12
+	VMOVQ        R12, X6
+	VPBROADCASTQ X6, Y6
+	MOVQ         24(CX), R12
+	IMULQ        24(DX), R10
+	ADDQ         R10, R12
+	MOVQ         R11, R10
+	IMULQ        16(DX), R10
+	ADDQ         R10, R12
+	ADDQ         R12, BX
+	MOVQ         BX, R10
+	SHRQ         $0x1c, BX
+	ANDQ         $0x0fffffff, R10
+	VMOVQ        R10, X7
+	VPBROADCASTQ X7, Y7
+	LEAQ         -2(AX), R10
+	TESTQ        R10, R10
+	JLE          modulus_done
+
+modulus:
+	VPMULUDQ 128(R9), Y0, Y8
+	VPMULUDQ 160(R9), Y1, Y9
+	VPMULUDQ 192(R9), Y2, Y10
+	VPMULUDQ 224(R9), Y3, Y11
+	VPADDQ   Y8, Y9, Y8
+	VPADDQ   Y10, Y11, Y9
+	VPADDQ   Y8, Y9, Y8
+	VPADDQ   (DI), Y8, Y8
+	VMOVDQA  Y8, (DI)
+	ADDQ     $0x00000020, DI
+	ADDQ     $0x00000080, R9
+	SUBQ     $0x02, R10
+	JG       modulus
+
+modulus_done:
+	SUBQ $0x02, SI
+	JG   reduce
+
+reduce_done:
+	MOVQ  z+0(FP), DX
+	XORQ  BX, BX
+	MOVQ  $0x00ffffffffffffff, SI
+	TESTQ AX, AX
+	JLE   join_done
+
+join:
+	MOVQ 8(CX), DI
+	SHLQ $0x1c, DI
+	ANDQ SI, DI
+	ADDQ (CX), DI
+	ADDQ BX, DI
+	MOVQ 8(CX), BX
+	SHRQ $0x1c, BX
+	ADDQ DI, R8
+	MOVQ R8, DI
+	SHRQ $0x38, R8
+	ANDQ SI, DI
+	MOVQ DI, (DX)
+	ADDQ $0x00000010, CX
+	ADDQ $0x00000008, DX
+	SUBQ $0x01, AX
+	JG   join
+
+join_done:
+	VZEROUPPER
+	RET
+
+DATA evenWeights<>+0(SB)/8, $0x0000000000000001
+DATA evenWeights<>+8(SB)/8, $0x0000000000000000
+DATA evenWeights<>+16(SB)/8, $0x0000000000000000
+DATA evenWeights<>+24(SB)/8, $0x0000000000000000
+GLOBL evenWeights<>(SB), RODATA|NOPTR, $32
+
+DATA oddWeights<>+0(SB)/8, $0x0000000000000040
+DATA oddWeights<>+8(SB)/8, $0x0000000000000040
+DATA oddWeights<>+16(SB)/8, $0x0000000000000001
+DATA oddWeights<>+24(SB)/8, $0x0000000000000000
+GLOBL oddWeights<>(SB), RODATA|NOPTR, $32
+
+// func avx2Scan(z *uint64, table *uint64, words int, entries int, index uint64)
+// Requires: AVX, AVX2
+TEXT ·avx2Scan(SB), NOSPLIT, $0-40
+	MOVQ         z+0(FP), AX
+	MOVQ         table+8(FP), CX
+	MOVQ         words+16(FP), DX
+	MOVQ         index+32(FP), BX
+	VMOVQ        BX, X8
+	VPBROADCASTQ X8, Y8
+	VPCMPEQQ     Y9, Y9, Y9
+	VPXOR        Y10, Y10, Y10
+	VPXOR        Y11, Y11, Y11
+	MOVQ         DX, BX
+	SHLQ         $0x03, BX
+	MOVQ         entries+24(FP), SI
+	TESTQ        SI, SI
+	JLE          pass_done
+
+pass:
+	VPCMPEQQ Y10, Y8, Y0
+	VPADDQ   Y9, Y8, Y8
+	VPCMPEQQ Y10, Y8, Y1
+	VPADDQ   Y9, Y8, Y8
+	VPCMPEQQ Y10, Y8, Y2
+	VPADDQ   Y9, Y8, Y8
+	VPCMPEQQ Y10, Y8, Y3
+	VPADDQ   Y9, Y8, Y8
+	VPCMPEQQ Y10, Y8, Y4
+	VPADDQ   Y9, Y8, Y8
+	VPCMPEQQ Y10, Y8, Y5
+	VPADDQ   Y9, Y8, Y8
+	VPCMPEQQ Y10, Y8, Y6
+	VPADDQ   Y9, Y8, Y8
+	VPCMPEQQ Y10, Y8, Y7
+	VPADDQ   Y9, Y8, Y8
+	MOVQ     AX, DI
+	MOVQ     CX, R8
+	MOVQ     DX, R9
+	TESTQ    R9, R9
+	JLE      vector_done
+
+vector:
+	MOVQ    R8, R10
+	VPAND   (DI), Y11, Y12
+	VPAND   (R10), Y0, Y13
+	VPOR    Y13, Y12, Y12
+	ADDQ    BX, R10
+	VPAND   (R10), Y1, Y13
+	VPOR    Y13, Y12, Y12
+	ADDQ    BX, R10
+	VPAND   (R10), Y2, Y13
+	VPOR    Y13, Y12, Y12
+	ADDQ    BX, R10
+	VPAND   (R10), Y3, Y13
+	VPOR    Y13, Y12, Y12
+	ADDQ    BX, R10
+	VPAND   (R10), Y4, Y13
+	VPOR    Y13, Y12, Y12
+	ADDQ    BX, R10
+	VPAND   (R10), Y5, Y13
+	VPOR    Y13, Y12, Y12
+	ADDQ    BX, R10
+	VPAND   (R10), Y6, Y13
+	VPOR    Y13, Y12, Y12
+	ADDQ    BX, R10
+	VPAND   (R10), Y7, Y13
+	VPOR    Y13, Y12, Y12
+	ADDQ    BX, R10
+	VMOVDQU Y12, (DI)
+	ADDQ    $0x00000020, DI
+	ADDQ    $0x00000020, R8
+	SUBQ    $0x04, R9
+	JG      vector
+
+vector_done:
+	VMOVDQA Y9, Y11
+	LEAQ    (CX)(BX*8), CX
+	SUBQ    $0x08, SI
+	JG      pass
+
+pass_done:
+	VZEROUPPER
+	RET

@@ -3,8 +3,8 @@
 //
 // An element is encoded as a fixed-width big-endian integer, so any bignum
 // library can check a power. Everything that may touch a secret is constant-time,
-// on AVX-512 IFMA where the CPU has it and in portable Go elsewhere, with the same
-// results. docs/modp.md describes the design.
+// on AVX-512 IFMA or AVX2 where the CPU has them and in portable Go elsewhere, with
+// the same results. docs/modp.md describes the design.
 package modp
 
 //go:generate go run -C _asm . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg modp
@@ -34,11 +34,12 @@ func adapt(g *residues) group.Group { return group.Adapt[element](g) }
 
 // residues is the group of squares modulo p, of prime order q = (p−1)/2.
 type residues struct {
-	info    group.Info
-	p       *big.Int
-	field   field
-	one     element
-	scratch pool
+	info     group.Info
+	p        *big.Int
+	field    field
+	rr, unit element // the integers R² mod p and 1, which lead into and out of Montgomery form
+	one      element
+	scratch  pool
 }
 
 var _ interface {
@@ -49,7 +50,7 @@ var _ interface {
 	group.Grainer
 } = (*residues)(nil)
 
-func newResidues(prime string, securityBits int, newField func(p *big.Int) field) *residues {
+func newResidues(prime string, securityBits int, newField path) *residues {
 	p, _ := new(big.Int).SetString(prime, 16)
 	g := &residues{p: p, field: newField(p)}
 	g.info = group.Info{
@@ -59,6 +60,8 @@ func newResidues(prime string, securityBits int, newField func(p *big.Int) field
 		ConstantTime: true,
 		Path:         g.field.path(),
 	}
+	r := g.field.layout()
+	g.rr, g.unit = r.load(new(big.Int).Mod(r.power(2), p).Bytes()), r.load([]byte{1})
 	g.one = g.fromBytes([]byte{1})
 	return g
 }
@@ -74,9 +77,10 @@ func (g *residues) Grain() (powers, terms int) { return maxLanes / 2, 32 }
 
 func (g *residues) newElement() element { return make(element, g.field.shape().words()) }
 
+// fromBytes returns the big-endian integer b, which is below p.
 func (g *residues) fromBytes(b []byte) element {
-	e := g.newElement()
-	g.field.fromBytes(e, b)
+	e := g.field.layout().load(b)
+	g.field.mul(e, e, g.rr)
 	return e
 }
 
@@ -102,7 +106,9 @@ func (g *residues) Decode(b []byte) (e element, ok bool) {
 	return g.fromBytes(b), true
 }
 
-func (g *residues) Encode(dst []byte, e element) { g.field.toBytes(dst, e) }
+// Encode needs no final subtraction: e/R is below 2p/R + p, so at most p, and no
+// element is a multiple of p.
+func (g *residues) Encode(dst []byte, e element) { g.field.layout().store(dst, g.Mul(e, g.unit)) }
 
 // Equal compares encodings, since a field may hold one value in two ways.
 func (g *residues) Equal(a, b element) bool {

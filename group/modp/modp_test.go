@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/cloudflare/circl/expander"
@@ -40,11 +41,8 @@ func (s size) p() *big.Int {
 // everyPath runs test at each size, on each back end that this build and CPU have.
 func everyPath(t *testing.T, test func(t *testing.T, g *residues)) {
 	for _, s := range sizes() {
-		paths := []*residues{newResidues(s.prime, s.security, newPortable)}
-		if g := newResidues(s.prime, s.security, fastest); g.info != paths[0].info {
-			paths = append(paths, g)
-		}
-		for _, g := range paths {
+		for _, path := range paths() {
+			g := newResidues(s.prime, s.security, path)
 			t.Run(s.name+"/"+g.info.Path, func(t *testing.T) {
 				t.Parallel()
 				test(t, g)
@@ -80,7 +78,7 @@ func edgy(r *rand.Rand, bits, limbBits int) *big.Int {
 
 // edgyBelow draws from [0, m), often at either end.
 func edgyBelow(r *rand.Rand, m *big.Int) *big.Int {
-	x := edgy(r, m.BitLen(), []int{52, 64}[r.IntN(2)])
+	x := edgy(r, m.BitLen(), []int{halfBits, 52, 64}[r.IntN(3)])
 	if r.IntN(6) == 0 {
 		x.SetInt64(r.Int64N(6) - 3)
 	}
@@ -93,8 +91,8 @@ func TestConformance(t *testing.T) {
 	build, ok := debug.ReadBuildInfo()
 	race := ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 	everyPath(t, func(t *testing.T, g *residues) {
-		if race && g.info.Path == "portable" && g.p.BitLen() == 4096 {
-			t.Skip("half a minute under the race detector, for the code that modp3072 runs")
+		if race && strings.HasPrefix(g.info.Path, "portable") && g.p.BitLen() > 2048 {
+			t.Skip("slow under the race detector, for the code that modp2048 runs")
 		}
 		grouptest.Run(t, adapt(g))
 	})

@@ -1,7 +1,7 @@
-// Command _asm generates the AVX-512 IFMA kernels of package modp.
+// Command _asm generates the AVX-512 IFMA and AVX2 kernels of package modp.
 //
-// A number is n limbs of 52 bits, and R = 2^(52n). The kernels reduce by p+1,
-// not p: as p ≡ −1 mod 2^52, the Montgomery digit m is the low limb itself, and
+// A number is n limbs, of 52 bits for IFMA and 56 for AVX2. The kernels reduce by
+// p+1, not p: as p ≡ −1 mod 2^64, the Montgomery digit m is the low limb itself, and
 // adding m·p is dropping that limb and adding m·(p+1), whose own low limb is zero.
 //
 // No branch or address depends on anything but n and the length of a table.
@@ -30,11 +30,20 @@ func main() {
 	}
 	scan()
 	pick()
+	avx2Mul()
+	avx2Square()
+	avx2Scan()
 	Generate()
 }
 
 func function(name, signature string, doc ...string) {
-	TEXT(name, NOSPLIT, signature)
+	framedFunction(name, signature, doc...)
+	Attributes(NOSPLIT)
+}
+
+// framedFunction starts a function that may have to grow the stack.
+func framedFunction(name, signature string, doc ...string) {
+	TEXT(name, 0, signature)
 	Pragma("noescape")
 	Doc(doc...)
 }
@@ -78,6 +87,10 @@ func newBank() *bank {
 		Z0, Z1, Z2, Z3, Z4, Z5, Z6, Z7, Z8, Z9, Z10, Z11, Z12, Z13, Z14, Z15,
 		Z16, Z17, Z18, Z19, Z20, Z21, Z22, Z23, Z24, Z25, Z26, Z27, Z28, Z29, Z30, Z31,
 	}
+}
+
+func newAVX2Bank() *bank {
+	return &bank{Y0, Y1, Y2, Y3, Y4, Y5, Y6, Y7, Y8, Y9, Y10, Y11, Y12, Y13, Y14, Y15}
 }
 
 func (b *bank) take(n int) []VecPhysical {
