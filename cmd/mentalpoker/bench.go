@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -144,39 +143,4 @@ func (b *bandwidth) UnmarshalText(text []byte) error {
 		}
 	}
 	return fmt.Errorf("%q is no rate: give 1kbit or more, as in 500kbit, 10Mbit or 1Gbit", text)
-}
-
-type reportFile struct {
-	flag, path string
-	write      reportWriter
-}
-
-// check finds an unusable path before minutes are spent, and leaves no trace.
-func (f reportFile) check() error {
-	_, missing := os.Lstat(f.path)
-	file, err := os.OpenFile(f.path, os.O_WRONLY|os.O_CREATE, 0o666)
-	if err != nil {
-		return fmt.Errorf("%s: %w: choose a file in a folder that exists and can be written", f.flag, err)
-	}
-	if err = file.Close(); err == nil && missing != nil {
-		err = os.Remove(f.path)
-	}
-	return err
-}
-
-// save keeps an earlier file if nothing was measured to replace it with.
-func (f reportFile) save(measured bench.Report) error {
-	if len(measured.Results) == 0 {
-		return nil
-	}
-	var content bytes.Buffer
-	err := f.write(&content, measured)
-	if err == nil {
-		err = os.WriteFile(f.path, content.Bytes(), 0o666)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", f.flag, err)
-	}
-	fmt.Fprintln(os.Stderr, "Wrote", shellWord(f.path))
-	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -16,6 +17,8 @@ import (
 )
 
 type commands struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
 	Deal   dealCommand   `cmd:"" help:"Shuffle and deal among separate seats, with every step proved."`
 	Audit  auditCommand  `cmd:"" help:"Check a table's log, and tell its public story."`
 	Play   playCommand   `cmd:"" help:"Play hold'em, five-card draw or gin rummy against bots."`
@@ -65,10 +68,18 @@ func main() {
 	}
 }
 
+func version() string {
+	build, ok := debug.ReadBuildInfo()
+	if !ok {
+		return "mentalpoker (unknown version)"
+	}
+	return fmt.Sprintf("mentalpoker %s, built with %s", build.Main.Version, build.GoVersion)
+}
+
 func run(ctx context.Context, args []string) error {
 	parser := kong.Must(&commands{}, kong.Name("mentalpoker"), kong.Description(description),
 		kong.BindTo(ctx, (*context.Context)(nil)), kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
-		kong.Vars{"groups": strings.Join(catalog.Names(), ", ")}, relayDefaults())
+		kong.Vars{"groups": strings.Join(catalog.Names(), ", "), "version": version()}, relayDefaults())
 	if len(args) == 0 || args[0] == "help" {
 		args = append(args[min(1, len(args)):], "--help")
 	}

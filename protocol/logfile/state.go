@@ -6,9 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 
 	"github.com/gofrs/flock"
+
+	"example.com/mentalpoker/internal/durable"
 )
 
 // ErrBusy reports a seat's state that another process is using.
@@ -49,36 +50,7 @@ func (s *State) Load() ([]byte, error) {
 }
 
 // Save implements protocol.Store. If it fails, the previous state is still whole.
-func (s *State) Save(state []byte) error {
-	// One fixed name, so that a crash leaves no copy of the seed that outlives the next save.
-	next := s.path + ".next"
-	if err := os.Remove(next); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	file, err := os.OpenFile(next, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(state)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = os.Rename(next, s.path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(next))
-	}
-	return syncFolder(filepath.Dir(s.path))
-}
-
-func syncFolder(path string) error {
-	if runtime.GOOS == "windows" {
-		return nil // which cannot sync a folder
-	}
-	folder, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
-}
+func (s *State) Save(state []byte) error { return durable.Replace(s.path, state, 0o600) }
 
 // Close lets another process use the state.
 func (s *State) Close() error { return s.lock.Unlock() }
