@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -25,6 +26,7 @@ type hostCommand struct {
 	Replicas   int           `placeholder:"N" help:"Copies of the log on a NATS cluster (default 3)."`
 	New        bool          `help:"Abandon an unfinished table in --state, instead of resuming it."`
 	outputFlags
+	seatFlags
 	networkFlags
 }
 
@@ -103,7 +105,8 @@ func (h *hosting) run(ctx context.Context) (report protocol.Report, err error) {
 	}
 	finished := false
 	defer func() { err = errors.Join(err, venue.close(finished)) }()
-	state, err := openState(venue.seatPath(userSeat))
+	h.visit.options.Dir = venue.seatDir(userSeat)
+	state, err := openState(filepath.Join(h.visit.options.Dir, seatFile))
 	if err != nil {
 		return report, err
 	}
@@ -112,7 +115,7 @@ func (h *hosting) run(ctx context.Context) (report protocol.Report, err error) {
 	var bots sync.WaitGroup
 	for seat := 1; seat <= h.Bots; seat++ {
 		bots.Go(func() {
-			if err := h.runBot(ctx, seat, venue.seatPath(seat)); err != nil && !errors.Is(err, protocol.ErrClosed) && !protocol.FromLog(err) {
+			if err := h.runBot(ctx, seat, venue.seatDir(seat)); err != nil {
 				h.fail(fmt.Errorf("bot %d: %w", seat, err))
 			}
 		})
@@ -124,13 +127,13 @@ func (h *hosting) run(ctx context.Context) (report protocol.Report, err error) {
 	if err = errors.Join(causeOf(ctx, err), state.Close()); err != nil {
 		return report, err
 	}
-	finished = venue.drain(ctx, h.guests(report), h.Timeout)
+	finished = venue.drain(ctx, h.readers(report), h.Timeout)
 	return report, nil
 }
 
-// guests counts those who may still want the end of the log.
-func (h *hosting) guests(report protocol.Report) int {
-	n := h.match.config.Seats - 1 - h.Bots
+// readers counts the seats that will say when they no longer need the log.
+func (h *hosting) readers(report protocol.Report) int {
+	n := h.match.config.Seats
 	for _, fault := range report.Out {
 		if fault.Seat > h.Bots && fault.Cause != protocol.Left {
 			n--
@@ -141,13 +144,15 @@ func (h *hosting) guests(report protocol.Report) int {
 
 // runBot plays one of the first seats. It leaves only when the host has, and no
 // person is left to play against.
-func (h *hosting) runBot(ctx context.Context, number int, statePath string) (err error) {
-	state, err := openState(statePath)
+func (h *hosting) runBot(ctx context.Context, number int, dir string) (err error) {
+	state, err := openState(filepath.Join(dir, seatFile))
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, state.Close()) }()
-	log, err := relay.Open(ctx, h.visit.invite, h.visit.options)
+	options := h.visit.options
+	options.Dir = dir
+	log, err := relay.Open(ctx, h.visit.invite, options)
 	if err != nil {
 		return err
 	}
@@ -165,8 +170,11 @@ func (h *hosting) runBot(ctx context.Context, number int, statePath string) (err
 	seat.Observer = func(_ protocol.View, event protocol.Event) {
 		people = slices.DeleteFunc(people, func(seat int) bool { return retires(event, seat) })
 	}
-	_, err = protocol.Play(ctx, lobby, seat, h.match.play)
-	return err
+	if _, err := protocol.Play(ctx, lobby, seat, h.match.play); err != nil && !errors.Is(err, protocol.ErrClosed) && !protocol.FromLog(err) {
+		return err
+	}
+	log.Done(ctx)
+	return nil
 }
 
 // announce gives out the invites. It comes after the bots are seated, so that no

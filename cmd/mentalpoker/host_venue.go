@@ -36,7 +36,10 @@ func (v *venue) bookingPath() string { return filepath.Join(v.dir, "booking") }
 
 func (v *venue) tablePath(name string) string { return filepath.Join(v.dir, "table", name) }
 
-func (v *venue) seatPath(seat int) string { return v.tablePath(fmt.Sprint("seat-", seat)) }
+// seatFile is a seat's state, in its folder.
+const seatFile = "state"
+
+func (v *venue) seatDir(seat int) string { return v.tablePath(fmt.Sprint("seat-", seat)) }
 
 // openVenue resumes the table in the state folder, or else makes one.
 func (h *hosting) openVenue(ctx context.Context) (_ *venue, err error) {
@@ -140,7 +143,7 @@ const maxDrain = time.Minute
 
 // drain keeps a built-in relay up until everyone has read the end. A guest who is
 // away has the table's time limit to return. It reports false if it was interrupted.
-func (v *venue) drain(ctx context.Context, guests int, limit time.Duration) bool {
+func (v *venue) drain(ctx context.Context, readers int, limit time.Duration) bool {
 	if v.server == nil {
 		return true
 	}
@@ -150,7 +153,7 @@ func (v *venue) drain(ctx context.Context, guests int, limit time.Duration) bool
 	defer cancel()
 	forAbsent, cancel := context.WithTimeout(forPresent, limit)
 	defer cancel()
-	if v.server.Drain(forAbsent, guests) != nil {
+	if v.server.Drain(forAbsent, readers) != nil {
 		_ = v.server.Drain(forPresent, 0) // the host goes either way
 	}
 	return ctx.Err() == nil

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"path/filepath"
 
 	"example.com/mentalpoker/protocol/relay"
 )
@@ -10,6 +11,7 @@ import (
 type joinCommand struct {
 	inviteFlags
 	outputFlags
+	seatFlags
 	networkFlags
 	AllowShowdown bool `help:"Sit down even in showdown mode, which reveals every card after each hand."`
 }
@@ -46,13 +48,13 @@ func (j joinCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	v.store, v.allowShowdown = state, j.AllowShowdown
+	v.store, v.name, v.allowShowdown, v.options.Dir = state, j.Name, j.AllowShowdown, filepath.Dir(path)
 	return errors.Join(cheatFails(v.run(ctx)), state.Close())
 }
 
 // visit returns a guest's visit, as a watcher.
 func (f networkFlags) visit(ctx context.Context, source inviteFlags, output outputFlags) (v *visit, err error) {
-	v = &visit{outputFlags: output, name: f.Name}
+	v = &visit{outputFlags: output}
 	if v.options, err = f.options(); err == nil {
 		v.invite, err = source.read(ctx)
 	}

@@ -76,10 +76,14 @@ func (f certificateFlags) config() (*tls.Config, error) {
 	return &tls.Config{Certificates: []tls.Certificate{pair}}, nil
 }
 
-// networkFlags are what host, join and watch have in common.
-type networkFlags struct {
+// seatFlags are what host and join have in common.
+type seatFlags struct {
 	Name string `help:"What the others see you as: up to 64 bytes of printable text."`
 	stateFlag
+}
+
+// networkFlags say how to reach a relay.
+type networkFlags struct {
 	Relay string `placeholder:"URL" help:"A 'mentalpoker relay', or NATS servers separated by commas, with any USER:PASSWORD@. For join and watch it replaces the invite's address."`
 	Creds string `placeholder:"FILE" type:"existingfile" help:"Credentials for a NATS server."`
 	TLSCA string `name:"tls-ca" placeholder:"FILE" help:"Require TLS, and trust these PEM certificates for the relay."`
@@ -125,9 +129,11 @@ func advised(err error) error {
 		{relay.ErrNoTable, "it has ended or expired, so ask the host for a new invite"},
 		{relay.ErrDenied, "ask whoever runs it what to give as --creds, or as --relay USER:PASSWORD@HOST:PORT"},
 		{relay.ErrLimit, "ask whoever runs the relay to raise it, or use another"},
+		{relay.ErrLayout, "an honest seat could be timed out there, so do not play; the host needs the same version of mentalpoker"},
 		{relay.ErrWatchOnly, "use 'mentalpoker watch', or ask the host for the player invite"},
 		{protocol.ErrFull, "'mentalpoker watch' follows it with the same invite; to return to your seat, give the same --state as before"},
 		{protocol.ErrRewound, "the relay has lost or changed entries, and playing on could show your cards"},
+		{syscall.ENOSPC, "nothing is lost: free some space, and run the same command again"},
 		{logfile.ErrDiffers, "a log is never overwritten, so give --log another name"},
 	} {
 		if errors.Is(err, known.err) {

@@ -92,9 +92,12 @@ func (s scenario) start(line string) *process {
 	return p
 }
 
-// as starts a command with a state folder and a log of that name.
+// as starts a command with a log, and any state folder, of that name.
 func (s scenario) as(name, line string) *process {
-	return s.start(line + " --auto --name " + name + " --state " + name + " --log " + name + ".log")
+	if !strings.HasPrefix(line, "watch") {
+		line += " --name " + name + " --state " + name
+	}
+	return s.start(line + " --auto --log " + name + ".log")
 }
 
 func (s scenario) host(line string) *process {

@@ -22,7 +22,7 @@ func (s scenario) sit(keys string) (protocol.Report, error) {
 	state, err := openState(s.path("guest"))
 	noError(s.T, err)
 	defer func() { noError(s.T, state.Close()) }()
-	v := visit{invite: invite, store: state, terminal: []tea.ProgramOption{tea.WithInput(strings.NewReader(keys)), tea.WithOutput(io.Discard)}}
+	v := visit{invite: invite, store: state, options: relay.Options{Dir: s.dir}, terminal: []tea.ProgramOption{tea.WithInput(strings.NewReader(keys)), tea.WithOutput(io.Discard)}}
 	ctx, cancel := context.WithTimeout(s.Context(), generous)
 	defer cancel()
 	return v.run(ctx)

@@ -174,3 +174,24 @@ func TestNameCannotCarryAnEscape(t *testing.T) {
 		t.Error("an escape was printed")
 	}
 }
+
+func TestSeatIsWarnedBeforeItsShareRunsOut(t *testing.T) {
+	s := newScenario(t)
+	address := s.start("relay --listen 127.0.0.1:0 --state relay --max-place-mib 1 --max-write-kib 100000").says(`--relay (\S+)\n`)
+	host := s.host("holdem --players 2 --stack 1000000 --timeout 5m --relay " + address)
+	s.join("guest").says("This seat may write only 2.. KiB more")
+	host.says("This seat may write only 2.. KiB more")
+}
+
+func TestFinishedTableLeavesASharedRelay(t *testing.T) {
+	s := newScenario(t)
+	address := s.start("relay --listen 127.0.0.1:0 --state relay --linger 1s").says(`--relay (\S+)\n`)
+	host := s.host("holdem --players 3 --bots 1 --hands 1 --relay " + address)
+	s.join("guest").exits(0)
+	host.exits(0)
+	eventually(t, func() string { return "the table is deleted" }, func() bool {
+		streams, err := filepath.Glob(s.path("relay/relay/jetstream/*/streams/mentalpoker-*"))
+		return err == nil && len(streams) == 0
+	})
+	s.as("late", "watch invite").exits(2).says("no such table")
+}

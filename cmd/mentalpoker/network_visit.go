@@ -70,6 +70,9 @@ func (v *visit) attend(ctx context.Context) (report protocol.Report, err error) 
 			v.alert("The connection to the relay is lost. Reconnecting…")
 		}
 	}
+	options.OnLow = func(left int64) {
+		v.alert(fmt.Sprintf("This seat may write only %d KiB more to the relay, and will then be timed out. Finish or leave soon.", left>>10))
+	}
 	connection, err := relay.Open(ctx, v.invite, options)
 	if err != nil {
 		return report, err
@@ -92,7 +95,7 @@ func (v *visit) attend(ctx context.Context) (report protocol.Report, err error) 
 	if v.Auto {
 		show = t.inLines
 	}
-	if report, err = show(ctx); err == nil && v.hosting == nil {
+	if report, err = show(ctx); err == nil {
 		connection.Done(ctx)
 	}
 	return report, err

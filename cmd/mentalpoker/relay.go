@@ -21,20 +21,23 @@ type relayCommand struct {
 	stateFlag
 	certificateFlags
 
-	MaxTables      int           `default:"${tables}" help:"Tables stored at once."`
-	MaxTableMiB    int           `name:"max-table-mib" default:"${table_mib}" help:"Size of one table's log, in MiB."`
-	MaxPayloadKiB  int           `name:"max-payload-kib" default:"${payload_kib}" help:"Size of one message, in KiB."`
-	MaxConnections int           `default:"${connections}" help:"Connections in all."`
-	MaxPlayers     int           `default:"${players}" help:"Connections to one table with its player invite."`
-	MaxWatchers    int           `default:"${watchers}" help:"Connections to one table with its watch invite."`
-	Idle           time.Duration `default:"${idle}" help:"Delete a table once no player has been connected for this long."`
+	MaxTables        int           `default:"${tables}" help:"Tables stored at once."`
+	MaxPlaces        int           `default:"${places}" help:"Seats at those tables, in all."`
+	MaxPlaceMiB      int           `name:"max-place-mib" default:"${place_mib}" help:"What one seat may ever write, in MiB."`
+	MaxPayloadKiB    int           `name:"max-payload-kib" default:"${payload_kib}" help:"Size of one message, in KiB."`
+	MaxWriteKiB      int           `name:"max-write-kib" default:"${write_kib}" help:"What one table takes in a second, in KiB, split evenly among its seats."`
+	MaxWatchers      int           `default:"${watchers}" help:"Connections that have no seat, in all."`
+	MaxTableWatchers int           `default:"${table_watchers}" help:"Such connections to one table."`
+	Idle             time.Duration `default:"${idle}" help:"Delete a table once no player has been connected for this long."`
+	Linger           time.Duration `default:"${linger}" help:"Delete a finished table once nobody has been connected for this long."`
 }
 
 func relayDefaults() kong.Vars {
 	d := relay.DefaultLimits()
 	return kong.Vars{
-		"tables": strconv.Itoa(d.Tables), "table_mib": fmt.Sprint(d.TableBytes >> 20), "payload_kib": strconv.Itoa(d.Payload >> 10),
-		"connections": strconv.Itoa(d.Connections), "players": strconv.Itoa(d.Players), "watchers": strconv.Itoa(d.Watchers), "idle": d.Idle.String(),
+		"tables": strconv.Itoa(d.Tables), "places": strconv.Itoa(d.Places), "place_mib": fmt.Sprint(d.PlaceBytes >> 20),
+		"payload_kib": strconv.Itoa(d.Payload >> 10), "write_kib": strconv.Itoa(d.WriteRate >> 10),
+		"watchers": strconv.Itoa(d.Watchers), "table_watchers": strconv.Itoa(d.TableWatchers), "idle": d.Idle.String(), "linger": d.Linger.String(),
 	}
 }
 
@@ -53,20 +56,23 @@ func (r relayCommand) limits() (relay.Limits, error) {
 		name               string
 		value, least, most int
 	}{
-		{"--max-tables", r.MaxTables, 1, 1 << 20}, {"--max-table-mib", r.MaxTableMiB, 1, 1 << 20},
+		{"--max-tables", r.MaxTables, 1, 1 << 20}, {"--max-places", r.MaxPlaces, 2, 1 << 20}, {"--max-place-mib", r.MaxPlaceMiB, 1, 1 << 20},
 		{"--max-payload-kib", r.MaxPayloadKiB, relay.MinPayload >> 10, relay.MaxPayload >> 10},
-		{"--max-connections", r.MaxConnections, 2, 1 << 20}, {"--max-players", r.MaxPlayers, 2, 1 << 20}, {"--max-watchers", r.MaxWatchers, 1, 1 << 20},
+		{"--max-write-kib", r.MaxWriteKiB, 1, 1 << 18},
+		{"--max-watchers", r.MaxWatchers, 1, 1 << 20}, {"--max-table-watchers", r.MaxTableWatchers, 1, 1 << 20},
 	} {
 		if _, err := within(flag.name, &flag.value, 0, flag.least, flag.most); err != nil {
 			return relay.Limits{}, err
 		}
 	}
-	if r.Idle < time.Second {
-		return relay.Limits{}, fmt.Errorf("--idle must be at least 1s, not %v", r.Idle)
+	for name, value := range map[string]time.Duration{"--idle": r.Idle, "--linger": r.Linger} {
+		if value < time.Second {
+			return relay.Limits{}, fmt.Errorf("%s must be at least 1s, not %v", name, value)
+		}
 	}
 	return relay.Limits{
-		Tables: r.MaxTables, TableBytes: int64(r.MaxTableMiB) << 20, Payload: r.MaxPayloadKiB << 10,
-		Connections: r.MaxConnections, Players: r.MaxPlayers, Watchers: r.MaxWatchers, Idle: r.Idle,
+		Tables: r.MaxTables, Places: r.MaxPlaces, PlaceBytes: int64(r.MaxPlaceMiB) << 20, Payload: r.MaxPayloadKiB << 10,
+		WriteRate: r.MaxWriteKiB << 10, Watchers: r.MaxWatchers, TableWatchers: r.MaxTableWatchers, Idle: r.Idle, Linger: r.Linger,
 	}, nil
 }
 

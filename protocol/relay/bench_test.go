@@ -54,12 +54,12 @@ func timeHoleCards(m *match, took *samples) {
 }
 
 // BenchmarkHoleCards plays one six-seat table on loopback. Hands that follow with no
-// pause would meet the limit on entries a second, so it is lifted.
+// pause would meet the limits on writing, so they are lifted.
 func BenchmarkHoleCards(b *testing.B) {
 	m := newMatch(6, b.N, generous)
 	var took samples
 	timeHoleCards(&m, &took)
-	_, logs := m.seat(b, start(b, ServerOptions{Limits: Limits{EntryRate: 1e5, ByteRate: 1 << 30}}).Addr().String())
+	_, logs := m.seat(b, start(b, ServerOptions{Limits: Limits{WriteRate: 1 << 30, PlaceBytes: 1 << 40}}).Addr().String())
 	b.ResetTimer()
 	outcomes, err := m.play(b.Context(), logs)
 	check(b, err)

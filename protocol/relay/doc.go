@@ -27,6 +27,8 @@ var (
 	ErrNoTable = errors.New("the relay has no such table")
 	// ErrLimit reports a relay with no room for a table, a connection or an entry.
 	ErrLimit = errors.New("over a limit of the relay")
+	// ErrLayout reports a host who told the relay other terms than it told the players.
+	ErrLayout = errors.New("the table's room on the relay does not match its terms")
 	// ErrWatchOnly reports an attempt to write with a watch invite.
 	ErrWatchOnly = errors.New("a watch invite cannot take a seat or write")
 )

@@ -92,7 +92,7 @@ func TestLogThatLostItsStartIsRefused(t *testing.T) {
 	t.Parallel()
 	address := startForeign(t, &server.Options{JetStream: true}).Addr().String()
 	invite := must(NewInvite(address))
-	config := invite.keys().table.config(-1, 0, 1)
+	config := invite.keys().table.config()
 	config.MaxMsgs, config.Discard = 2, jetstream.DiscardOld
 	must(must(jetstream.New(connect(t, address))).CreateStream(limited(t), config))
 	add(t, join(t, invite, Options{}), "evicted", "second", "third")

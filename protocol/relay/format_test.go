@@ -22,12 +22,15 @@ const goldenData = "a message of the protocol"
 var (
 	goldenInvite = Invite{material: secret.Hide([]byte("twenty secret bytes!")), servers: []string{"relay.example:7352"}}
 	goldenNonce  = [24]byte([]byte("a nonce of 24 bytes, too"))
+	goldenPlace  = ed25519.NewKeyFromSeed([]byte("a place key's seed of 32 bytes.."))
 )
 
 // The golden file pins version 1: a change to it needs a new Version.
 func TestGoldenFormats(t *testing.T) {
 	k := goldenInvite.keys()
-	got := fmt.Sprintf("%s\n%s\n%s\n%x\n", goldenInvite.Reveal(), goldenInvite.Watching().Reveal(), k.table, k.sealWith(goldenNonce, []byte(goldenData)))
+	login := newLogin(k, goldenPlace)
+	got := fmt.Sprintf("%s\n%s\n%s\n%x\n%s\n%x\n", goldenInvite.Reveal(), goldenInvite.Watching().Reveal(), k.table, k.sealWith(goldenNonce, []byte(goldenData)),
+		login.encode(), login.sign([]byte("a nonce"), k.own, goldenPlace))
 	want := string(must(os.ReadFile("testdata/v1.txt")))
 	if !slices.Equal(strings.Fields(got), strings.Fields(want)) {
 		t.Fatalf("got\n%s", got)

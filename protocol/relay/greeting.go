@@ -2,6 +2,7 @@ package relay
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -37,10 +38,12 @@ func serverName(operator Operator) string {
 
 // A greeting is the line with which a NATS server opens a connection.
 type greeting struct {
-	Name      string `json:"server_name"`
-	JetStream bool   `json:"jetstream"`
-	Cluster   string `json:"cluster"`
+	Name        string `json:"server_name"`
+	JetStream   bool   `json:"jetstream"`
+	Cluster     string `json:"cluster"`
+	TLSRequired bool   `json:"tls_required"`
 
+	line []byte
 	from *url.URL
 }
 
@@ -69,7 +72,10 @@ func greet(ctx context.Context, urls []*url.URL) (greeting, error) {
 	answers := make(chan answer, len(urls))
 	for _, u := range urls {
 		go func() {
-			g, err := readGreeting(limited, u)
+			conn, g, err := call(limited, u.Host)
+			if g.from = u; err == nil {
+				_ = conn.Close() // nothing was written
+			}
 			answers <- answer{g, err}
 		}()
 	}
@@ -88,20 +94,19 @@ func greet(ctx context.Context, urls []*url.URL) (greeting, error) {
 	return greeting{}, fmt.Errorf("%w at %s: %w", ErrUnreachable, strings.Join(publicNames(urls), ", "), last.err)
 }
 
-func readGreeting(ctx context.Context, u *url.URL) (greeting, error) {
-	g := greeting{from: u}
-	conn, err := new(net.Dialer).DialContext(ctx, "tcp", u.Host)
+// call connects to a server, which says no more after its greeting until it is answered.
+func call(ctx context.Context, address string) (_ net.Conn, g greeting, _ error) {
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
 	if failed, ok := errors.AsType[*net.OpError](err); ok {
-		return g, failed.Err
+		return nil, g, failed.Err
 	} else if err != nil {
-		return g, err
+		return nil, g, err
 	}
-	defer func() { _ = conn.Close() }() // nothing was written
 	defer context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Now()) })()
-	line, _ := bufio.NewReader(io.LimitReader(conn, 1<<16)).ReadString('\n') // a part of a line fails below
-	info, ok := strings.CutPrefix(line, "INFO ")
-	if !ok || json.Unmarshal([]byte(info), &g) != nil {
-		return g, errors.New("what answers there is not a NATS server")
+	g.line, err = bufio.NewReader(io.LimitReader(conn, maxLine)).ReadBytes('\n')
+	if info, ok := bytes.CutPrefix(g.line, []byte("INFO ")); err != nil || !ok || json.Unmarshal(info, &g) != nil {
+		_ = conn.Close() // nothing was written
+		return nil, g, errors.New("what answers there is not a NATS server")
 	}
-	return g, nil
+	return conn, g, nil
 }

@@ -91,8 +91,13 @@ var twoSeats = protocol.Config{Seats: 2}
 
 func create(t testing.TB, servers string) (Invite, *Log) {
 	t.Helper()
+	return createWith(t, servers, twoSeats, Options{})
+}
+
+func createWith(t testing.TB, servers string, config protocol.Config, options Options) (Invite, *Log) {
+	t.Helper()
 	invite := must(NewInvite(servers))
-	log, err := Create(limited(t), invite, twoSeats, Options{})
+	log, err := Create(limited(t), invite, config, options)
 	check(t, err)
 	t.Cleanup(log.Close)
 	return invite, log
@@ -189,7 +194,7 @@ func (m match) watch(ctx context.Context, log protocol.Log) (outcome, error) {
 // seat creates a table, and opens a log for each seat.
 func (m match) seat(t testing.TB, servers string) (Invite, []*Log) {
 	t.Helper()
-	invite, host := create(t, servers)
+	invite, host := createWith(t, servers, m.config, Options{})
 	logs := []*Log{host}
 	for len(logs) < m.config.Seats {
 		logs = append(logs, join(t, invite, Options{}))

@@ -38,15 +38,15 @@ func (l *liar) addSide(t *testing.T) (address string) {
 	address = startForeign(t, &server.Options{Cluster: server.ClusterOpts{Name: "liar", Host: "127.0.0.1", Port: server.RANDOM_PORT}}).Addr().String()
 	s := &side{conn: connect(t, address), table: l.table}
 	l.sides = append(l.sides, s)
-	answer := func(op operation, f func(body []byte) reply) {
-		must(s.conn.Subscribe(l.table.subject(op), func(m *nats.Msg) {
+	answer := func(subject string, f func(body []byte) reply) {
+		must(s.conn.Subscribe(subject, func(m *nats.Msg) {
 			l.mu.Lock()
 			defer l.mu.Unlock()
 			_ = m.Respond(must(json.Marshal(f(m.Data))))
 		}))
 	}
-	answer(opGet, s.get)
-	answer(opAdd, func(envelope []byte) reply {
+	answer(l.table.get(), s.get)
+	answer(l.table.add(anyPlace), func(envelope []byte) reply {
 		ack := reply{Sequence: uint64(len(s.records) + 1)}
 		l.meddle(s, envelope)
 		return ack

@@ -8,24 +8,27 @@ import (
 )
 
 // Limits bound what a [Server] gives out. A zero field takes its default.
+//
+// A table has one place for each of its seats. A place has a connection, a part of
+// the table's rates and a share of the disk, none of which anyone else can use up.
 type Limits struct {
-	// Tables is how many tables are stored at once, and TableBytes the size of each.
-	Tables     int
-	TableBytes int64
-	// Payload is the size of the largest message, from 4 KiB to 8 MiB.
+	// Tables is how many tables are stored at once, and Places how many places they have in all.
+	Tables, Places int
+	// PlaceBytes is how much one place may ever write.
+	PlaceBytes int64
+	// Payload is the size of the largest message, from MinPayload to MaxPayload.
 	Payload int
-	// Connections is for the whole server. Players and Watchers are the connections
-	// of one table, counted apart so that watchers cannot crowd players out.
-	Connections, Players, Watchers int
-	// EntryRate and ByteRate bound what one table takes in a second. Its players'
-	// connections are served in turn.
-	EntryRate, ByteRate int
-	// ReadRate bounds the entries that one connection fetches in a second, and
-	// ReadByteRate the bytes that one table's players, or its watchers, do.
-	ReadRate, ReadByteRate int
-	// Idle is how long a table is kept with no player connected. A blind relay
-	// cannot tell a finished table from an abandoned one.
-	Idle time.Duration
+	// Watchers bounds the connections that have no place, and TableWatchers those to one table.
+	Watchers, TableWatchers int
+	// WriteRate is the bytes that one table takes in a second, split evenly among its
+	// places. So it is also the most that a flood can make a seat download.
+	WriteRate int
+	// ReadRate is the bytes that one table's watchers fetch in a second. Its places
+	// split as much again, but each has at least four times WriteRate, to catch up with.
+	ReadRate int
+	// Idle is how long a table is kept with no player connected. Linger is how long
+	// it is kept with nobody connected, once every place has called [Log.Done].
+	Idle, Linger time.Duration
 }
 
 // The range of [Limits.Payload].
@@ -37,22 +40,20 @@ const (
 // DefaultLimits returns the defaults.
 func DefaultLimits() Limits {
 	return Limits{
-		Tables: 256, TableBytes: 256 << 20, Payload: 1 << 20,
-		Connections: 4096, Players: 32, Watchers: 64,
-		EntryRate: 250, ByteRate: 2 << 20, ReadRate: 4000, ReadByteRate: 16 << 20,
-		Idle: 24 * time.Hour,
+		Tables: 256, Places: 2048, PlaceBytes: 32 << 20, Payload: 1 << 20, Watchers: 2048, TableWatchers: 64,
+		WriteRate: 256 << 10, ReadRate: 16 << 20, Idle: 24 * time.Hour, Linger: time.Hour,
 	}
 }
 
 func (l Limits) complete() (Limits, error) {
 	d := DefaultLimits()
 	l = Limits{
-		Tables: cmp.Or(l.Tables, d.Tables), TableBytes: cmp.Or(l.TableBytes, d.TableBytes), Payload: cmp.Or(l.Payload, d.Payload),
-		Connections: cmp.Or(l.Connections, d.Connections), Players: cmp.Or(l.Players, d.Players), Watchers: cmp.Or(l.Watchers, d.Watchers),
-		EntryRate: cmp.Or(l.EntryRate, d.EntryRate), ByteRate: cmp.Or(l.ByteRate, d.ByteRate), ReadRate: cmp.Or(l.ReadRate, d.ReadRate),
-		ReadByteRate: cmp.Or(l.ReadByteRate, d.ReadByteRate), Idle: cmp.Or(l.Idle, d.Idle),
+		Tables: cmp.Or(l.Tables, d.Tables), Places: cmp.Or(l.Places, d.Places), PlaceBytes: cmp.Or(l.PlaceBytes, d.PlaceBytes),
+		Payload: cmp.Or(l.Payload, d.Payload), Watchers: cmp.Or(l.Watchers, d.Watchers), TableWatchers: cmp.Or(l.TableWatchers, d.TableWatchers),
+		WriteRate: cmp.Or(l.WriteRate, d.WriteRate), ReadRate: cmp.Or(l.ReadRate, d.ReadRate),
+		Idle: cmp.Or(l.Idle, d.Idle), Linger: cmp.Or(l.Linger, d.Linger),
 	}
-	if min(l.Tables, l.Connections, l.Players, l.Watchers, l.EntryRate, l.ByteRate, l.ReadRate, l.ReadByteRate) < 0 || l.TableBytes < 0 || l.Idle < 0 {
+	if min(l.Tables, l.Places, l.Watchers, l.TableWatchers, l.WriteRate, l.ReadRate) < 0 || l.PlaceBytes < 0 || min(l.Idle, l.Linger) < 0 {
 		return l, errors.New("a limit cannot be negative")
 	}
 	if l.Payload < MinPayload || l.Payload > MaxPayload {

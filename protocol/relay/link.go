@@ -14,7 +14,6 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"example.com/mentalpoker/cipher/proof"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -26,25 +25,17 @@ const (
 	headerRoom = 512
 )
 
-// JetStream's codes that its client package does not name.
-const (
-	codeNoResources  jetstream.ErrorCode = 10023
-	codeAccountFull  jetstream.ErrorCode = 10002
-	codeMaxStreams   jetstream.ErrorCode = 10027
-	codeStorageFull  jetstream.ErrorCode = 10047
-	codeEntryTooLong jetstream.ErrorCode = 10054
-	codeStoreFailed  jetstream.ErrorCode = 10077
-)
-
 var errNoEntry = errors.New("no such entry")
 
 // A link makes requests about one table. It is safe for concurrent use.
 type link struct {
 	conn     *nats.Conn
+	login    login
 	table    tableID
 	address  string
 	operator Operator
-	gate     string // empty on a foreign server
+	// allowance is zero on a foreign server, and for a watcher.
+	allowance allowance
 
 	patience atomic.Int64 // beyond minPatience
 	denial   atomic.Pointer[error]
@@ -58,17 +49,25 @@ func (l *link) overhear(_ *nats.Conn, _ *nats.Subscription, err error) {
 	}
 }
 
+func (l *link) subject(op operation) string {
+	switch {
+	case l.operator != Foreign:
+		return l.login.gate() + string(op)
+	case op == opCreate:
+		return l.table.create()
+	case op == opAdd:
+		return l.table.add(l.login.placeID())
+	}
+	return l.table.get()
+}
+
 // request returns ErrUnreachable if its outcome is unknown, or it may work later.
 func (l *link) request(ctx context.Context, op operation, body []byte) (r reply, err error) {
-	subject := l.table.subject(op)
-	if l.gate != "" {
-		subject = l.gate + string(op)
-	}
 	patience := minPatience + time.Duration(l.patience.Load())
-	limited, cancel := context.WithTimeout(ctx, patience)
+	limited, cancel := context.WithTimeout(ctx, patience+l.allowance.writeTime(len(body)))
 	defer cancel()
 	start := time.Now()
-	answer, err := l.conn.RequestWithContext(limited, subject, body)
+	answer, err := l.conn.RequestWithContext(limited, l.subject(op), body)
 	switch {
 	case err == nil:
 		l.patience.Store(int64(min(2*time.Since(start), maxPatience-minPatience)))
@@ -100,7 +99,9 @@ func (l *link) explain(failure *jetstream.APIError) error {
 		return errNoEntry
 	case jetstream.JSErrCodeStreamNotFound:
 		return ErrNoTable
-	case codeNoResources, codeAccountFull, codeMaxStreams, codeStorageFull, codeEntryTooLong:
+	case codeNoPlace:
+		return fmt.Errorf("%w: other keys hold all of its places on the relay", protocol.ErrFull)
+	case codeOverLimit, codeNoResources, codeAccountFull, codeMaxStreams, codeStorageFull, codeEntryTooLong:
 		return fmt.Errorf("%w: %s", ErrLimit, reason)
 	case codeStoreFailed:
 		if strings.Contains(reason, "maximum") {
@@ -116,32 +117,21 @@ func (l *link) explain(failure *jetstream.APIError) error {
 	return fmt.Errorf("%w: %s", ErrDenied, reason)
 }
 
-func (l *link) get(ctx context.Context, query getRequest) (record, error) {
-	body, err := json.Marshal(query)
-	if err != nil {
-		return record{}, err
-	}
-	r, err := l.request(ctx, opGet, body)
+// get returns the entry of that number, or with 0 the last.
+func (l *link) get(ctx context.Context, sequence uint64) (record, error) {
+	r, err := l.request(ctx, opGet, marshal(l.table.query(sequence)))
 	return r.Record, err
 }
 
 // fits returns ErrLimit unless the server takes an entry with that much data.
 func (l *link) fits(data int) error {
-	if size, limit := envelopeSize(data)+headerRoom, l.conn.MaxPayload(); int64(size) > limit {
+	if size, limit := envelopeSize(data)+headerRoom, min(l.conn.MaxPayload(), MaxPayload); int64(size) > limit {
 		return fmt.Errorf("%w: a message needs %d bytes, and the server's payload limit is %d", ErrLimit, size, limit)
 	}
+	if size, limit := envelopeSize(data), l.allowance.Layout.Entry; limit > 0 && size > limit {
+		return fmt.Errorf("%w: a message needs %d bytes, and this table's limit is %d; Options.MaxMessage raises it", ErrLimit, size, limit)
+	}
 	return nil
-}
-
-// largestMessage bounds the table's terms, and any operation on one deck. The worst
-// of those is a shuffle, or a relock with a new lock and a proof for every card.
-// Another shuffle argument may need more, which [Log.Append] then refuses.
-func largestMessage(config protocol.Config) int {
-	const framing = 512
-	element, scalar := config.Group.Info().ElementSize, config.Group.Field().Size()
-	shuffle := (config.Cards+8)*element + (2*config.Cards+1)*scalar
-	relock := element + config.Cards*(element+proof.RelockSize(config.Group))
-	return framing + max(shuffle, relock, len(config.Rules))
 }
 
 // printable makes a server's words safe to show in a terminal.

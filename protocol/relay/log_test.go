@@ -39,7 +39,7 @@ func TestSixSeatsAgreeAndTheStoreShowsNothing(t *testing.T) {
 	}))
 	k, log := invite.keys(), join(t, invite, Options{})
 	// The search would find what is there: it finds the envelopes.
-	if !bytes.Contains(store, must(log.link.get(t.Context(), getRequest{Sequence: 1})).Data) {
+	if !bytes.Contains(store, must(log.link.get(t.Context(), 1)).Data) {
 		t.Fatal("the first envelope is not on disk")
 	}
 	secrets := [][]byte{[]byte("Unmistakable"), []byte("ristretto255"), invite.material(), k.watchSecret, []byte(invite.Reveal()[9:40])}
@@ -56,7 +56,7 @@ func TestSixSeatsAgreeAndTheStoreShowsNothing(t *testing.T) {
 
 func TestBacklogIsNeverQuiet(t *testing.T) {
 	t.Parallel()
-	invite, writer := create(t, start(t, ServerOptions{Limits: Limits{EntryRate: 1e5}}).Addr().String())
+	invite, writer := create(t, start(t, ServerOptions{Limits: Limits{WriteRate: 1 << 30}}).Addr().String())
 	overrun := join(t, invite, Options{})
 	const n = liveBuffer + 100
 	for i := range n {
@@ -99,7 +99,7 @@ func TestOutageIsReportedAndNeverQuiet(t *testing.T) {
 	dir := t.TempDir()
 	s := start(t, ServerOptions{Dir: dir})
 	address := s.Addr().String()
-	invite, impatient := create(t, address)
+	invite, impatient := createWith(t, address, protocol.Config{Seats: 3}, Options{})
 	add(t, impatient, "before")
 	var links []bool
 	log := join(t, invite, Options{OnLink: func(up bool) {
@@ -190,12 +190,15 @@ func TestPayloadLimit(t *testing.T) {
 	if wantError(t, err, ErrLimit); s.Usage().Tables != 0 {
 		t.Error("the table was made")
 	}
-	invite, log := create(t, s.Addr().String())
-	largest := strings.Repeat("x", 31<<10-lengthSize)
-	wantError(t, log.Append(t.Context(), []byte(largest+"x")), ErrLimit)
-	add(t, log, largest)
-	wantEntries(t, log, largest)
-	wantEntries(t, join(t, invite, Options{}), largest)
+	// The first is bounded by the table's terms, and the second by the server's payload.
+	for size, options := range map[int]Options{17<<10 - lengthSize: {}, 31<<10 - lengthSize: {MaxMessage: 31<<10 - lengthSize}} {
+		invite, log := createWith(t, s.Addr().String(), twoSeats, options)
+		largest := strings.Repeat("x", size)
+		wantError(t, log.Append(t.Context(), []byte(largest+"x")), ErrLimit)
+		add(t, log, largest)
+		wantEntries(t, log, largest)
+		wantEntries(t, join(t, invite, Options{}), largest)
+	}
 }
 
 func TestLargestMessageBoundsAMatchWithRecovery(t *testing.T) {
@@ -227,14 +230,11 @@ func TestServerRefusesBadOptions(t *testing.T) {
 	}
 	for _, options := range []ServerOptions{
 		{Listen: s.Addr().String()}, {Listen: "127.0.0.1"}, {Listen: "127.0.0.1:70000"},
-		{Limits: Limits{Tables: -1}}, {Limits: Limits{Payload: 1}},
+		{Limits: Limits{Tables: -1}}, {Limits: Limits{PlaceBytes: -1}}, {Limits: Limits{Linger: -1}}, {Limits: Limits{Payload: MaxPayload + 1}}, {Limits: Limits{Payload: 1}},
 	} {
 		options.Dir = t.TempDir()
 		if _, err := Start(options); err == nil {
 			t.Errorf("%+v starts", options)
 		}
-	}
-	if settings := must(ServerOptions{}.settings(DefaultLimits())); !settings.SyncAlways {
-		t.Error("an acknowledged entry may not be on disk")
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -20,8 +21,6 @@ import (
 const (
 	startTimeout = time.Minute
 	loggingIn    = 256
-	// maxCallers bounds the sessions of tables that are not stored: those being created, or asked for in vain.
-	maxCallers = 256
 	// returnTime is long enough for clients that are waiting out an outage to be back.
 	returnTime = 2 * time.Second
 )
@@ -46,8 +45,8 @@ type ServerOptions struct {
 
 // A Server is an embedded NATS server for tables and nothing else. Anyone who can
 // reach it may create a table. Only holders of that table's invites can read it,
-// only players can add to it, and nobody can change or remove what it holds. An
-// entry is on disk before it is acknowledged or delivered.
+// only players can add to it, each within [Limits] of its own, and nobody can change
+// or remove what it holds. An entry is on disk before it is acknowledged or delivered.
 type Server struct {
 	nats    *server.Server
 	gate    *gate
@@ -98,9 +97,11 @@ func (o ServerOptions) settings(limits Limits) (*server.Options, error) {
 		ServerName: serverName(operator), Host: host, Port: cmp.Or(int(port), server.RANDOM_PORT), NoSigs: true,
 		TLSConfig: o.TLS, TLSTimeout: dialTimeout.Seconds(), AlwaysEnableNonce: true, AuthTimeout: 2 * dialTimeout.Seconds(),
 		// The gate counts those that have logged in, and can tell the rest why they may not.
-		MaxConn: limits.Connections + maxCallers + loggingIn, MaxSubs: 4, MaxPayload: int32(limits.Payload),
+		MaxConn: limits.Places + limits.Watchers + maxCallers + loggingIn, MaxSubs: 4, MaxPayload: int32(limits.Payload),
 		PingInterval: 10 * time.Second,
-		// The limits on tables bound the store.
+		// Or a client that does not read its answers would hold up the gate.
+		NoFastProducerStall: true,
+		// The limits on places bound the store.
 		JetStream: true, StoreDir: o.Dir, SyncAlways: true, JetStreamMaxStore: math.MaxInt64 / 2, DisableJetStreamBanner: true,
 	}, nil
 }
@@ -130,17 +131,23 @@ func (s *Server) Addr() *net.TCPAddr { return s.nats.Addr().(*net.TCPAddr) }
 type Usage struct{ Tables, Connections int }
 
 // Usage returns the present counts.
-func (s *Server) Usage() Usage { return s.gate.usage() }
+func (s *Server) Usage() Usage {
+	usage, _ := s.gate.usage()
+	return usage
+}
 
-// Drain waits until that many players have called [Log.Done] and every client has
+// Drain waits until that many places have called [Log.Done] and every client has
 // gone, or until ctx ends. So a player who has just crashed can return for the end.
-func (s *Server) Drain(ctx context.Context, players int) error {
-	for s.gate.done.Load() < int64(players) || s.Usage().Connections > 0 || s.gate.restored && time.Since(s.started) < returnTime {
+func (s *Server) Drain(ctx context.Context, places int) error {
+	for {
+		usage, done := s.gate.usage()
+		if done >= places && usage.Connections == 0 && (!s.gate.restored || time.Since(s.started) > returnTime) {
+			return nil
+		}
 		if err := sleep(ctx, 20*time.Millisecond); err != nil {
 			return err
 		}
 	}
-	return nil
 }
 
 // Close stops the server. Its tables stay in its folder.
@@ -164,9 +171,10 @@ func (l *serverLog) Fatalf(format string, args ...any) {
 	}
 }
 
+// Errorf leaves out the faults of clients, with which anyone could fill the operator's screen.
 func (l *serverLog) Errorf(format string, args ...any) {
-	if l.warn != nil {
-		l.warn(printable(fmt.Sprintf(format, args...)))
+	if message := fmt.Sprintf(format, args...); l.warn != nil && !strings.Contains(message, " - cid:") {
+		l.warn(printable(message))
 	}
 }
 

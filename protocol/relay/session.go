@@ -3,17 +3,21 @@ package relay
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"net/http"
 	"strings"
+	"sync/atomic"
 
-	"github.com/nats-io/nats.go/jetstream"
+	"github.com/nats-io/nats.go"
 	"golang.org/x/time/rate"
 )
 
-// shortRequest is enough for any request but an entry.
-const shortRequest = 1024
+const (
+	// shortRequest is enough for any request, with its subjects, but for an envelope in it.
+	shortRequest = 1024
+	// requestCost is what any request takes from a budget for reading, besides its answer.
+	requestCost = 2048
+	// maxResends is how often a client may send an entry while its last one waits.
+	maxResends = 8
+)
 
 type request struct {
 	op    operation
@@ -21,11 +25,11 @@ type request struct {
 	body  []byte
 }
 
-// A session serves one connection's requests in order. It waits for one at a time,
-// so a player who floods a table gets no more turns than the others.
+// A session serves one connection's requests, one at a time.
 type session struct {
 	gate            *gate
 	table           *table
+	placeID         placeID
 	role            role
 	client          uint64
 	subjects, inbox string
@@ -33,95 +37,126 @@ type session struct {
 	ctx   context.Context
 	stop  context.CancelFunc
 	queue chan request
-	reads *rate.Limiter
+	// adding counts the entries that have come since one was last answered.
+	adding atomic.Int32
 }
 
 func newSession(g *gate, t *table, login login, role role, client uint64) *session {
 	s := &session{
-		gate: g, table: t, role: role, client: client, subjects: login.gate(), inbox: login.inbox() + ".",
-		queue: make(chan request, 2*maxWindow), reads: perSecond(g.limits.ReadRate, 1),
+		gate: g, table: t, placeID: login.placeID(), role: role, client: client, subjects: login.gate(), inbox: login.inbox(),
+		queue: make(chan request, 2*maxWindow),
 	}
 	s.ctx, s.stop = context.WithCancel(g.ctx)
 	return s
 }
 
-// offer drops a request whose answer would go to someone else, or that a client
-// which waits for its answers would not have sent yet.
-func (s *session) offer(r request) {
-	if !strings.HasPrefix(r.reply, s.inbox) || len(r.body) > shortRequest && len(s.queue) > 0 {
-		return
+// offer reports false for a request that no [Log] makes: one whose answer would go
+// to someone else, of a wrong size, or far ahead of the answers. It needs the gate's lock.
+func (s *session) offer(op operation, m *nats.Msg) bool {
+	least, most := 0, 0
+	if op == opAdd {
+		least, most = envelopeSize(0), s.table.layout.Entry
+	}
+	// The size includes headers, which can be orders to JetStream, and are left behind.
+	if !strings.HasPrefix(m.Reply, s.inbox) || m.Size() > most+shortRequest || op == opAdd && (len(m.Data) < least || len(m.Data) > most) {
+		return false
+	}
+	if op == opAdd {
+		if n := s.adding.Add(1); n > 1 {
+			return n <= 1+maxResends
+		}
 	}
 	select {
-	case s.queue <- r:
+	case s.queue <- request{op, m.Reply, m.Data}:
+		return true
 	default:
+		return false
 	}
 }
 
 func (s *session) serve() {
-	for {
+	for s.ctx.Err() == nil {
 		select {
 		case r := <-s.queue:
-			_ = s.pass(r) // the client sees a failure as no answer, and asks again
+			_ = s.answer(r) // the client sees a failure as no answer, and asks again
 		case <-s.ctx.Done():
-			return
 		}
 	}
 }
 
-// pass hands a request to JetStream, which answers the client. Headers, which can
-// be orders to JetStream, are left behind.
-func (s *session) pass(r request) (err error) {
-	t, limits := s.table, s.gate.limits
-	if r.op == opAdd {
-		err = errors.Join(t.entries.Wait(s.ctx), t.bytes.WaitN(s.ctx, len(r.body)))
-	} else {
-		err = s.reads.Wait(s.ctx)
+// standing returns the session's place, which may be nil, and the budget that it reads on.
+func (s *session) standing() (*place, *rate.Limiter, layout) {
+	s.gate.mu.Lock()
+	defer s.gate.mu.Unlock()
+	if p := s.table.places[s.placeID]; p != nil {
+		return p, p.reads, s.table.layout
 	}
-	switch {
-	case err != nil:
+	return nil, s.table.reads, s.table.layout
+}
+
+func (s *session) answer(r request) (err error) {
+	g := s.gate
+	p, reads, current := s.standing()
+	if err := reads.WaitN(s.ctx, requestCost); err != nil {
 		return err
-	case r.op == opAdd:
-	case r.op == opGet && len(r.body) <= shortRequest:
-		return s.fetch(r)
-	case r.op == opDone:
-		s.gate.done.Add(1)
-		return s.gate.conn.Publish(r.reply, []byte("{}"))
-	case r.op != opCreate:
-		return nil
-	case s.gate.reserve(t):
-		// The terms of the stream are the relay's, whatever the client asked for.
-		if r.body, err = json.Marshal(t.id.config(limits.TableBytes, 0, 1)); err != nil {
+	}
+	var answer reply
+	switch r.op {
+	case opGet:
+		return s.fetch(r, reads)
+	case opAdd:
+		if answer, err = s.add(r.body); err != nil {
 			return err
 		}
-	default:
-		return s.refuse(r, fmt.Sprintf("it holds %d tables already", limits.Tables))
+	case opCreate:
+		var asked layout
+		_ = json.Unmarshal(r.body, &asked) // what it leaves out is not valid
+		answer = g.create(s, asked)
+	case opAllowance:
+		if answer.Allowance = (allowance{current, g.limits.WriteRate, g.limits.PlaceBytes}); p != nil {
+			answer.Written = p.written.Load()
+		}
+	case opDone:
+		if p != nil {
+			p.done.Store(true)
+		}
 	}
-	return s.gate.conn.PublishRequest(t.id.subject(r.op), r.reply, r.body)
+	return g.conn.Publish(r.reply, marshal(answer))
+}
+
+func (s *session) add(envelope []byte) (reply, error) {
+	defer s.adding.Store(0)
+	g := s.gate
+	g.mu.Lock()
+	p := s.table.claim(s.placeID, g.limits)
+	g.mu.Unlock()
+	if p == nil {
+		return refusal(codeNoPlace, "every place is taken"), nil
+	}
+	if err := p.writes.WaitN(s.ctx, len(envelope)); err != nil {
+		return reply{}, err
+	}
+	return g.store(s.table.id.add(s.placeID), p, envelope)
 }
 
 // fetch waits for the answer and charges for its size. Otherwise a reader could
 // queue up work that every other table would wait behind.
-func (s *session) fetch(r request) error {
-	conn, subject := s.gate.conn, s.table.id.subject(opGet)
-	ctx, cancel := context.WithTimeout(s.ctx, maxPatience)
-	defer cancel()
-	answer, err := conn.RequestWithContext(ctx, subject, r.body)
+func (s *session) fetch(r request, reads *rate.Limiter) error {
+	var asked getRequest
+	if err := json.Unmarshal(r.body, &asked); err != nil {
+		return err
+	}
+	// JetStream also takes searches, so only the number is passed on.
+	conn, query := s.gate.conn, &nats.Msg{Subject: s.table.id.get(), Data: marshal(s.table.id.query(asked.Sequence))}
+	answer, err := s.gate.ask(s.ctx, query)
 	if err != nil {
 		return err
 	}
-	if err := s.table.fetched[s.role].WaitN(s.ctx, len(answer.Data)); err != nil {
+	if err := reads.WaitN(s.ctx, len(answer)); err != nil {
 		return err
 	}
-	if int64(len(answer.Data)) > conn.MaxPayload() { // which only JetStream itself may exceed
-		return conn.PublishRequest(subject, r.reply, r.body)
+	if int64(len(answer)) > conn.MaxPayload() { // which only JetStream itself may exceed
+		return conn.PublishRequest(query.Subject, r.reply, query.Data)
 	}
-	return conn.Publish(r.reply, answer.Data)
-}
-
-func (s *session) refuse(r request, reason string) error {
-	body, err := json.Marshal(reply{Error: &jetstream.APIError{Code: http.StatusBadRequest, ErrorCode: codeMaxStreams, Description: reason}})
-	if err != nil {
-		return err
-	}
-	return s.gate.conn.Publish(r.reply, body)
+	return conn.Publish(r.reply, answer)
 }

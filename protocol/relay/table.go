@@ -1,0 +1,96 @@
+package relay
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/time/rate"
+)
+
+// A table is one that is stored, or that someone is connected for. The gate's lock guards it.
+type table struct {
+	id tableID
+	// layout is zero unless the table is stored.
+	layout   layout
+	places   map[placeID]*place
+	sessions map[placeID]*session
+	// reads is shared by the sessions that have no place.
+	reads *rate.Limiter
+	// played is when a player was last connected, and visited when anyone was.
+	played, visited time.Time
+}
+
+// A place is one seat's part of a table. Its budgets outlast any connection.
+type place struct {
+	writes, reads *rate.Limiter
+	// storing makes a place's entries reach the disk one at a time.
+	storing sync.Mutex
+	written atomic.Int64
+	done    atomic.Bool
+}
+
+func newTable(id tableID, limits Limits) *table {
+	return &table{
+		id: id, places: map[placeID]*place{}, sessions: map[placeID]*session{},
+		reads: readLimiter(limits.ReadRate, limits), played: time.Now(), visited: time.Now(),
+	}
+}
+
+// readLimiter allows a burst of a second, or of the largest entry in JSON.
+func readLimiter(perSecond int, limits Limits) *rate.Limiter {
+	return rate.NewLimiter(rate.Limit(perSecond), max(perSecond, 2*limits.Payload))
+}
+
+func (t *table) stored() bool { return t.layout != layout{} }
+
+// claim returns the place of that key, taking a free one if it has none. It returns
+// nil if all are taken. A place is never given up: the relay cannot see whether its
+// holder has a stake.
+func (t *table) claim(id placeID, limits Limits) *place {
+	const burstSeconds = 4
+	if t.places[id] == nil && len(t.places) < t.layout.Places {
+		writeRate := float64(limits.WriteRate) / float64(t.layout.Places)
+		t.places[id] = &place{
+			writes: rate.NewLimiter(rate.Limit(writeRate), max(int(burstSeconds*writeRate), t.layout.Entry)),
+			reads:  readLimiter(max(limits.ReadRate/t.layout.Places, 4*limits.WriteRate), limits),
+		}
+	}
+	return t.places[id]
+}
+
+// watchers counts the sessions that no place accounts for. A player who has yet to
+// write is counted against a free place, so that watchers cannot keep it out.
+func (t *table) watchers() (n int) {
+	free := t.layout.Places - len(t.places)
+	for id, s := range t.sessions {
+		switch {
+		case t.places[id] != nil:
+		case s.role == player && free > 0:
+			free--
+		default:
+			n++
+		}
+	}
+	return n
+}
+
+// done counts the places that will not be back.
+func (t *table) done() (n int) {
+	for _, p := range t.places {
+		if p.done.Load() {
+			n++
+		}
+	}
+	return n
+}
+
+func (t *table) expired(limits Limits) bool {
+	for _, s := range t.sessions {
+		if s.role == player {
+			return false
+		}
+	}
+	finished := t.done() == t.layout.Places && len(t.sessions) == 0
+	return t.stored() && (time.Since(t.played) > limits.Idle || finished && time.Since(t.visited) > limits.Linger)
+}
