@@ -17,13 +17,13 @@ type replayCommand struct {
 }
 
 func (replayCommand) Help() string {
-	return fmt.Sprintf(`Plays each no-limit hold'em hand by the rules of 'play', and compares the stacks with the file's result. One bad hand does not stop the rest. The exit status is 1 if any hand has an error or a mismatch, and 2 if a file cannot be read. A file may have up to %d MiB, and a hand up to %d MiB.
+	return fmt.Sprintf(`Plays each no-limit hold'em hand by the rules of 'play', and compares the stacks with the file's result. One bad hand does not stop the rest. The exit status is 1 if any hand has an error or a mismatch, and 2 if a file cannot be read. A file may have up to %d MiB, and a hand up to %d KiB.
 
 Examples:
 
 	mentalpoker replay hand.phh
 	mentalpoker replay monday.phhs tuesday.phhs --json
-	mentalpoker audit holdem.log --phh hands.phhs && mentalpoker replay hands.phhs`, phh.MaxFileSize>>20, phh.MaxHandSize>>20)
+	mentalpoker audit holdem.log --phh hands.phhs && mentalpoker replay hands.phhs`, phh.MaxFileSize>>20, phh.MaxHandSize>>10)
 }
 
 func (r replayCommand) Run(ctx context.Context) error {

@@ -21,7 +21,7 @@ type decoder struct {
 func (d *decoder) decode(s section) (*History, error) {
 	h := &History{Number: s.number}
 	if len(s.text) > MaxHandSize {
-		return h, fmt.Errorf("line %d: the hand is longer than the limit of %d MiB", s.line, MaxHandSize>>20)
+		return h, fmt.Errorf("line %d: the hand is longer than the limit of %d KiB", s.line, MaxHandSize>>10)
 	}
 	at := func(r unstable.Range, err error) error {
 		return fmt.Errorf("line %d: %w", s.line+bytes.Count(s.text[:r.Offset], []byte{'\n'}), err)

@@ -20,7 +20,7 @@ import (
 // Sizes are in bytes of UTF-8.
 const (
 	MaxFileSize = 50 << 20
-	MaxHandSize = 1 << 20
+	MaxHandSize = 256 << 10 // its syntax tree can be a hundred times as large
 	MaxHands    = 250_000
 )
 
