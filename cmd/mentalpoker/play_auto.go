@@ -1,9 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -29,7 +29,7 @@ func (p playCommand) playAuto(ctx context.Context, m match, record func(protocol
 	if lines.progress.clear(); err == nil && !p.JSON {
 		_, err = fmt.Printf("\n%s\n%s in %s. %s", lines.standing, games.Count(lines.hands, "hand"), elapsed(time.Since(start)), p.epilogue(m, report))
 	}
-	return errors.Join(err, context.Cause(ctx))
+	return cmp.Or(err, context.Cause(ctx))
 }
 
 // handLines prints the public result of each hand.
