@@ -172,7 +172,6 @@ func TestPayouts(t *testing.T) {
 		"a fine, with nothing staked":    {setup(chips{9, 9, 9}, 1, 2), "2x 0f", ranks{0, 0, 0}, chips{8, 12, 7}},
 		"or after a fold, but only once": {setup(chips{9, 9, 9}, 1, 2), "2f 2x 2x 0f", ranks{0, 0, 0}, chips{8, 12, 7}},
 		"and no more than the stack":     {setup(chips{9, 9, 1}, 1, 2), "2x 0f", ranks{0, 0, 0}, chips{8, 11, 0}},
-		"a seat not dealt in is no heir": {setup(chips{9, 9, 0}, 1, 2), "2x 2m 0f", ranks{0, 0, 9}, chips{8, 10, 0}},
 		"and what an all-in never met":   {setup(chips{10, 30, 30}, 1, 2), "2r30 0c 1c / 1x 2x", ranks{0, 0, 0}, chips{70, 0, 0}},
 		"if the winner forfeits":         {setup(chips{9, 9, 9}, 1, 2), "2r5 0f 1f / 2x", ranks{0, 0, 0}, chips{11, 11, 5}},
 		"if all forfeit":                 {setup(chips{9, 9}, 2, 1), "0x 1x", ranks{0, 0}, chips{9, 9}},
@@ -218,6 +217,12 @@ func TestVoidSharesTheForfeitAmongLiveSeats(t *testing.T) {
 	b = play(t, setup(chips{50, 50}, 2, 1), "1r9")
 	if pots := b.Void(); pots != nil || !slices.Equal(stacks(b, 2), chips{50, 50}) {
 		t.Errorf("with no forfeit: %v and %v", pots, stacks(b, 2))
+	}
+}
+
+func TestASeatThatIsNotDealtInStaysAbsent(t *testing.T) {
+	if b := play(t, setup(chips{9, 9, 0}, 1, 2), "2x 2m"); b.Account(2) != (poker.Account{Status: poker.Absent}) {
+		t.Errorf("it has %+v", b.Account(2))
 	}
 }
 
