@@ -135,11 +135,13 @@ func TestFalseKnockInShowdownModeNeedsTheDefendersKeys(t *testing.T) {
 	}
 }
 
+// A false lock spoils no card, so the hand is played out before the keys expose it.
 func TestACheatFoundAtTheShowdownForfeits(t *testing.T) {
-	tb := table{match: gin.Match{Target: 100}, players: [...]protocol.Player{gin.Bot{}, gin.Bot{}}}
-	tb.setup.Config.Mode, tb.setup.Faults = protocol.Showdown, []protocoltest.Fault{{Seat: 1, Kind: protocoltest.BadStrip, After: 3}}
-	if r := tb.run(t).Result; tb.Verdict != protocol.VerdictCheated || r.Winner != 0 || !r.Forfeit || r.Totals != [gin.Seats]int{} {
-		t.Errorf("%s, with %+v", tb.Verdict, r)
+	tb := stackedTable(script(move(gin.Take), move(gin.Knock, 0)), script())
+	tb.setup.Config.Mode, tb.setup.Faults = protocol.Showdown, []protocoltest.Fault{{Seat: 0, Kind: protocoltest.WrongKey, After: 2}}
+	r := tb.run(t).Result
+	if len(eventsOf[gin.Acted](tb)) != 2 || tb.Verdict != protocol.VerdictCheated || r.Winner != 1 || !r.Forfeit || r.Totals != [gin.Seats]int{} {
+		t.Errorf("%s, with %+v, after %v", tb.Verdict, r, tb.events)
 	}
 }
 

@@ -121,6 +121,20 @@ func TestTheLastHandLeftNeedNotShow(t *testing.T) {
 	}
 }
 
+func TestLeavingAtTheShowdownIsNoMuck(t *testing.T) {
+	r := pokertest.Play(t, rules(1), dealing(t, "AhAd", "7c2d"), pokertest.Scripts("call call call call leave", "")...)
+	if !strings.HasSuffix(r.Story(), "seat 0 forfeits 4\nhand 1: seat 1 wins 6\n") {
+		t.Error(r.Story())
+	}
+}
+
+func TestAHandWonByAFoldHasNoShowdown(t *testing.T) {
+	r := pokertest.Play(t, rules(1), protocoltest.Setup{}, pokertest.Scripts("", "fold")...)
+	if street := r.Results[0].State.Street; street != holdem.Preflop {
+		t.Errorf("it ended in the %s", street)
+	}
+}
+
 func TestNobodyMucksAgainstAnAllIn(t *testing.T) {
 	r := pokertest.Play(t, rules(1), dealing(t, "AhAd", "7c2d"), pokertest.Scripts("call call call all muck", "call call call call muck")...)
 	if wantStacks(t, r, 200, 0); len(r.Results[0].Shown) != 2 {

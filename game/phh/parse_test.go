@@ -42,6 +42,7 @@ func TestWaysOfSaving(t *testing.T) {
 		"a table in front": "[source]\nsite = 'x'\n" + file,
 		"unknown tables":   file + "[1.notes]\nvariant = 'x'\n[_more]\nactions = 3\n",
 		"headers in text":  strings.ReplaceAll(file, "min_bet", "_a = '''\n[5]\n'''\n_b = [\n[6]\n]\nmin_bet"),
+		"and at the end":   file + "_a = '''\n[5]\n'''",
 	} {
 		if got := results(variant); got != want {
 			t.Errorf("%s:\n%s", name, got)
@@ -62,6 +63,17 @@ func TestOneBadHandDoesNotStopTheRest(t *testing.T) {
 	}
 	if got := results("My hands\n[1]\n" + good); !strings.HasPrefix(got, "0: error: line 1: not valid TOML") || !strings.HasSuffix(got, walked) {
 		t.Error(got)
+	}
+}
+
+func TestAReaderMayStopEarly(t *testing.T) {
+	hands, err := phh.Parse(strings.NewReader("[2]\n[1]\n"))
+	pokertest.Must(t, err)
+	for h := range hands {
+		if h.Number != 1 {
+			t.Errorf("hand %d comes first", h.Number)
+		}
+		break
 	}
 }
 

@@ -56,8 +56,8 @@ func (h *Hand) showdown(ctx context.Context) error {
 		return h.showAll(ctx)
 	}
 	for _, seat := range h.showOrder() {
-		if !h.Contested() || h.state.Seats[seat].Shown != nil {
-			continue
+		if !h.Contested() {
+			break
 		}
 		move, answered, err := h.Ask(ctx, seat, func(state State) protocol.Question { return Reveal{state} })
 		switch {
