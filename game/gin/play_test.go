@@ -135,13 +135,20 @@ func TestFalseKnockInShowdownModeNeedsTheDefendersKeys(t *testing.T) {
 	}
 }
 
-// A false lock spoils no card, so the hand is played out before the keys expose it.
+// If the false card stays in the stock, the hand is played out before the keys expose it.
 func TestACheatFoundAtTheShowdownForfeits(t *testing.T) {
-	tb := stackedTable(script(move(gin.Take), move(gin.Knock, 0)), script())
-	tb.setup.Config.Mode, tb.setup.Faults = protocol.Showdown, []protocoltest.Fault{{Seat: 0, Kind: protocoltest.WrongKey, After: 2}}
-	r := tb.run(t).Result
-	if len(eventsOf[gin.Acted](tb)) != 2 || tb.Verdict != protocol.VerdictCheated || r.Winner != 1 || !r.Forfeit || r.Totals != [gin.Seats]int{} {
-		t.Errorf("%s, with %+v, after %v", tb.Verdict, r, tb.events)
+	knocked := false
+	for _, seed := range strings.Fields("a b c d e f g h") {
+		tb := &table{match: gin.Match{Target: 100}, players: [...]protocol.Player{gin.Bot{}, gin.Bot{}}}
+		tb.setup.Seed, tb.setup.Config.Mode = seed, protocol.Showdown
+		tb.setup.Faults = []protocoltest.Fault{{Seat: 0, Kind: protocoltest.ForeignCard, After: 2}}
+		if r := tb.run(t).Result; tb.Verdict != protocol.VerdictCheated || r.Winner != 1 || !r.Forfeit || r.Totals != [gin.Seats]int{} {
+			t.Errorf("seed %s: %s, with %+v", seed, tb.Verdict, r)
+		}
+		knocked = knocked || slices.ContainsFunc(eventsOf[gin.Acted](tb), func(a gin.Acted) bool { return a.Action == gin.Knock })
+	}
+	if !knocked {
+		t.Error("no hand was played out")
 	}
 }
 
