@@ -69,9 +69,9 @@ func TestOneBadHandDoesNotStopTheRest(t *testing.T) {
 func TestAReaderMayStopEarly(t *testing.T) {
 	hands, err := phh.Parse(strings.NewReader("[2]\n[1]\n"))
 	pokertest.Must(t, err)
-	for h := range hands {
-		if h.Number != 1 {
-			t.Errorf("hand %d comes first", h.Number)
+	for h, err := range hands {
+		if h.Number != 1 || err == nil {
+			t.Errorf("hand %d comes first, with the error %v", h.Number, err)
 		}
 		break
 	}
