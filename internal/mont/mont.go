@@ -21,7 +21,6 @@ type Modulus struct {
 	reversed []uint64 // m, from its top word down
 	neg      uint64   // −1/m mod 2^64
 	rr       []uint64 // R² mod m
-	plain    []uint64 // the integer 1, a product with which leaves Montgomery form
 }
 
 // New panics unless m is odd, at least 3 and at most MaxWords long.
@@ -36,7 +35,7 @@ func New(m *big.Int) *Modulus {
 		return z
 	}
 	rr := new(big.Int).Lsh(big.NewInt(1), uint(128*n))
-	mod := &Modulus{m: words(m), rr: words(rr.Mod(rr, m)), plain: words(big.NewInt(1))}
+	mod := &Modulus{m: words(m), rr: words(rr.Mod(rr, m))}
 	mod.reversed = reverse(make([]uint64, n), mod.m)
 	inverse := mod.m[0] // right in its low 3 bits; each Newton step doubles that
 	for range 5 {
@@ -92,7 +91,15 @@ func (m *Modulus) reduce(z []uint64, carry uint64) {
 func (m *Modulus) FromInteger(z, x []uint64) { m.Mul(z, x, m.rr) }
 
 // ToInteger sets z to x as a plain integer below m.
-func (m *Modulus) ToInteger(z, x []uint64) { m.Mul(z, x, m.plain) }
+func (m *Modulus) ToInteger(z, x []uint64) {
+	if len(m.m) == 4 {
+		m.Mul(z, x, []uint64{1, 0, 0, 0})
+		return
+	}
+	var scratch [2 * MaxWords]uint64
+	copy(scratch[:], x[:len(m.m)])
+	m.divide(z, scratch[:2*len(m.m)])
+}
 
 // SetBytes sets z to the big-endian integer b, of at most 8·Words() bytes, and
 // reports whether that integer is below m.
