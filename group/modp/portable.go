@@ -1,7 +1,6 @@
 package modp
 
 import (
-	"crypto/subtle"
 	"math/big"
 
 	"example.com/mentalpoker/internal/mont"
@@ -36,16 +35,16 @@ func (f *wide) square(z, x block)   { f.p.Square(z, x) }
 type scanner struct{}
 
 func (scanner) scan(z block, table blocks, index uint64) {
-	entries := table.len()
 	for at := 0; at < table.size; at += lineWords {
 		var z0, z1, z2, z3, z4, z5, z6, z7 uint64
-		for i := range entries {
-			mask := -uint64(subtle.ConstantTimeEq(int32(i), int32(index)))
-			x := (*[lineWords]uint64)(table.words[i*table.size+at:])
+		for from, distance := at, index; from < len(table.words); from, distance = from+table.size, distance-1 {
+			mask := (distance|-distance)>>63 - 1 // all ones if distance is zero
+			x := table.words[from : from+lineWords : from+lineWords]
 			z0, z1, z2, z3 = z0|x[0]&mask, z1|x[1]&mask, z2|x[2]&mask, z3|x[3]&mask
 			z4, z5, z6, z7 = z4|x[4]&mask, z5|x[5]&mask, z6|x[6]&mask, z7|x[7]&mask
 		}
-		*(*[lineWords]uint64)(z[at:]) = [...]uint64{z0, z1, z2, z3, z4, z5, z6, z7}
+		line := z[at : at+lineWords]
+		line[0], line[1], line[2], line[3], line[4], line[5], line[6], line[7] = z0, z1, z2, z3, z4, z5, z6, z7
 	}
 }
 
