@@ -2,13 +2,9 @@ package modp
 
 import "example.com/mentalpoker/group"
 
-const (
-	// expWidth is the window of an exponentiation. A wider one saves products,
-	// but a batch's table would leave the L1 cache, and every lookup reads it all.
-	expWidth = 4
-	// minBatch is the fewest powers that are faster in a batch than one by one.
-	minBatch = 6
-)
+// expWidth is the window of an exponentiation. A wider one saves products, but a
+// batch's table would leave the L1 cache, and every lookup reads it all.
+const expWidth = 4
 
 func (g *residues) Exp(a element, k group.Scalar) element {
 	var power [1]element
@@ -19,10 +15,11 @@ func (g *residues) Exp(a element, k group.Scalar) element {
 func (g *residues) ExpAll(dst, src []element, k group.Scalar) {
 	exponent := k.Integer()
 	defer clear(exponent)
+	batch := g.field.newBatcher()
 	for len(src) > 0 {
 		var kern kernel = g.field
-		if len(src) >= minBatch {
-			kern = g.field.newBatcher()
+		if batch.shape().worthFilling(len(src)) {
+			kern = batch
 		}
 		n := min(len(src), kern.shape().lanes)
 		g.expBlock(kern, dst[:n], src[:n], exponent)

@@ -21,17 +21,13 @@ type oracle struct {
 
 func newOracle(t *testing.T, g *residues) oracle {
 	o := oracle{T: t, g: adapt(g), p: g.p, r: seeded()}
-	if g.field.newBatcher().shape().lanes == 1 { // slow, and with no tails
-		o.lengths = []int{0, 1, 2}
-		if g.p.BitLen() == 2048 {
-			o.lengths = append(o.lengths, minBatch, 21)
-		}
-		return o
-	}
-	for n := range 21 {
+	lanes := g.field.newBatcher().shape().lanes
+	for n := range 2*lanes + 1 { // every tail, alone and after a batch
 		o.lengths = append(o.lengths, n)
 	}
-	o.lengths = append(o.lengths, 52)
+	if lanes == maxLanes || g.p.BitLen() == 2048 {
+		o.lengths = append(o.lengths, 52)
+	}
 	return o
 }
 
@@ -104,7 +100,7 @@ func (o oracle) check(what string, got group.Elements, want ...*big.Int) {
 }
 
 func TestExp(t *testing.T) {
-	everyPath(t, func(t *testing.T, g *residues) {
+	everyQuickPath(t, func(t *testing.T, g *residues) {
 		o := newOracle(t, g)
 		v, bases := o.elements(o.longest())
 		k := o.g.Field().Draw(rand.NewChaCha8([32]byte{}), 1).At(0)
@@ -130,7 +126,7 @@ func TestExp(t *testing.T) {
 }
 
 func TestMultiExp(t *testing.T) {
-	everyPath(t, func(t *testing.T, g *residues) {
+	everyQuickPath(t, func(t *testing.T, g *residues) {
 		o := newOracle(t, g)
 		most := o.longest()
 		v, bases := o.elements(most)

@@ -29,6 +29,7 @@ type field interface {
 	kernel
 	// path is the value of Info.Path.
 	path() string
+	// layout says how an element holds its value.
 	layout() radix
 	// newBatcher returns the widest kernel, for one goroutine's use.
 	newBatcher() batcher
@@ -54,6 +55,9 @@ type batcher interface {
 type shape struct{ lanes, limbs int }
 
 func (s shape) words() int { return s.lanes * s.limbs }
+
+// worthFilling reports whether n numbers are faster in a block than one by one.
+func (s shape) worthFilling(n int) bool { return 4*n >= 3*s.lanes }
 
 // put copies e into a lane of z.
 func (s shape) put(z block, lane int, e element) {

@@ -60,8 +60,18 @@ func avx2Mul(z *uint64, x *uint64, y *uint64, p1 *uint64, n int)
 //go:noescape
 func avx2Square(z *uint64, x *uint64, p1 *uint64, n int)
 
-// avx2Scan sets z to one of the table's entries. Their number is a multiple of 8,
-// and their length a multiple of 4 words.
+// avx2BatchMul is avx2Mul for batches of four, except that p1 is just the halves of p+1.
 //
 //go:noescape
-func avx2Scan(z *uint64, table *uint64, words int, entries int, index uint64)
+func avx2BatchMul(z *uint64, x *uint64, y *uint64, p1 *uint64, n int)
+
+// avx2BatchSquare is avx2BatchMul for y = x.
+//
+//go:noescape
+func avx2BatchSquare(z *uint64, x *uint64, p1 *uint64, n int)
+
+// avx2Pick sets lane i of each vector of z from lane indices[i]%4 of the table's entry
+// indices[i]/4. The number of entries, and their length in words, are multiples of 4.
+//
+//go:noescape
+func avx2Pick(z *uint64, table *uint64, words int, entries int, indices *[4]uint64)

@@ -3180,19 +3180,23 @@ limbs_done:
 // func avx2Mul(z *uint64, x *uint64, y *uint64, p1 *uint64, n int)
 // Requires: AVX, AVX2
 TEXT ·avx2Mul(SB), $7264-40
-	MOVQ    n+32(FP), AX
-	LEAQ    31(SP), CX
-	ANDQ    $-32, CX
-	VMOVDQU halfMask<>+0(SB), Y12
-	MOVQ    x+8(FP), DX
-	MOVQ    CX, BX
-	MOVQ    CX, SI
-	VMOVDQU halfShifts<>+0(SB), Y4
-	VPXOR   Y5, Y5, Y5
-	VPXOR   Y6, Y6, Y6
-	MOVQ    AX, DI
-	TESTQ   DI, DI
-	JLE     spread_done
+	MOVQ         n+32(FP), AX
+	LEAQ         31(SP), CX
+	ANDQ         $-32, CX
+	VPCMPEQQ     Y12, Y12, Y12
+	VPSRLQ       $0x24, Y12, Y12
+	MOVQ         x+8(FP), DX
+	MOVQ         CX, BX
+	MOVQ         CX, SI
+	MOVQ         $0x000000000000001c, DI
+	VMOVQ        DI, X4
+	VPBROADCASTQ X4, Y4
+	VPSLLDQ      $0x08, Y4, Y4
+	VPXOR        Y5, Y5, Y5
+	VPXOR        Y6, Y6, Y6
+	MOVQ         AX, DI
+	TESTQ        DI, DI
+	JLE          spread_done
 
 spread:
 	VMOVDQU    (DX), X8
@@ -3266,7 +3270,7 @@ product_done:
 
 row_done:
 	MOVQ         p1+24(FP), DX
-	XORQ         BX, BX
+	MOVQ         $0x0000000000000000, BX
 	MOVQ         (CX), SI
 	ADDQ         SI, BX
 	MOVQ         BX, SI
@@ -3388,7 +3392,7 @@ modulus_done:
 
 reduce_done:
 	MOVQ  z+0(FP), DX
-	XORQ  BX, BX
+	MOVQ  $0x0000000000000000, BX
 	MOVQ  $0x00ffffffffffffff, SI
 	TESTQ AX, AX
 	JLE   join_done
@@ -3415,34 +3419,26 @@ join_done:
 	VZEROUPPER
 	RET
 
-DATA halfMask<>+0(SB)/8, $0x000000000fffffff
-DATA halfMask<>+8(SB)/8, $0x000000000fffffff
-DATA halfMask<>+16(SB)/8, $0x000000000fffffff
-DATA halfMask<>+24(SB)/8, $0x000000000fffffff
-GLOBL halfMask<>(SB), RODATA|NOPTR, $32
-
-DATA halfShifts<>+0(SB)/8, $0x0000000000000000
-DATA halfShifts<>+8(SB)/8, $0x000000000000001c
-DATA halfShifts<>+16(SB)/8, $0x0000000000000000
-DATA halfShifts<>+24(SB)/8, $0x000000000000001c
-GLOBL halfShifts<>(SB), RODATA|NOPTR, $32
-
 // func avx2Square(z *uint64, x *uint64, p1 *uint64, n int)
 // Requires: AVX, AVX2
 TEXT ·avx2Square(SB), $7264-32
-	MOVQ    n+24(FP), AX
-	LEAQ    31(SP), CX
-	ANDQ    $-32, CX
-	VMOVDQU halfMask<>+0(SB), Y12
-	MOVQ    x+8(FP), DX
-	MOVQ    CX, BX
-	MOVQ    CX, SI
-	VMOVDQU halfShifts<>+0(SB), Y4
-	VPXOR   Y5, Y5, Y5
-	VPXOR   Y6, Y6, Y6
-	MOVQ    AX, DI
-	TESTQ   DI, DI
-	JLE     spread_done
+	MOVQ         n+24(FP), AX
+	LEAQ         31(SP), CX
+	ANDQ         $-32, CX
+	VPCMPEQQ     Y12, Y12, Y12
+	VPSRLQ       $0x24, Y12, Y12
+	MOVQ         x+8(FP), DX
+	MOVQ         CX, BX
+	MOVQ         CX, SI
+	MOVQ         $0x000000000000001c, DI
+	VMOVQ        DI, X4
+	VPBROADCASTQ X4, Y4
+	VPSLLDQ      $0x08, Y4, Y4
+	VPXOR        Y5, Y5, Y5
+	VPXOR        Y6, Y6, Y6
+	MOVQ         AX, DI
+	TESTQ        DI, DI
+	JLE          spread_done
 
 spread:
 	VMOVDQU    (DX), X8
@@ -3549,7 +3545,7 @@ product_done:
 
 row_done:
 	MOVQ         p1+16(FP), DX
-	XORQ         BX, BX
+	MOVQ         $0x0000000000000000, BX
 	MOVQ         (CX), SI
 	ADDQ         SI, BX
 	MOVQ         BX, SI
@@ -3671,7 +3667,7 @@ modulus_done:
 
 reduce_done:
 	MOVQ  z+0(FP), DX
-	XORQ  BX, BX
+	MOVQ  $0x0000000000000000, BX
 	MOVQ  $0x00ffffffffffffff, SI
 	TESTQ AX, AX
 	JLE   join_done
@@ -3710,41 +3706,585 @@ DATA oddWeights<>+16(SB)/8, $0x0000000000000001
 DATA oddWeights<>+24(SB)/8, $0x0000000000000000
 GLOBL oddWeights<>(SB), RODATA|NOPTR, $32
 
-// func avx2Scan(z *uint64, table *uint64, words int, entries int, index uint64)
+// func avx2BatchMul(z *uint64, x *uint64, y *uint64, p1 *uint64, n int)
 // Requires: AVX, AVX2
-TEXT ·avx2Scan(SB), NOSPLIT, $0-40
-	MOVQ         z+0(FP), AX
-	MOVQ         table+8(FP), CX
-	MOVQ         words+16(FP), DX
-	MOVQ         index+32(FP), BX
-	VMOVQ        BX, X8
-	VPBROADCASTQ X8, Y8
-	VPCMPEQQ     Y9, Y9, Y9
-	VPXOR        Y10, Y10, Y10
-	VPXOR        Y11, Y11, Y11
-	MOVQ         DX, BX
-	SHLQ         $0x03, BX
-	MOVQ         entries+24(FP), SI
-	TESTQ        SI, SI
-	JLE          pass_done
+TEXT ·avx2BatchMul(SB), $14240-40
+	MOVQ     n+32(FP), AX
+	LEAQ     31(SP), CX
+	ANDQ     $-32, CX
+	VPCMPEQQ Y14, Y14, Y14
+	VPSRLQ   $0x24, Y14, Y14
+	VPXOR    Y12, Y12, Y12
+	MOVQ     x+8(FP), DX
+	MOVQ     CX, BX
+	MOVQ     CX, SI
+	MOVQ     AX, DI
+	TESTQ    DI, DI
+	JLE      split_done
+
+split:
+	VMOVDQU (DX), Y0
+	VPSRLQ  $0x1c, Y0, Y1
+	VPAND   Y14, Y0, Y0
+	VMOVDQU 32(DX), Y2
+	VPSRLQ  $0x1c, Y2, Y3
+	VPAND   Y14, Y2, Y2
+	ADDQ    $0x00000040, DX
+	VMOVDQA Y0, 9472(BX)
+	VMOVDQA Y12, (SI)
+	VMOVDQA Y12, 32(SI)
+	VMOVDQA Y1, 9504(BX)
+	VMOVDQA Y12, 64(SI)
+	VMOVDQA Y12, 96(SI)
+	VMOVDQA Y2, 9536(BX)
+	VMOVDQA Y12, 128(SI)
+	VMOVDQA Y12, 160(SI)
+	VMOVDQA Y3, 9568(BX)
+	VMOVDQA Y12, 192(SI)
+	VMOVDQA Y12, 224(SI)
+	ADDQ    $0x00000080, BX
+	ADDQ    $0x00000100, SI
+	SUBQ    $0x02, DI
+	JG      split
+
+split_done:
+	MOVQ  CX, DX
+	MOVQ  y+16(FP), BX
+	MOVQ  AX, SI
+	TESTQ SI, SI
+	JLE   row_done
+
+row:
+	VMOVDQU (BX), Y0
+	VPSRLQ  $0x1c, Y0, Y1
+	VPAND   Y14, Y0, Y0
+	VMOVDQU 32(BX), Y2
+	VPSRLQ  $0x1c, Y2, Y3
+	VPAND   Y14, Y2, Y2
+	ADDQ    $0x00000040, BX
+	VPXOR   Y8, Y8, Y8
+	VPXOR   Y9, Y9, Y9
+	VPXOR   Y10, Y10, Y10
+	MOVQ    AX, DI
+	MOVQ    DX, R8
+	MOVQ    CX, R9
+	TESTQ   DI, DI
+	JLE     product_done
+
+product:
+	VMOVDQA  9472(R9), Y12
+	VPMULUDQ Y12, Y0, Y13
+	VPADDQ   Y13, Y8, Y8
+	VPMULUDQ Y12, Y1, Y13
+	VPADDQ   Y13, Y9, Y9
+	VPMULUDQ Y12, Y2, Y13
+	VPADDQ   Y13, Y10, Y10
+	VPMULUDQ Y12, Y3, Y11
+	VPADDQ   (R8), Y8, Y8
+	VMOVDQA  Y8, (R8)
+	VMOVDQA  9504(R9), Y12
+	VPMULUDQ Y12, Y0, Y13
+	VPADDQ   Y13, Y9, Y9
+	VPMULUDQ Y12, Y1, Y13
+	VPADDQ   Y13, Y10, Y10
+	VPMULUDQ Y12, Y2, Y13
+	VPADDQ   Y13, Y11, Y11
+	VPMULUDQ Y12, Y3, Y8
+	VPADDQ   32(R8), Y9, Y9
+	VMOVDQA  Y9, 32(R8)
+	VMOVDQA  9536(R9), Y12
+	VPMULUDQ Y12, Y0, Y13
+	VPADDQ   Y13, Y10, Y10
+	VPMULUDQ Y12, Y1, Y13
+	VPADDQ   Y13, Y11, Y11
+	VPMULUDQ Y12, Y2, Y13
+	VPADDQ   Y13, Y8, Y8
+	VPMULUDQ Y12, Y3, Y9
+	VPADDQ   64(R8), Y10, Y10
+	VMOVDQA  Y10, 64(R8)
+	VMOVDQA  9568(R9), Y12
+	VPMULUDQ Y12, Y0, Y13
+	VPADDQ   Y13, Y11, Y11
+	VPMULUDQ Y12, Y1, Y13
+	VPADDQ   Y13, Y8, Y8
+	VPMULUDQ Y12, Y2, Y13
+	VPADDQ   Y13, Y9, Y9
+	VPMULUDQ Y12, Y3, Y10
+	VPADDQ   96(R8), Y11, Y11
+	VMOVDQA  Y11, 96(R8)
+	ADDQ     $0x00000080, R8
+	ADDQ     $0x00000080, R9
+	SUBQ     $0x02, DI
+	JG       product
+
+product_done:
+	VPADDQ  (R8), Y8, Y8
+	VMOVDQA Y8, (R8)
+	VPADDQ  32(R8), Y9, Y9
+	VMOVDQA Y9, 32(R8)
+	VPADDQ  64(R8), Y10, Y10
+	VMOVDQA Y10, 64(R8)
+	ADDQ    $0x00000080, DX
+	SUBQ    $0x02, SI
+	JG      row
+
+row_done:
+	MOVQ         p1+24(FP), DX
+	VPXOR        Y4, Y4, Y4
+	VPBROADCASTQ 16(DX), Y6
+	VPBROADCASTQ 24(DX), Y7
+	MOVQ         AX, BX
+	TESTQ        BX, BX
+	JLE          reduce_done
+
+reduce:
+	VMOVDQA  (CX), Y12
+	VPADDQ   Y12, Y4, Y4
+	VPAND    Y14, Y4, Y0
+	VPSRLQ   $0x1c, Y4, Y4
+	VMOVDQA  32(CX), Y12
+	VPADDQ   Y12, Y4, Y4
+	VPAND    Y14, Y4, Y1
+	VPSRLQ   $0x1c, Y4, Y4
+	VMOVDQA  64(CX), Y12
+	VPMULUDQ Y0, Y6, Y13
+	VPADDQ   Y13, Y12, Y12
+	VPADDQ   Y12, Y4, Y4
+	VPAND    Y14, Y4, Y2
+	VPSRLQ   $0x1c, Y4, Y4
+	VMOVDQA  96(CX), Y12
+	VPMULUDQ Y0, Y7, Y13
+	VPADDQ   Y13, Y12, Y12
+	VPMULUDQ Y1, Y6, Y13
+	VPADDQ   Y13, Y12, Y12
+	VPADDQ   Y12, Y4, Y4
+	VPAND    Y14, Y4, Y3
+	VPSRLQ   $0x1c, Y4, Y4
+	VPXOR    Y8, Y8, Y8
+	VPMULUDQ Y1, Y7, Y13
+	VPADDQ   Y13, Y8, Y8
+	VPMULUDQ Y2, Y6, Y13
+	VPADDQ   Y13, Y8, Y8
+	VPXOR    Y9, Y9, Y9
+	VPMULUDQ Y2, Y7, Y13
+	VPADDQ   Y13, Y9, Y9
+	VPMULUDQ Y3, Y6, Y13
+	VPADDQ   Y13, Y9, Y9
+	VPXOR    Y10, Y10, Y10
+	VPMULUDQ Y3, Y7, Y13
+	VPADDQ   Y13, Y10, Y10
+	ADDQ     $0x00000080, CX
+	LEAQ     -2(AX), SI
+	MOVQ     CX, DI
+	MOVQ     DX, R8
+	TESTQ    SI, SI
+	JLE      modulus_done
+
+modulus:
+	VPBROADCASTQ 32(R8), Y12
+	VPMULUDQ     Y12, Y0, Y13
+	VPADDQ       Y13, Y8, Y8
+	VPMULUDQ     Y12, Y1, Y13
+	VPADDQ       Y13, Y9, Y9
+	VPMULUDQ     Y12, Y2, Y13
+	VPADDQ       Y13, Y10, Y10
+	VPMULUDQ     Y12, Y3, Y11
+	VPADDQ       (DI), Y8, Y8
+	VMOVDQA      Y8, (DI)
+	VPBROADCASTQ 40(R8), Y12
+	VPMULUDQ     Y12, Y0, Y13
+	VPADDQ       Y13, Y9, Y9
+	VPMULUDQ     Y12, Y1, Y13
+	VPADDQ       Y13, Y10, Y10
+	VPMULUDQ     Y12, Y2, Y13
+	VPADDQ       Y13, Y11, Y11
+	VPMULUDQ     Y12, Y3, Y8
+	VPADDQ       32(DI), Y9, Y9
+	VMOVDQA      Y9, 32(DI)
+	VPBROADCASTQ 48(R8), Y12
+	VPMULUDQ     Y12, Y0, Y13
+	VPADDQ       Y13, Y10, Y10
+	VPMULUDQ     Y12, Y1, Y13
+	VPADDQ       Y13, Y11, Y11
+	VPMULUDQ     Y12, Y2, Y13
+	VPADDQ       Y13, Y8, Y8
+	VPMULUDQ     Y12, Y3, Y9
+	VPADDQ       64(DI), Y10, Y10
+	VMOVDQA      Y10, 64(DI)
+	VPBROADCASTQ 56(R8), Y12
+	VPMULUDQ     Y12, Y0, Y13
+	VPADDQ       Y13, Y11, Y11
+	VPMULUDQ     Y12, Y1, Y13
+	VPADDQ       Y13, Y8, Y8
+	VPMULUDQ     Y12, Y2, Y13
+	VPADDQ       Y13, Y9, Y9
+	VPMULUDQ     Y12, Y3, Y10
+	VPADDQ       96(DI), Y11, Y11
+	VMOVDQA      Y11, 96(DI)
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x00000020, R8
+	SUBQ         $0x02, SI
+	JG           modulus
+
+modulus_done:
+	VPADDQ  (DI), Y8, Y8
+	VMOVDQA Y8, (DI)
+	VPADDQ  32(DI), Y9, Y9
+	VMOVDQA Y9, 32(DI)
+	VPADDQ  64(DI), Y10, Y10
+	VMOVDQA Y10, 64(DI)
+	SUBQ    $0x02, BX
+	JG      reduce
+
+reduce_done:
+	MOVQ  z+0(FP), DX
+	TESTQ AX, AX
+	JLE   join_done
+
+join:
+	VMOVDQA (CX), Y12
+	VPADDQ  Y12, Y4, Y4
+	VPAND   Y14, Y4, Y0
+	VPSRLQ  $0x1c, Y4, Y4
+	VMOVDQA 32(CX), Y12
+	VPADDQ  Y12, Y4, Y4
+	VPAND   Y14, Y4, Y1
+	VPSRLQ  $0x1c, Y4, Y4
+	VPSLLQ  $0x1c, Y1, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU Y0, (DX)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000020, DX
+	SUBQ    $0x01, AX
+	JG      join
+
+join_done:
+	VZEROUPPER
+	RET
+
+// func avx2BatchSquare(z *uint64, x *uint64, p1 *uint64, n int)
+// Requires: AVX, AVX2
+TEXT ·avx2BatchSquare(SB), $14240-32
+	MOVQ     n+24(FP), AX
+	LEAQ     31(SP), CX
+	ANDQ     $-32, CX
+	VPCMPEQQ Y14, Y14, Y14
+	VPSRLQ   $0x24, Y14, Y14
+	VPXOR    Y12, Y12, Y12
+	MOVQ     x+8(FP), DX
+	MOVQ     CX, BX
+	MOVQ     CX, SI
+	MOVQ     AX, DI
+	TESTQ    DI, DI
+	JLE      split_done
+
+split:
+	VMOVDQU (DX), Y0
+	VPSRLQ  $0x1c, Y0, Y1
+	VPAND   Y14, Y0, Y0
+	VMOVDQU 32(DX), Y2
+	VPSRLQ  $0x1c, Y2, Y3
+	VPAND   Y14, Y2, Y2
+	ADDQ    $0x00000040, DX
+	VMOVDQA Y0, 9472(BX)
+	VMOVDQA Y12, (SI)
+	VMOVDQA Y12, 32(SI)
+	VMOVDQA Y1, 9504(BX)
+	VMOVDQA Y12, 64(SI)
+	VMOVDQA Y12, 96(SI)
+	VMOVDQA Y2, 9536(BX)
+	VMOVDQA Y12, 128(SI)
+	VMOVDQA Y12, 160(SI)
+	VMOVDQA Y3, 9568(BX)
+	VMOVDQA Y12, 192(SI)
+	VMOVDQA Y12, 224(SI)
+	ADDQ    $0x00000080, BX
+	ADDQ    $0x00000100, SI
+	SUBQ    $0x02, DI
+	JG      split
+
+split_done:
+	MOVQ  CX, DX
+	MOVQ  CX, BX
+	MOVQ  AX, SI
+	TESTQ SI, SI
+	JLE   row_done
+
+row:
+	VMOVDQA 9472(BX), Y4
+	VPADDQ  Y4, Y4, Y0
+	VMOVDQA 9504(BX), Y5
+	VPADDQ  Y5, Y5, Y1
+	VMOVDQA 9536(BX), Y6
+	VPADDQ  Y6, Y6, Y2
+	VMOVDQA 9568(BX), Y7
+	VPADDQ  Y7, Y7, Y3
+
+	// The square of this quad.
+	VMOVDQA  (DX), Y12
+	VPMULUDQ Y4, Y4, Y13
+	VPADDQ   Y13, Y12, Y12
+	VMOVDQA  Y12, (DX)
+	VMOVDQA  32(DX), Y12
+	VPMULUDQ Y0, Y5, Y13
+	VPADDQ   Y13, Y12, Y12
+	VMOVDQA  Y12, 32(DX)
+	VMOVDQA  64(DX), Y12
+	VPMULUDQ Y0, Y6, Y13
+	VPADDQ   Y13, Y12, Y12
+	VPMULUDQ Y5, Y5, Y13
+	VPADDQ   Y13, Y12, Y12
+	VMOVDQA  Y12, 64(DX)
+	VMOVDQA  96(DX), Y12
+	VPMULUDQ Y0, Y7, Y13
+	VPADDQ   Y13, Y12, Y12
+	VPMULUDQ Y1, Y6, Y13
+	VPADDQ   Y13, Y12, Y12
+	VMOVDQA  Y12, 96(DX)
+	VPXOR    Y8, Y8, Y8
+	VPMULUDQ Y1, Y7, Y13
+	VPADDQ   Y13, Y8, Y8
+	VPMULUDQ Y6, Y6, Y13
+	VPADDQ   Y13, Y8, Y8
+	VPXOR    Y9, Y9, Y9
+	VPMULUDQ Y2, Y7, Y13
+	VPADDQ   Y13, Y9, Y9
+	VPXOR    Y10, Y10, Y10
+	VPMULUDQ Y7, Y7, Y13
+	VPADDQ   Y13, Y10, Y10
+
+	// Its double times the higher ones.
+	ADDQ  $0x00000080, BX
+	LEAQ  -2(SI), DI
+	MOVQ  DX, R8
+	MOVQ  BX, R9
+	TESTQ DI, DI
+	JLE   product_done
+
+product:
+	VMOVDQA  9472(R9), Y12
+	VPMULUDQ Y12, Y0, Y13
+	VPADDQ   Y13, Y8, Y8
+	VPMULUDQ Y12, Y1, Y13
+	VPADDQ   Y13, Y9, Y9
+	VPMULUDQ Y12, Y2, Y13
+	VPADDQ   Y13, Y10, Y10
+	VPMULUDQ Y12, Y3, Y11
+	VPADDQ   128(R8), Y8, Y8
+	VMOVDQA  Y8, 128(R8)
+	VMOVDQA  9504(R9), Y12
+	VPMULUDQ Y12, Y0, Y13
+	VPADDQ   Y13, Y9, Y9
+	VPMULUDQ Y12, Y1, Y13
+	VPADDQ   Y13, Y10, Y10
+	VPMULUDQ Y12, Y2, Y13
+	VPADDQ   Y13, Y11, Y11
+	VPMULUDQ Y12, Y3, Y8
+	VPADDQ   160(R8), Y9, Y9
+	VMOVDQA  Y9, 160(R8)
+	VMOVDQA  9536(R9), Y12
+	VPMULUDQ Y12, Y0, Y13
+	VPADDQ   Y13, Y10, Y10
+	VPMULUDQ Y12, Y1, Y13
+	VPADDQ   Y13, Y11, Y11
+	VPMULUDQ Y12, Y2, Y13
+	VPADDQ   Y13, Y8, Y8
+	VPMULUDQ Y12, Y3, Y9
+	VPADDQ   192(R8), Y10, Y10
+	VMOVDQA  Y10, 192(R8)
+	VMOVDQA  9568(R9), Y12
+	VPMULUDQ Y12, Y0, Y13
+	VPADDQ   Y13, Y11, Y11
+	VPMULUDQ Y12, Y1, Y13
+	VPADDQ   Y13, Y8, Y8
+	VPMULUDQ Y12, Y2, Y13
+	VPADDQ   Y13, Y9, Y9
+	VPMULUDQ Y12, Y3, Y10
+	VPADDQ   224(R8), Y11, Y11
+	VMOVDQA  Y11, 224(R8)
+	ADDQ     $0x00000080, R8
+	ADDQ     $0x00000080, R9
+	SUBQ     $0x02, DI
+	JG       product
+
+product_done:
+	VPADDQ  128(R8), Y8, Y8
+	VMOVDQA Y8, 128(R8)
+	VPADDQ  160(R8), Y9, Y9
+	VMOVDQA Y9, 160(R8)
+	VPADDQ  192(R8), Y10, Y10
+	VMOVDQA Y10, 192(R8)
+	ADDQ    $0x00000100, DX
+	SUBQ    $0x02, SI
+	JG      row
+
+row_done:
+	MOVQ         p1+16(FP), DX
+	VPXOR        Y4, Y4, Y4
+	VPBROADCASTQ 16(DX), Y6
+	VPBROADCASTQ 24(DX), Y7
+	MOVQ         AX, BX
+	TESTQ        BX, BX
+	JLE          reduce_done
+
+reduce:
+	VMOVDQA  (CX), Y12
+	VPADDQ   Y12, Y4, Y4
+	VPAND    Y14, Y4, Y0
+	VPSRLQ   $0x1c, Y4, Y4
+	VMOVDQA  32(CX), Y12
+	VPADDQ   Y12, Y4, Y4
+	VPAND    Y14, Y4, Y1
+	VPSRLQ   $0x1c, Y4, Y4
+	VMOVDQA  64(CX), Y12
+	VPMULUDQ Y0, Y6, Y13
+	VPADDQ   Y13, Y12, Y12
+	VPADDQ   Y12, Y4, Y4
+	VPAND    Y14, Y4, Y2
+	VPSRLQ   $0x1c, Y4, Y4
+	VMOVDQA  96(CX), Y12
+	VPMULUDQ Y0, Y7, Y13
+	VPADDQ   Y13, Y12, Y12
+	VPMULUDQ Y1, Y6, Y13
+	VPADDQ   Y13, Y12, Y12
+	VPADDQ   Y12, Y4, Y4
+	VPAND    Y14, Y4, Y3
+	VPSRLQ   $0x1c, Y4, Y4
+	VPXOR    Y8, Y8, Y8
+	VPMULUDQ Y1, Y7, Y13
+	VPADDQ   Y13, Y8, Y8
+	VPMULUDQ Y2, Y6, Y13
+	VPADDQ   Y13, Y8, Y8
+	VPXOR    Y9, Y9, Y9
+	VPMULUDQ Y2, Y7, Y13
+	VPADDQ   Y13, Y9, Y9
+	VPMULUDQ Y3, Y6, Y13
+	VPADDQ   Y13, Y9, Y9
+	VPXOR    Y10, Y10, Y10
+	VPMULUDQ Y3, Y7, Y13
+	VPADDQ   Y13, Y10, Y10
+	ADDQ     $0x00000080, CX
+	LEAQ     -2(AX), SI
+	MOVQ     CX, DI
+	MOVQ     DX, R8
+	TESTQ    SI, SI
+	JLE      modulus_done
+
+modulus:
+	VPBROADCASTQ 32(R8), Y12
+	VPMULUDQ     Y12, Y0, Y13
+	VPADDQ       Y13, Y8, Y8
+	VPMULUDQ     Y12, Y1, Y13
+	VPADDQ       Y13, Y9, Y9
+	VPMULUDQ     Y12, Y2, Y13
+	VPADDQ       Y13, Y10, Y10
+	VPMULUDQ     Y12, Y3, Y11
+	VPADDQ       (DI), Y8, Y8
+	VMOVDQA      Y8, (DI)
+	VPBROADCASTQ 40(R8), Y12
+	VPMULUDQ     Y12, Y0, Y13
+	VPADDQ       Y13, Y9, Y9
+	VPMULUDQ     Y12, Y1, Y13
+	VPADDQ       Y13, Y10, Y10
+	VPMULUDQ     Y12, Y2, Y13
+	VPADDQ       Y13, Y11, Y11
+	VPMULUDQ     Y12, Y3, Y8
+	VPADDQ       32(DI), Y9, Y9
+	VMOVDQA      Y9, 32(DI)
+	VPBROADCASTQ 48(R8), Y12
+	VPMULUDQ     Y12, Y0, Y13
+	VPADDQ       Y13, Y10, Y10
+	VPMULUDQ     Y12, Y1, Y13
+	VPADDQ       Y13, Y11, Y11
+	VPMULUDQ     Y12, Y2, Y13
+	VPADDQ       Y13, Y8, Y8
+	VPMULUDQ     Y12, Y3, Y9
+	VPADDQ       64(DI), Y10, Y10
+	VMOVDQA      Y10, 64(DI)
+	VPBROADCASTQ 56(R8), Y12
+	VPMULUDQ     Y12, Y0, Y13
+	VPADDQ       Y13, Y11, Y11
+	VPMULUDQ     Y12, Y1, Y13
+	VPADDQ       Y13, Y8, Y8
+	VPMULUDQ     Y12, Y2, Y13
+	VPADDQ       Y13, Y9, Y9
+	VPMULUDQ     Y12, Y3, Y10
+	VPADDQ       96(DI), Y11, Y11
+	VMOVDQA      Y11, 96(DI)
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x00000020, R8
+	SUBQ         $0x02, SI
+	JG           modulus
+
+modulus_done:
+	VPADDQ  (DI), Y8, Y8
+	VMOVDQA Y8, (DI)
+	VPADDQ  32(DI), Y9, Y9
+	VMOVDQA Y9, 32(DI)
+	VPADDQ  64(DI), Y10, Y10
+	VMOVDQA Y10, 64(DI)
+	SUBQ    $0x02, BX
+	JG      reduce
+
+reduce_done:
+	MOVQ  z+0(FP), DX
+	TESTQ AX, AX
+	JLE   join_done
+
+join:
+	VMOVDQA (CX), Y12
+	VPADDQ  Y12, Y4, Y4
+	VPAND   Y14, Y4, Y0
+	VPSRLQ  $0x1c, Y4, Y4
+	VMOVDQA 32(CX), Y12
+	VPADDQ  Y12, Y4, Y4
+	VPAND   Y14, Y4, Y1
+	VPSRLQ  $0x1c, Y4, Y4
+	VPSLLQ  $0x1c, Y1, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU Y0, (DX)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000020, DX
+	SUBQ    $0x01, AX
+	JG      join
+
+join_done:
+	VZEROUPPER
+	RET
+
+// func avx2Pick(z *uint64, table *uint64, words int, entries int, indices *[4]uint64)
+// Requires: AVX, AVX2
+TEXT ·avx2Pick(SB), NOSPLIT, $0-40
+	MOVQ     z+0(FP), AX
+	MOVQ     table+8(FP), CX
+	MOVQ     words+16(FP), DX
+	MOVQ     indices+32(FP), BX
+	VMOVDQU  (BX), Y5
+	VPSRLQ   $0x02, Y5, Y4
+	VPCMPEQQ Y6, Y6, Y6
+
+	// VPERMD moves half lanes, so index i becomes 2i and 2i+1.
+	VPADDQ Y5, Y5, Y5
+	VPSUBQ Y6, Y5, Y10
+	VPSLLQ $0x20, Y10, Y10
+	VPOR   Y10, Y5, Y5
+	VPXOR  Y7, Y7, Y7
+	VPXOR  Y8, Y8, Y8
+	MOVQ   DX, BX
+	SHLQ   $0x03, BX
+	MOVQ   entries+24(FP), SI
+	TESTQ  SI, SI
+	JLE    pass_done
 
 pass:
-	VPCMPEQQ Y10, Y8, Y0
-	VPADDQ   Y9, Y8, Y8
-	VPCMPEQQ Y10, Y8, Y1
-	VPADDQ   Y9, Y8, Y8
-	VPCMPEQQ Y10, Y8, Y2
-	VPADDQ   Y9, Y8, Y8
-	VPCMPEQQ Y10, Y8, Y3
-	VPADDQ   Y9, Y8, Y8
-	VPCMPEQQ Y10, Y8, Y4
-	VPADDQ   Y9, Y8, Y8
-	VPCMPEQQ Y10, Y8, Y5
-	VPADDQ   Y9, Y8, Y8
-	VPCMPEQQ Y10, Y8, Y6
-	VPADDQ   Y9, Y8, Y8
-	VPCMPEQQ Y10, Y8, Y7
-	VPADDQ   Y9, Y8, Y8
+	VPCMPEQQ Y7, Y4, Y0
+	VPADDQ   Y6, Y4, Y4
+	VPCMPEQQ Y7, Y4, Y1
+	VPADDQ   Y6, Y4, Y4
+	VPCMPEQQ Y7, Y4, Y2
+	VPADDQ   Y6, Y4, Y4
+	VPCMPEQQ Y7, Y4, Y3
+	VPADDQ   Y6, Y4, Y4
 	MOVQ     AX, DI
 	MOVQ     CX, R8
 	MOVQ     DX, R9
@@ -3753,41 +4293,33 @@ pass:
 
 vector:
 	MOVQ    R8, R10
-	VPAND   (DI), Y11, Y12
-	VPAND   (R10), Y0, Y13
-	VPOR    Y13, Y12, Y12
+	VPAND   (DI), Y8, Y9
+	VPERMD  (R10), Y5, Y10
+	VPAND   Y0, Y10, Y10
+	VPOR    Y10, Y9, Y9
 	ADDQ    BX, R10
-	VPAND   (R10), Y1, Y13
-	VPOR    Y13, Y12, Y12
+	VPERMD  (R10), Y5, Y10
+	VPAND   Y1, Y10, Y10
+	VPOR    Y10, Y9, Y9
 	ADDQ    BX, R10
-	VPAND   (R10), Y2, Y13
-	VPOR    Y13, Y12, Y12
+	VPERMD  (R10), Y5, Y10
+	VPAND   Y2, Y10, Y10
+	VPOR    Y10, Y9, Y9
 	ADDQ    BX, R10
-	VPAND   (R10), Y3, Y13
-	VPOR    Y13, Y12, Y12
+	VPERMD  (R10), Y5, Y10
+	VPAND   Y3, Y10, Y10
+	VPOR    Y10, Y9, Y9
 	ADDQ    BX, R10
-	VPAND   (R10), Y4, Y13
-	VPOR    Y13, Y12, Y12
-	ADDQ    BX, R10
-	VPAND   (R10), Y5, Y13
-	VPOR    Y13, Y12, Y12
-	ADDQ    BX, R10
-	VPAND   (R10), Y6, Y13
-	VPOR    Y13, Y12, Y12
-	ADDQ    BX, R10
-	VPAND   (R10), Y7, Y13
-	VPOR    Y13, Y12, Y12
-	ADDQ    BX, R10
-	VMOVDQU Y12, (DI)
+	VMOVDQU Y9, (DI)
 	ADDQ    $0x00000020, DI
 	ADDQ    $0x00000020, R8
 	SUBQ    $0x04, R9
 	JG      vector
 
 vector_done:
-	VMOVDQA Y9, Y11
-	LEAQ    (CX)(BX*8), CX
-	SUBQ    $0x08, SI
+	VMOVDQA Y6, Y8
+	LEAQ    (CX)(BX*4), CX
+	SUBQ    $0x04, SI
 	JG      pass
 
 pass_done:

@@ -9,7 +9,6 @@ import (
 	"runtime/debug"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/cloudflare/circl/expander"
@@ -51,6 +50,22 @@ func everyPath(t *testing.T, test func(t *testing.T, g *residues)) {
 	}
 }
 
+// everyQuickPath is everyPath for tests of whole powers. Above 2,048 bits it leaves
+// out the portable path that this machine never chooses, and under the race
+// detector both. The tests of the kernels still cover them.
+func everyQuickPath(t *testing.T, test func(t *testing.T, g *residues)) {
+	build, ok := debug.ReadBuildInfo()
+	race := ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+	everyPath(t, func(t *testing.T, g *residues) {
+		for i, path := range portablePaths() {
+			if g.p.BitLen() > 2048 && (race || i > 0) && path(g.p).path() == g.info.Path {
+				t.Skip("slow, for the code that modp2048 runs")
+			}
+		}
+		test(t, g)
+	})
+}
+
 func toBig(b []byte) *big.Int { return new(big.Int).SetBytes(b) }
 
 func integers(g group.Group, v group.Elements) (values []*big.Int) {
@@ -88,14 +103,7 @@ func edgyBelow(r *rand.Rand, m *big.Int) *big.Int {
 func powerOfTwo(n int) *big.Int { return new(big.Int).Lsh(big.NewInt(1), uint(n)) }
 
 func TestConformance(t *testing.T) {
-	build, ok := debug.ReadBuildInfo()
-	race := ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
-	everyPath(t, func(t *testing.T, g *residues) {
-		if race && strings.HasPrefix(g.info.Path, "portable") && g.p.BitLen() > 2048 {
-			t.Skip("slow under the race detector, for the code that modp2048 runs")
-		}
-		grouptest.Run(t, adapt(g))
-	})
+	everyQuickPath(t, func(t *testing.T, g *residues) { grouptest.Run(t, adapt(g)) })
 }
 
 func TestPrimes(t *testing.T) {

@@ -26,10 +26,19 @@ type narrow struct {
 }
 
 func newNarrow(p *big.Int) field {
-	f := &narrow{radix: unsaturated(p, 2*halfBits, 2)}
-	f.p1 = make([]quad, f.n/2)
-	split(f.p1, f.successor(p))
-	return f
+	r, p1 := narrowModulus(p)
+	return &narrow{radix: r, p1: p1}
+}
+
+// narrowModulus returns the radix of whole quads for p, and the halves of p+1.
+func narrowModulus(p *big.Int) (r radix, p1 []quad) {
+	r = unsaturated(p, 2*halfBits, 2)
+	if r.n > 2*maxQuads {
+		panic("modp: no kernel for a prime of this size")
+	}
+	p1 = make([]quad, r.n/2)
+	split(p1, r.successor(p))
+	return r, p1
 }
 
 func (*narrow) path() string          { return "portable-32" }

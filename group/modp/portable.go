@@ -14,7 +14,8 @@ func portablePaths() []path {
 	return []path{newNarrow, newWide}
 }
 
-// wide is the field for CPUs that multiply 64 bits by 64. Its values are below p.
+// wide is the field for CPUs that multiply 64 bits by 64. Its values are below p,
+// and its limbs fill whole cache lines with no padding.
 type wide struct {
 	radix
 	scanner

@@ -2,7 +2,7 @@ package modp
 
 // The safe primes of RFC 3526, sections 3 to 5. The one of n bits is
 // 2^n − 2^(n−64) − 1 + 2^64·(⌊2^(n−130)·π⌋ + c), for c = 124476, 1690314 and
-// 240904. So its top and bottom 64 bits are all ones, which the kernels use.
+// 240904. So its bottom 64 bits are all ones, which the kernels use.
 const (
 	prime2048 = "" +
 		"ffffffffffffffffc90fdaa22168c234c4c6628b80dc1cd129024e088a67cc74" +

@@ -123,7 +123,7 @@ func TestColumnBounds(t *testing.T) {
 			t.Errorf("%s: an IFMA column may reach 2^61", s.name)
 		}
 		var sum uint64
-		p1 := newNarrow(s.p()).(*narrow).p1
+		_, p1 := narrowModulus(s.p())
 		for _, h := range p1 {
 			sum += h[0] + h[1] + h[2] + h[3]
 		}

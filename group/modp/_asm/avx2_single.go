@@ -8,18 +8,14 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// The AVX2 kernels follow type narrow of package modp, which gives the bounds. A
-// vector is a quad: four halves of 56-bit limbs, or four columns.
+// In the kernels for one number, a vector is a quad of halves or of columns.
 //
 // A row adds one quad times a whole number to the columns. So that no lane has to
 // move, the number is spread: each of its quads is stored four times, with the
 // whole number shifted up by 0, 1, 2 and 3 halves. That makes it one quad longer.
 const (
-	halfBits = 28
-	halfMask = 1<<halfBits - 1
-	quad     = 4 * word // bytes
-	spread   = 4 * quad // bytes
-	maxQuads = 37
+	quad   = ymm      // bytes
+	spread = 4 * quad // bytes
 )
 
 // A rower is the registers and the stack frame of a product.
@@ -33,11 +29,12 @@ type rower struct {
 func newRower() rower {
 	const columns = 2 * maxQuads * quad
 	b := newAVX2Bank()
-	r := rower{factors: b.take(4), next: b.take(4), terms: b.take(4), mask: b.one(), n: integer("n"), t: Mem{Base: GP64()}}
-	LEAQ(AllocLocal(columns+(maxQuads+1)*spread+quad).Offset(quad-1), r.t.Base)
-	ANDQ(I8(-quad), r.t.Base)
+	r := rower{
+		factors: b.take(4), next: b.take(4), terms: b.take(4), mask: b.one(),
+		n: integer("n"), t: alignedLocal(columns + (maxQuads+1)*spread),
+	}
 	r.x = r.t.Offset(columns)
-	setLanes(r.mask, "halfMask", halfMask, halfMask, halfMask, halfMask)
+	loadHalfMask(r.mask)
 	r.prepare(pointer("x"))
 	return r
 }
@@ -54,7 +51,8 @@ func (r rower) prepare(x Mem) {
 			VMOVDQA(v, to.Offset(shift*quad))
 		}
 	}
-	setLanes(shifts, "halfShifts", 0, halfBits, 0, halfBits)
+	broadcast(constant(halfBits), shifts)
+	VPSLLDQ(U8(word), shifts, shifts) // the odd lanes take the high halves
 	VPXOR(below, below, below)
 	VPXOR(zeroes, zeroes, zeroes)
 	loop("spread", clone(r.n), 2, func() {
@@ -76,12 +74,7 @@ func (r rower) prepare(x Mem) {
 
 // loadFactors broadcasts the halves of the next two limbs of y.
 func (r rower) loadFactors(y Mem) {
-	for limb := range 2 {
-		low, high := r.factors[2*limb], r.factors[2*limb+1]
-		VPBROADCASTQ(y.Offset(limb*word), low)
-		VPSRLQ(U8(halfBits), low, high)
-		VPAND(r.mask, low, low)
-	}
+	splitFactors(r.factors, r.mask, func(limb int, to VecPhysical) { VPBROADCASTQ(y.Offset(limb*word), to) })
 	advance(y, 2*word)
 }
 
@@ -102,11 +95,9 @@ func (r rower) step(t, x Mem, factors ...VecPhysical) {
 	advance(x, spread)
 }
 
-// steps takes a step for every two of limbs+extra.
-func (r rower) steps(label string, t, x Mem, limbs Register, extra int) {
-	count := GP64()
-	LEAQ(Mem{Base: limbs, Disp: extra}, count)
-	loop(label, count, 2, func() { r.step(t, x, r.factors...) })
+// steps takes a step for every two limbs, and counts them down.
+func (r rower) steps(label string, t, x Mem, limbs Register) {
+	loop(label, limbs, 2, func() { r.step(t, x, r.factors...) })
 }
 
 func avx2Mul() {
@@ -117,7 +108,7 @@ func avx2Mul() {
 	t, y := cursor(r.t), pointer("y")
 	loop("row", clone(r.n), 2, func() {
 		r.loadFactors(y)
-		r.steps("product", cursor(t), cursor(r.x), r.n, 2)
+		r.steps("product", cursor(t), cursor(r.x), offset(r.n, 2))
 		advance(t, quad)
 	})
 	r.reduce()
@@ -143,7 +134,7 @@ func avx2Square() {
 			VPSRLVQ(odd, r.factors[whole+1], weighted[1])
 			r.step(t, x, slices.Concat(r.factors[:whole], weighted)...)
 		}
-		r.steps("product", t, x, rest, -2)
+		r.steps("product", t, x, offset(rest, -2))
 		advance(diagonal, 2*quad)
 		advance(above, spread)
 	})
@@ -153,8 +144,7 @@ func avx2Square() {
 // reduce sets z to t/R mod p, and returns. A row finds the next row's digits as
 // soon as their columns are complete, so that it hides their latency.
 func (r rower) reduce() {
-	p1, carry, before := pointer("p1"), GP64(), GP64()
-	XORQ(carry, carry)
+	p1, carry, before := pointer("p1"), constant(0), GP64()
 	r.digits(r.t, p1, carry)
 	loop("reduce", clone(r.n), 2, func() {
 		for i, digit := range r.next {
@@ -165,7 +155,7 @@ func (r rower) reduce() {
 		r.step(t, p, r.factors...)
 		MOVQ(carry, before) // the last row's digits go unused
 		r.digits(r.t, p1, carry)
-		r.steps("modulus", t, p, r.n, -2)
+		r.steps("modulus", t, p, offset(r.n, -2))
 	})
 	join(pointer("z"), r.t, r.n, before)
 	ret()
@@ -186,8 +176,7 @@ func (r rower) digits(t, p1 Mem, carry Register) {
 		digit := clone(carry)
 		SHRQ(U8(halfBits), carry)
 		ANDQ(U32(halfMask), digit)
-		VMOVQ(digit, next.AsX())
-		VPBROADCASTQ(next.AsX(), next)
+		broadcast(digit, next)
 		digits = append(digits, digit)
 	}
 }
@@ -195,9 +184,7 @@ func (r rower) digits(t, p1 Mem, carry Register) {
 // join carries the columns t into n limbs. What an odd column passes on is kept
 // apart, which leaves two instructions a limb in the chain of carries.
 func join(z, t Mem, n, carry Register) {
-	passed, mask := GP64(), GP64()
-	XORQ(passed, passed)
-	MOVQ(U64(1<<(2*halfBits)-1), mask)
+	passed, mask := constant(0), constant(1<<(2*halfBits)-1)
 	loop("join", n, 1, func() {
 		limb := GP64()
 		MOVQ(t.Offset(word), limb)
@@ -216,16 +203,3 @@ func join(z, t Mem, n, carry Register) {
 		advance(z, word)
 	})
 }
-
-// setLanes loads a constant, which it defines the first time that it is named.
-func setLanes(v VecPhysical, name string, values ...uint64) {
-	if _, ok := constants[name]; !ok {
-		constants[name] = GLOBL(name, RODATA|NOPTR)
-		for i, value := range values {
-			DATA(i*word, U64(value))
-		}
-	}
-	VMOVDQU(constants[name], v)
-}
-
-var constants = map[string]Mem{}

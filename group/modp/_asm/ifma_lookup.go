@@ -6,7 +6,7 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// The lookups read the whole table with unmasked loads, since a masked load or
+// Both lookups read the whole table with unmasked loads, since a masked load or
 // a gather may touch only the cache lines that it needs.
 
 // orMasked is the truth table of a | b&c for VPTERNLOGQ.
@@ -91,44 +91,6 @@ func pick() {
 		store(z, sums)
 		advance(z, side*vector)
 		advance(table, side*vector)
-	})
-	ret()
-}
-
-func avx2Scan() {
-	function("avx2Scan", "func(z, table *uint64, words, entries int, index uint64)",
-		"avx2Scan sets z to one of the table's entries. Their number is a multiple of 8,",
-		"and their length a multiple of 4 words.")
-	b := newAVX2Bank()
-	masks, distance, ones, zeroes, keep, sum, term := b.take(8), b.one(), b.one(), b.one(), b.one(), b.one(), b.one()
-	z, table, words := pointer("z"), pointer("table"), integer("words")
-	VMOVQ(integer("index"), distance.AsX())
-	VPBROADCASTQ(distance.AsX(), distance)
-	VPCMPEQQ(ones, ones, ones)
-	VPXOR(zeroes, zeroes, zeroes)
-	VPXOR(keep, keep, keep) // the first pass drops what z held
-	stride := clone(words)
-	SHLQ(U8(3), stride)
-	loop("pass", integer("entries"), len(masks), func() {
-		for _, mask := range masks {
-			VPCMPEQQ(zeroes, distance, mask)
-			VPADDQ(ones, distance, distance)
-		}
-		to, from := cursor(z), cursor(table)
-		loop("vector", clone(words), quad/word, func() {
-			entry := cursor(from)
-			VPAND(to, keep, sum)
-			for _, mask := range masks {
-				VPAND(entry, mask, term)
-				VPOR(term, sum, sum)
-				ADDQ(stride, entry.Base)
-			}
-			VMOVDQU(sum, to)
-			advance(to, quad)
-			advance(from, quad)
-		})
-		VMOVDQA(ones, keep)
-		LEAQ(table.Idx(stride, uint8(len(masks))), table.Base)
 	})
 	ret()
 }

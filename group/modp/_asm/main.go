@@ -32,7 +32,9 @@ func main() {
 	pick()
 	avx2Mul()
 	avx2Square()
-	avx2Scan()
+	avx2BatchMul()
+	avx2BatchSquare()
+	avx2Pick()
 	Generate()
 }
 
@@ -57,9 +59,22 @@ func integer(name string) Register { return Load(Param(name), GP64()) }
 
 func pointer(name string) Mem { return Mem{Base: integer(name)} }
 
+func constant(value uint64) Register {
+	r := GP64()
+	MOVQ(U64(value), r)
+	return r
+}
+
 func clone(r Register) Register {
 	c := GP64()
 	MOVQ(r, c)
+	return c
+}
+
+// offset returns a copy of r plus d.
+func offset(r Register, d int) Register {
+	c := GP64()
+	LEAQ(Mem{Base: r, Disp: d}, c)
 	return c
 }
 
@@ -89,10 +104,6 @@ func newBank() *bank {
 	}
 }
 
-func newAVX2Bank() *bank {
-	return &bank{Y0, Y1, Y2, Y3, Y4, Y5, Y6, Y7, Y8, Y9, Y10, Y11, Y12, Y13, Y14, Y15}
-}
-
 func (b *bank) take(n int) []VecPhysical {
 	taken := (*b)[:n]
 	*b = (*b)[n:]
@@ -104,11 +115,7 @@ func (b *bank) one() VecPhysical { return b.take(1)[0] }
 func zero(v VecPhysical) { VPXORQ(v, v, v) }
 
 // splat sets every lane of v to a constant.
-func splat(v VecPhysical, value uint64) {
-	r := GP64()
-	MOVQ(U64(value), r)
-	VPBROADCASTQ(r, v)
-}
+func splat(v VecPhysical, value uint64) { VPBROADCASTQ(constant(value), v) }
 
 func load(to []VecPhysical, from Mem) {
 	for i, v := range to {
