@@ -40,10 +40,9 @@ func (m model) product(x, y *big.Int) *big.Int {
 
 // limbs returns the one form of x whose limbs are in range and whose padding is zero.
 func (m model) limbs(x *big.Int) element {
-	e, rest := m.newElement(), new(big.Int).Set(x)
+	e, limb, mask := m.newElement(), new(big.Int), new(big.Int).SetUint64(1<<uint(m.bits)-1)
 	for i := range e {
-		_, limb := rest.QuoRem(rest, powerOfTwo(m.bits), new(big.Int))
-		e[i] = limb.Uint64()
+		e[i] = limb.Rsh(x, uint(m.bits*i)).And(limb, mask).Uint64()
 	}
 	return e
 }
