@@ -87,7 +87,7 @@ func (h *hosting) book(ctx context.Context, v *venue) (err error) {
 	b, servers := booking{Version: relay.Version, Terms: terms}, h.Relay
 	if h.Relay == "" {
 		if err := h.startRelay(v, h.Listen); err != nil {
-			return fmt.Errorf("--listen: %w: %s", err, listenAdvice)
+			return blameFlag(err)
 		}
 		b.Listen, servers = v.server.Addr().String(), cmp.Or(h.Advertise, publicAddresses(v.server.Addr()))
 	}
@@ -123,8 +123,10 @@ func (h *hosting) resume(v *venue, stored []byte, terms string) (err error) {
 	if b.Listen == "" {
 		return nil
 	}
-	if err := h.startRelay(v, b.Listen); err != nil {
+	if err := h.startRelay(v, b.Listen); errors.Is(err, relay.ErrListen) {
 		return fmt.Errorf("the table's invites name %s: %w: free that address, %s", b.Listen, err, abandon)
+	} else if err != nil {
+		return fmt.Errorf("--state: %w: make that folder writable, %s", err, abandon)
 	}
 	return nil
 }

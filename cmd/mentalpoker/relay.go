@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"strconv"
 	"strings"
@@ -90,10 +89,8 @@ func (r relayCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	server, err := relay.Start(options)
-	if _, onDisk := errors.AsType[*fs.PathError](err); onDisk || errors.Is(err, relay.ErrBusy) {
-		return fmt.Errorf("--state: %w: choose a folder that can be written, and that no other relay uses", err)
-	} else if err != nil {
-		return fmt.Errorf("--listen: %w: %s", err, listenAdvice)
+	if err != nil {
+		return blameFlag(err)
 	}
 	scheme := "nats://"
 	if options.TLS != nil {
@@ -106,6 +103,12 @@ func (r relayCommand) Run(ctx context.Context) (err error) {
 	return server.Close()
 }
 
-const listenAdvice = "choose an address of this machine with a free port, or port 0"
+// blameFlag says what to change when a relay does not start.
+func blameFlag(err error) error {
+	if errors.Is(err, relay.ErrListen) {
+		return fmt.Errorf("--listen: %w: choose an address of this machine with a free port, or port 0", err)
+	}
+	return fmt.Errorf("--state: %w: choose a folder that can be written, and that no other relay uses", err)
+}
 
 func warnOfRelay(message string) { fmt.Fprintln(os.Stderr, "relay:", message) }

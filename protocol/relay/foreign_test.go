@@ -52,6 +52,23 @@ func TestPasswordAndTLS(t *testing.T) {
 	}
 	_, err := Open(limited(t), must(NewInvite(foreign.Addr().String())), Options{TLS: clientSide})
 	wantError(t, err, ErrDenied)
+	// A server that asks for TLS gets it, whatever its address says.
+	if _, err = Open(limited(t), must(NewInvite(foreign.Addr().String())), Options{}); err == nil || !strings.Contains(err.Error(), "certificate") {
+		t.Errorf("with no roots: %v", err)
+	}
+}
+
+func TestTLSIsNeverDropped(t *testing.T) {
+	t.Parallel()
+	_, clientSide := loopbackTLS(t)
+	plain := start(t, ServerOptions{}).Addr().String()
+	// In the last, the address that answers is not the one that asks for TLS.
+	for _, options := range []Options{{TLS: clientSide}, {Servers: "tls://" + plain}, {Servers: plain + ",tls://" + unanswered(t)}} {
+		_, err := Create(limited(t), must(NewInvite(plain)), twoSeats, options)
+		if wantError(t, err, ErrUnreachable); !strings.Contains(err.Error(), "no TLS") {
+			t.Errorf("%+v: %v", options, err)
+		}
+	}
 }
 
 func TestDeniedRequestIsNoOutage(t *testing.T) {

@@ -18,6 +18,9 @@ import (
 // subjects at the gate, which checks each request and carries it out.
 type gate struct {
 	limits Limits
+	warn   func(string)
+	// diskFailed keeps the warning of that to one.
+	diskFailed sync.Once
 	// token admits the gate's own connection.
 	token string
 	// ready is closed once the fields below it are set.
@@ -39,8 +42,11 @@ type gate struct {
 	sessions map[string]*session // by the start of their subjects
 }
 
-func newGate(limits Limits) *gate {
-	g := &gate{limits: limits, token: rand.Text(), ready: make(chan struct{}), tables: map[tableID]*table{}, sessions: map[string]*session{}}
+func newGate(limits Limits, warn func(string)) *gate {
+	g := &gate{
+		limits: limits, warn: warn, token: rand.Text(), ready: make(chan struct{}),
+		tables: map[tableID]*table{}, sessions: map[string]*session{},
+	}
 	g.ctx, g.stop = context.WithCancel(context.Background())
 	return g
 }

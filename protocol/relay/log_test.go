@@ -233,8 +233,8 @@ func TestServerRefusesBadOptions(t *testing.T) {
 		{Limits: Limits{Tables: -1}}, {Limits: Limits{PlaceBytes: -1}}, {Limits: Limits{Linger: -1}}, {Limits: Limits{Payload: MaxPayload + 1}}, {Limits: Limits{Payload: 1}},
 	} {
 		options.Dir = t.TempDir()
-		if _, err := Start(options); err == nil {
-			t.Errorf("%+v starts", options)
+		if _, err := Start(options); err == nil || errors.Is(err, ErrListen) != (options.Listen != "") {
+			t.Errorf("%+v: %v", options, err)
 		}
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -25,8 +24,12 @@ const (
 	returnTime = 2 * time.Second
 )
 
-// ErrBusy reports a folder that another [Server] is using.
-var ErrBusy = errors.New("another relay is using this folder")
+var (
+	// ErrBusy reports a folder that another [Server] is using.
+	ErrBusy = errors.New("another relay is using this folder")
+	// ErrListen reports an address that a [Server] cannot listen on.
+	ErrListen = errors.New("cannot listen")
+)
 
 // ServerOptions describe a [Server]. Only Dir is required.
 type ServerOptions struct {
@@ -67,7 +70,10 @@ func Start(options ServerOptions) (*Server, error) {
 	if err := os.MkdirAll(options.Dir, 0o700); err != nil {
 		return nil, err
 	}
-	s := &Server{gate: newGate(limits), lock: flock.New(filepath.Join(options.Dir, "lock"))}
+	if options.Warn == nil {
+		options.Warn = func(string) {}
+	}
+	s := &Server{gate: newGate(limits, options.Warn), lock: flock.New(filepath.Join(options.Dir, "lock"))}
 	if locked, err := s.lock.TryLock(); err != nil {
 		return nil, err
 	} else if !locked {
@@ -87,7 +93,7 @@ func (o ServerOptions) settings(limits Limits) (*server.Options, error) {
 	host, portText, err := net.SplitHostPort(cmp.Or(o.Listen, "127.0.0.1:0"))
 	port, badPort := strconv.ParseUint(portText, 10, 16)
 	if err != nil || badPort != nil {
-		return nil, fmt.Errorf("%q is not HOST:PORT, such as 0.0.0.0:7352", o.Listen)
+		return nil, fmt.Errorf("%w: %q is not HOST:PORT, such as 0.0.0.0:7352", ErrListen, o.Listen)
 	}
 	operator := Shared
 	if o.Hosted {
@@ -157,28 +163,3 @@ func (s *Server) Close() error {
 	s.nats.WaitForShutdown()
 	return s.lock.Unlock()
 }
-
-// serverLog hears why the server failed to start, which it reports in no other way.
-type serverLog struct {
-	warn  func(string)
-	fatal chan error
-}
-
-func (l *serverLog) Fatalf(format string, args ...any) {
-	select {
-	case l.fatal <- fmt.Errorf(format, args...):
-	default:
-	}
-}
-
-// Errorf leaves out the faults of clients, with which anyone could fill the operator's screen.
-func (l *serverLog) Errorf(format string, args ...any) {
-	if message := fmt.Sprintf(format, args...); l.warn != nil && !strings.Contains(message, " - cid:") {
-		l.warn(printable(message))
-	}
-}
-
-func (*serverLog) Warnf(string, ...any)   {}
-func (*serverLog) Noticef(string, ...any) {}
-func (*serverLog) Debugf(string, ...any)  {}
-func (*serverLog) Tracef(string, ...any)  {}

@@ -117,6 +117,11 @@ func (g *gate) store(subject string, p *place, envelope []byte) (r reply, err er
 	}
 	if r.Error != nil {
 		written = p.written.Add(-size)
+		r.Error.Description = "it cannot store an entry" // JetStream's words hold this machine's paths
+		// JetStream takes no more entries for a stream that it once failed to write.
+		g.diskFailed.Do(func() {
+			g.warn("a table cannot be written. Nothing is lost, and its seats will wait: free some space, and then restart")
+		})
 	}
 	r.Written = written
 	return r, err

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -79,16 +80,19 @@ func TestDamagedPlacesStopTheServer(t *testing.T) {
 	}
 }
 
-func TestEntryThatIsNotStoredIsNotCharged(t *testing.T) {
+func TestEntryThatIsNotStoredIsReportedAndNotCharged(t *testing.T) {
 	t.Parallel()
-	s := start(t, ServerOptions{})
+	var warnings atomic.Int32
+	s := start(t, ServerOptions{Warn: func(message string) { warnings.Add(int32(strings.Count(message, "Nothing is lost"))) }})
 	invite, _ := create(t, s.Addr().String())
 	config := invite.keys().table.config()
 	config.MaxBytes = 1 // in place of a full disk
 	must(s.gate.streams.UpdateStream(t.Context(), config))
 	m := newMember(t, s, invite)
-	if r := m.ask(t, opAdd, m.junk()); r.Error == nil || r.Written != 0 {
-		t.Errorf("got %+v", r)
+	for range 2 {
+		if r := m.ask(t, opAdd, m.junk()); r.Error == nil || r.Written != 0 || warnings.Load() != 1 {
+			t.Errorf("got %+v, and %d warnings", r, warnings.Load())
+		}
 	}
 }
 
