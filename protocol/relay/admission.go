@@ -7,9 +7,13 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 )
 
-// maxCallers bounds the sessions of tables that are being created, or asked for in
-// vain. Anyone can make up an invite, so they have room of their own.
-const maxCallers = 256
+const (
+	// maxCallers bounds the sessions of tables that are being created, or asked for in
+	// vain. Anyone can make up an invite, so they have room of their own.
+	maxCallers = 256
+	// barTime keeps a flooder from going on with a new connection.
+	barTime = 5 * time.Second
+)
 
 // Check implements [server.Authentication].
 func (g *gate) Check(client server.ClientAuthentication) bool {
@@ -29,7 +33,7 @@ func (g *gate) Check(client server.ClientAuthentication) bool {
 	case <-g.ready:
 	case <-g.ctx.Done():
 	}
-	if !g.admit(login, role, client.GetID()) {
+	if s := g.admit(login, role, client.GetID()); s == nil || <-s.listening != nil {
 		return false
 	}
 	requests := login.gate() + string(opGet)
@@ -43,22 +47,21 @@ func (g *gate) Check(client server.ClientAuthentication) bool {
 	return true
 }
 
-// admit begins a session if there is room for it, as there always is for a place.
-func (g *gate) admit(login login, role role, client uint64) bool {
+// admit begins a session if there is room for it, as there always is for a place
+// that has kept the rules.
+func (g *gate) admit(login login, role role, client uint64) *session {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.ctx.Err() != nil {
-		return false
-	}
 	// The server checks every CONNECT, and one connection can send many.
-	for _, s := range g.sessions {
-		if s.client == client {
-			return false
-		}
+	if g.ctx.Err() != nil || g.sessions[client] != nil {
+		return nil
 	}
 	t := g.tables[login.table()]
 	if t == nil {
 		t = newTable(login.table(), g.limits)
+	}
+	if time.Now().Before(t.barred[t.sender(login.placeID(), role)]) {
+		return nil
 	}
 	g.prune(t)
 	// A key has one session, so a client can be back before its dead connection is noticed.
@@ -66,13 +69,13 @@ func (g *gate) admit(login login, role role, client uint64) bool {
 		g.dismiss(old)
 	}
 	s, before := newSession(g, t, login, role, client), t.watchers()
-	g.tables[t.id], g.sessions[s.subjects], t.sessions[s.placeID] = t, s, s
+	g.tables[t.id], g.sessions[client], t.sessions[s.placeID] = t, s, s
 	if watchers := t.watchers(); watchers > before && g.crowded(t, watchers) {
 		g.forget(s)
-		return false
+		return nil
 	}
 	g.workers.Go(s.serve)
-	return true
+	return s
 }
 
 // crowded, dismiss, forget and prune need the lock.
@@ -86,12 +89,12 @@ func (g *gate) crowded(t *table, watchers int) bool {
 // dismiss ends a session and its connection.
 func (g *gate) dismiss(s *session) {
 	g.forget(s)
-	_ = g.server.DisconnectClientByID(s.client) // which fails if it has gone
+	s.disconnect()
 }
 
 func (g *gate) forget(s *session) {
 	s.stop()
-	delete(g.sessions, s.subjects)
+	delete(g.sessions, s.client)
 	if delete(s.table.sessions, s.placeID); !s.table.stored() && len(s.table.sessions) == 0 {
 		delete(g.tables, s.table.id)
 	}

@@ -3,7 +3,6 @@ package relay
 import (
 	"context"
 	"crypto/rand"
-	"strings"
 	"sync"
 	"time"
 
@@ -21,12 +20,12 @@ type gate struct {
 	warn   func(string)
 	// diskFailed keeps the warning of that to one.
 	diskFailed sync.Once
-	// token admits the gate's own connection.
+	// token admits the gate's own connections.
 	token string
 	// ready is closed once the fields below it are set.
 	ready    chan struct{}
 	server   *server.Server
-	conn     *nats.Conn
+	conn     *nats.Conn // to JetStream
 	streams  jetstream.JetStream
 	restored bool // whether there were tables at the start
 
@@ -39,13 +38,13 @@ type gate struct {
 	shelving sync.Mutex
 	mu       sync.Mutex
 	tables   map[tableID]*table
-	sessions map[string]*session // by the start of their subjects
+	sessions map[uint64]*session // by client
 }
 
 func newGate(limits Limits, warn func(string)) *gate {
 	g := &gate{
 		limits: limits, warn: warn, token: rand.Text(), ready: make(chan struct{}),
-		tables: map[tableID]*table{}, sessions: map[string]*session{},
+		tables: map[tableID]*table{}, sessions: map[uint64]*session{},
 	}
 	g.ctx, g.stop = context.WithCancel(context.Background())
 	return g
@@ -53,15 +52,10 @@ func newGate(limits Limits, warn func(string)) *gate {
 
 func (g *gate) open(s *server.Server) (err error) {
 	g.server = s
-	g.conn, err = nats.Connect("", nats.InProcessServer(s), nats.Token(g.token), nats.Timeout(startTimeout),
-		nats.MaxReconnects(-1), nats.ReconnectWait(retryInterval), nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}))
-	if err != nil {
+	if g.conn, err = g.connect(nats.MaxReconnects(-1), nats.ReconnectWait(retryInterval)); err != nil {
 		return err
 	}
 	if g.streams, err = jetstream.New(g.conn, jetstream.WithDefaultTimeout(startTimeout)); err != nil {
-		return err
-	}
-	if _, err := g.conn.Subscribe(gatePrefix+">", g.receive); err != nil {
 		return err
 	}
 	if err := g.restore(); err != nil {
@@ -77,6 +71,11 @@ func (g *gate) open(s *server.Server) (err error) {
 	return nil
 }
 
+func (g *gate) connect(options ...nats.Option) (*nats.Conn, error) {
+	return nats.Connect("", append(options, nats.InProcessServer(g.server), nats.Token(g.token), nats.Timeout(startTimeout),
+		nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}))...)
+}
+
 func (g *gate) close() {
 	g.mu.Lock()
 	g.stop()
@@ -84,17 +83,6 @@ func (g *gate) close() {
 	g.workers.Wait()
 	if g.conn != nil {
 		g.conn.Close()
-	}
-}
-
-// receive must not block, since every table's requests pass through it. Each is
-// charged to its sender, or else costs the sender its connection.
-func (g *gate) receive(m *nats.Msg) {
-	cut := strings.LastIndexByte(m.Subject, '.') + 1
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if s := g.sessions[m.Subject[:cut]]; s != nil && !s.offer(operation(m.Subject[cut:]), m) {
-		g.dismiss(s)
 	}
 }
 

@@ -1,9 +1,11 @@
 package relay
 
 import (
+	"crypto/ed25519"
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/nats-io/nats.go"
 )
@@ -97,10 +99,46 @@ func TestRequestThatNoLogMakesCostsTheConnection(t *testing.T) {
 		}
 		check(t, m.PublishMsg(&nats.Msg{Subject: m.subject(c.op), Reply: c.reply, Data: make([]byte, c.size), Header: c.header}))
 		eventually(t, name+" ends the connection", m.IsClosed)
+		moveBars(s, -time.Hour)
 	}
 	if wantEntries(t, log); log.last != 0 {
 		t.Errorf("%d entries were stored", log.last)
 	}
+}
+
+// moveBars makes every bar end that much later.
+func moveBars(s *Server, d time.Duration) {
+	s.gate.mu.Lock()
+	defer s.gate.mu.Unlock()
+	for _, table := range s.gate.tables {
+		for sender, end := range table.barred {
+			table.barred[sender] = end.Add(d)
+		}
+	}
+}
+
+func TestFaultBarsItsSenderAndNoOtherPlace(t *testing.T) {
+	t.Parallel()
+	s := start(t, ServerOptions{})
+	invite, _ := create(t, s.Addr().String())
+	honest, flooder := newKey(), newKey()
+	m := must(logIn(t, s, invite, honest))
+	m.ask(t, opAdd, m.junk())
+	m = must(logIn(t, s, invite, flooder))
+	m.ask(t, opAdd, m.junk())
+	for _, m := range []member{m, newMember(t, s, invite)} {
+		check(t, m.PublishRequest(m.subject(opGet), "elsewhere", nil))
+		eventually(t, "the connection ends", m.IsClosed)
+	}
+	moveBars(s, time.Hour)
+	for _, key := range []ed25519.PrivateKey{flooder, newKey()} {
+		_, err := logIn(t, s, invite, key)
+		wantError(t, err, nats.ErrAuthorization)
+	}
+	must(logIn(t, s, invite, honest))
+	newMember(t, s, invite.Watching())
+	moveBars(s, -2*time.Hour)
+	must(logIn(t, s, invite, flooder))
 }
 
 func TestRunningAheadOfTheAnswersCostsTheConnection(t *testing.T) {
@@ -117,10 +155,23 @@ func TestRunningAheadOfTheAnswersCostsTheConnection(t *testing.T) {
 	}
 }
 
-// A client that reads nothing is soon owed more than the server will buffer, and the
-// server would then pause whoever sends to it, which is the gate.
-func TestServerNeitherStallsTheGateNorPutsOffSyncing(t *testing.T) {
-	if settings := must(ServerOptions{}.settings(DefaultLimits())); !settings.NoFastProducerStall || !settings.SyncAlways {
-		t.Errorf("no stall: %v; sync always: %v", settings.NoFastProducerStall, settings.SyncAlways)
+func TestEachClientHasItsOwnWayToTheGate(t *testing.T) {
+	t.Parallel()
+	s := start(t, ServerOptions{})
+	invite, log := create(t, s.Addr().String())
+	m := newMember(t, s, invite)
+	m.ask(t, opAllowance, "")
+	s.gate.mu.Lock()
+	conn := s.gate.sessions[must(m.GetClientID())].conn
+	s.gate.mu.Unlock()
+	conn.Close() // as the server does when a flood overruns it
+	eventually(t, "the flooder is disconnected", m.IsClosed)
+	add(t, log, "unhindered")
+	wantEntries(t, log, "unhindered")
+}
+
+func TestAcknowledgedEntryIsOnDisk(t *testing.T) {
+	if !must(ServerOptions{}.settings(DefaultLimits())).SyncAlways {
+		t.Error("the store is not synced")
 	}
 }

@@ -103,10 +103,9 @@ func (o ServerOptions) settings(limits Limits) (*server.Options, error) {
 		ServerName: serverName(operator), Host: host, Port: cmp.Or(int(port), server.RANDOM_PORT), NoSigs: true,
 		TLSConfig: o.TLS, TLSTimeout: dialTimeout.Seconds(), AlwaysEnableNonce: true, AuthTimeout: 2 * dialTimeout.Seconds(),
 		// The gate counts those that have logged in, and can tell the rest why they may not.
-		MaxConn: limits.Places + limits.Watchers + maxCallers + loggingIn, MaxSubs: 4, MaxPayload: int32(limits.Payload),
+		// Each session has a second connection, in this process.
+		MaxConn: 2*(limits.Places+limits.Watchers+maxCallers) + loggingIn, MaxSubs: 4, MaxPayload: int32(limits.Payload),
 		PingInterval: 10 * time.Second,
-		// Or a client that does not read its answers would hold up the gate.
-		NoFastProducerStall: true,
 		// The limits on places bound the store.
 		JetStream: true, StoreDir: o.Dir, SyncAlways: true, JetStreamMaxStore: math.MaxInt64 / 2, DisableJetStreamBanner: true,
 	}, nil

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/nats-io/nats.go"
 	"golang.org/x/time/rate"
@@ -25,7 +26,9 @@ type request struct {
 	body  []byte
 }
 
-// A session serves one connection's requests, one at a time.
+// A session serves one client's requests, one at a time. It hears and answers them on
+// a connection of its own. On a shared one, what a flooder sent before it was dismissed
+// would crowd out the requests of others, and one that read no answers would stall them.
 type session struct {
 	gate            *gate
 	table           *table
@@ -34,9 +37,12 @@ type session struct {
 	client          uint64
 	subjects, inbox string
 
-	ctx   context.Context
-	stop  context.CancelFunc
-	queue chan request
+	ctx  context.Context
+	stop context.CancelFunc
+	// listening says whether conn could be opened.
+	listening chan error
+	conn      *nats.Conn
+	queue     chan request
 	// adding counts the entries that have come since one was last answered.
 	adding atomic.Int32
 }
@@ -44,10 +50,20 @@ type session struct {
 func newSession(g *gate, t *table, login login, role role, client uint64) *session {
 	s := &session{
 		gate: g, table: t, placeID: login.placeID(), role: role, client: client, subjects: login.gate(), inbox: login.inbox(),
-		queue: make(chan request, 2*maxWindow),
+		listening: make(chan error, 1), queue: make(chan request, 2*maxWindow),
 	}
 	s.ctx, s.stop = context.WithCancel(g.ctx)
 	return s
+}
+
+// receive charges each request to the client, or else costs it its connection.
+func (s *session) receive(m *nats.Msg) {
+	s.gate.mu.Lock()
+	defer s.gate.mu.Unlock()
+	if s.ctx.Err() == nil && !s.offer(operation(strings.TrimPrefix(m.Subject, s.subjects)), m) {
+		s.table.barred[s.table.sender(s.placeID, s.role)] = time.Now().Add(barTime)
+		s.gate.dismiss(s)
+	}
 }
 
 // offer reports false for a request that no [Log] makes: one whose answer would go
@@ -75,13 +91,26 @@ func (s *session) offer(op operation, m *nats.Msg) bool {
 }
 
 func (s *session) serve() {
-	for s.ctx.Err() == nil {
+	var err error
+	// If this connection is lost, to a flood of the client's own, the client must log in again.
+	if s.conn, err = s.gate.connect(nats.NoReconnect(), nats.ClosedHandler(func(*nats.Conn) { s.disconnect() })); err == nil {
+		defer s.conn.Close()
+		_, err = s.conn.Subscribe(s.subjects+"*", s.receive)
+	}
+	if err == nil {
+		err = s.conn.FlushTimeout(startTimeout)
+	}
+	for s.listening <- err; err == nil && s.ctx.Err() == nil; {
 		select {
 		case r := <-s.queue:
 			_ = s.answer(r) // the client sees a failure as no answer, and asks again
 		case <-s.ctx.Done():
 		}
 	}
+}
+
+func (s *session) disconnect() {
+	_ = s.gate.server.DisconnectClientByID(s.client) // which fails if it has gone
 }
 
 // standing returns the session's place, which may be nil, and the budget that it reads on.
@@ -121,7 +150,7 @@ func (s *session) answer(r request) (err error) {
 			p.done.Store(true)
 		}
 	}
-	return g.conn.Publish(r.reply, marshal(answer))
+	return s.conn.Publish(r.reply, marshal(answer))
 }
 
 func (s *session) add(envelope []byte) (reply, error) {
@@ -147,7 +176,7 @@ func (s *session) fetch(r request, reads *rate.Limiter) error {
 		return err
 	}
 	// JetStream also takes searches, so only the number is passed on.
-	conn, query := s.gate.conn, &nats.Msg{Subject: s.table.id.get(), Data: marshal(s.table.id.query(asked.Sequence))}
+	query := &nats.Msg{Subject: s.table.id.get(), Data: marshal(s.table.id.query(asked.Sequence))}
 	answer, err := s.gate.ask(s.ctx, query)
 	if err != nil {
 		return err
@@ -155,8 +184,8 @@ func (s *session) fetch(r request, reads *rate.Limiter) error {
 	if err := reads.WaitN(s.ctx, len(answer)); err != nil {
 		return err
 	}
-	if int64(len(answer)) > conn.MaxPayload() { // which only JetStream itself may exceed
-		return conn.PublishRequest(query.Subject, r.reply, query.Data)
+	if int64(len(answer)) > s.conn.MaxPayload() { // which only JetStream itself may exceed
+		return s.conn.PublishRequest(query.Subject, r.reply, query.Data)
 	}
-	return conn.Publish(r.reply, answer)
+	return s.conn.Publish(r.reply, answer)
 }

@@ -17,8 +17,17 @@ type table struct {
 	sessions map[placeID]*session
 	// reads is shared by the sessions that have no place.
 	reads *rate.Limiter
+	// barred holds when each sender may log in again, after it was dismissed for a fault.
+	barred map[sender]time.Time
 	// played is when a player was last connected, and visited when anyone was.
 	played, visited time.Time
+}
+
+// A sender is the holder of a place, or else all who have one role and no place, since
+// their keys cost nothing.
+type sender struct {
+	place *place
+	role  role
 }
 
 // A place is one seat's part of a table. Its budgets outlast any connection.
@@ -32,7 +41,7 @@ type place struct {
 
 func newTable(id tableID, limits Limits) *table {
 	return &table{
-		id: id, places: map[placeID]*place{}, sessions: map[placeID]*session{},
+		id: id, places: map[placeID]*place{}, sessions: map[placeID]*session{}, barred: map[sender]time.Time{},
 		reads: readLimiter(limits.ReadRate, limits), played: time.Now(), visited: time.Now(),
 	}
 }
@@ -43,6 +52,8 @@ func readLimiter(perSecond int, limits Limits) *rate.Limiter {
 }
 
 func (t *table) stored() bool { return t.layout != layout{} }
+
+func (t *table) sender(id placeID, role role) sender { return sender{t.places[id], role} }
 
 // claim returns the place of that key, taking a free one if it has none. It returns
 // nil if all are taken. A place is never given up: the relay cannot see whether its
