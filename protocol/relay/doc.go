@@ -3,7 +3,7 @@
 // An [Invite] names a table and holds its keys. [Create] and [Open] return a [Log]
 // that encrypts every entry before it leaves the process, so the server orders
 // and stores what it cannot read. That server is either a [Server], which is
-// embedded and keeps each member to its own table, or any other NATS server or
+// embedded and keeps each seat to its own part of its own table, or any other NATS server or
 // cluster with JetStream.
 //
 // docs/hosting.md gives the formats, the limits, and what a relay is trusted for.
