@@ -112,22 +112,12 @@ func TestADropoutAtEveryStepOfALongDraw(t *testing.T) {
 		} else if len(result.Shown) == 5 {
 			finished++
 		}
-		if result.Net[2] != -4 || result.Void != "" && !slices.Equal(result.Net, []poker.Chips{1, 1, -4, 1, 1, 0}) {
+		if result.Net[2] != -2 || result.Void != "" && !slices.Equal(result.Net, []poker.Chips{1, 1, -2, 0, 0, 0}) {
 			t.Errorf("after %d messages: %v", after, result)
 		}
 	}
 	if voids == 0 || finished == 0 || voids+finished != 7 {
 		t.Errorf("%d void and %d finished", voids, finished)
-	}
-}
-
-// Seat 2 folds with nothing staked, and vanishes once the first seats have seen their draws.
-func TestVoidingAHandCostsTheCalledBet(t *testing.T) {
-	players := allDrawFive("")
-	players[2], players[3] = pokertest.Script("fold"), pokertest.Script("48 x01234")
-	setup := protocoltest.Setup{Faults: []protocoltest.Fault{{Seat: 2, Kind: protocoltest.Vanish, After: 8}}}
-	if result := pokertest.Play(t, oneHand(), setup, players...).Results[0]; result.Void == "" || !slices.Equal(result.Net, []poker.Chips{10, 10, -50, 10, 10, 10}) {
-		t.Error(result, result.Net)
 	}
 }
 
@@ -137,7 +127,7 @@ func TestTooFewCardsAreLeftToDraw(t *testing.T) {
 		setup.Faults = append(setup.Faults, protocoltest.Fault{Seat: seat, Kind: protocoltest.Vanish, After: 7})
 	}
 	result := pokertest.Play(t, oneHand(), setup, allDrawFive("")...).Results[0]
-	if !strings.Contains(result.Void, "too many cards") || !slices.Equal(result.Net, []poker.Chips{-4, -4, -4, -4, 8, 8}) {
+	if !strings.Contains(result.Void, "too many cards") || !slices.Equal(result.Net, []poker.Chips{-2, -2, -2, -2, 4, 4}) {
 		t.Error(result)
 	}
 }

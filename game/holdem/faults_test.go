@@ -41,13 +41,13 @@ func TestSilenceAfterTheFlop(t *testing.T) {
 		t.Fatalf("out: %v", r.Out)
 	}
 	if first.Void != "" || len(first.Board) != 5 || !slices.Equal(first.Board[:3], pokertest.Cards(t, board)[:3]) ||
-		first.Pots[0].Amount != 32 || first.Net[1] != -12 || !slices.Equal(first.Forfeited, []int{1}) {
+		first.Pots[0].Amount != 30 || first.Net[1] != -10 || !slices.Equal(first.Forfeited, []int{1}) {
 		t.Errorf("the hand went:\n%s", r.Story())
 	}
 	if len(first.Shown) != 2 || !slices.Equal(slices.Concat(first.Shown[0].Cards, first.Shown[1].Cards), pokertest.Cards(t, "AhAd QhQd")) {
 		t.Errorf("the others show %v", first.Shown)
 	}
-	if next := r.Results[1].State.Seats[1]; next.Status != poker.Absent || next.Stack != 88 {
+	if next := r.Results[1].State.Seats[1]; next.Status != poker.Absent || next.Stack != 90 {
 		t.Errorf("in the next hand the seat is %+v", next)
 	}
 }
@@ -64,18 +64,10 @@ func TestARestartChangesNothing(t *testing.T) {
 	}
 }
 
-func TestASeatThatSpoilsTheShuffleLosesItsBlindAndAFine(t *testing.T) {
+func TestASeatThatSpoilsTheShuffleLosesItsBlind(t *testing.T) {
 	r := pokertest.Play(t, rules(5), failing(protocoltest.Setup{}, 0, protocoltest.DuplicateCard, seated), pokertest.Scripts("", "")...)
-	wantStory(t, r, "hand 1: seat 1 has the button | seat 0 forfeits 4 | hand 1: seat 1 wins 5")
-	wantStacks(t, r, 96, 104)
-}
-
-// The button has staked nothing and strips last, so it sees its cards before it chooses.
-func TestForcingARedrawCostsMoreThanFolding(t *testing.T) {
-	folding := pokertest.Play(t, rules(1), protocoltest.Setup{}, pokertest.Scripts("fold", "", "fold")...)
-	wantStacks(t, folding, 99, 101, 100)
-	vanishing := pokertest.Play(t, rules(1), failing(protocoltest.Setup{}, 2, protocoltest.Vanish, shuffled), pokertest.Scripts("fold", "", "")...)
-	wantStacks(t, vanishing, 99, 103, 98)
+	wantStory(t, r, "hand 1: seat 1 has the button | seat 0 forfeits 2 | hand 1: seat 1 wins 3")
+	wantStacks(t, r, 98, 102)
 }
 
 func TestAnAllInSeatThatVanishesLosesTheBestHand(t *testing.T) {
@@ -87,8 +79,8 @@ func TestAnAllInSeatThatVanishesLosesTheBestHand(t *testing.T) {
 func TestAnUnrecoverableHandIsSettled(t *testing.T) {
 	setup := failing(protocoltest.Setup{Config: protocol.Config{Mode: protocol.Showdown}}, 2, protocoltest.Vanish, flopped)
 	r := pokertest.Play(t, rules(1), setup, pokertest.Scripts("call 20", "fold", "11", "")...)
-	// Seat 2's 11 and its fine go to the live seats, and the folded big blind goes back.
-	if wantStacks(t, r, 107, 100, 87, 106); r.Results[0].Void == "" {
+	// Seat 2's 11 go to the live seats, and the folded big blind goes back.
+	if wantStacks(t, r, 106, 100, 89, 105); r.Results[0].Void == "" {
 		t.Error("the hand is not void")
 	}
 }
@@ -96,7 +88,7 @@ func TestAnUnrecoverableHandIsSettled(t *testing.T) {
 func TestShowdownModeVoidsAHandWithACheat(t *testing.T) {
 	setup := failing(protocoltest.Setup{Config: protocol.Config{Mode: protocol.Showdown}}, 1, protocoltest.BadStrip, shuffled)
 	r := pokertest.Play(t, rules(1), setup, pokertest.Scripts("", "", "")...)
-	if wantStacks(t, r, 102, 96, 102); r.Verdict != protocol.VerdictCheated {
+	if wantStacks(t, r, 101, 98, 101); r.Verdict != protocol.VerdictCheated {
 		t.Error(r.Verdict)
 	}
 }
@@ -105,7 +97,7 @@ func TestADropoutAtEveryStep(t *testing.T) {
 	for seat := range 3 {
 		for after := seated; after <= dealt+7; after++ {
 			r := pokertest.Play(t, rules(1), failing(protocoltest.Setup{}, seat, protocoltest.Vanish, after), pokertest.Scripts("", "", "")...)
-			if result := r.Results[0]; result.Void != "" || len(result.Shown) != 2 || !slices.Equal(result.Forfeited, []int{seat}) || result.Net[seat] > -2 {
+			if result := r.Results[0]; result.Void != "" || len(result.Shown) != 2 || !slices.Equal(result.Forfeited, []int{seat}) || result.Net[seat] > 0 {
 				t.Errorf("seat %d after %d messages:\n%s", seat, after, r.Story())
 			}
 		}

@@ -123,7 +123,7 @@ func TestTheLastHandLeftNeedNotShow(t *testing.T) {
 
 func TestLeavingAtTheShowdownIsNoMuck(t *testing.T) {
 	r := pokertest.Play(t, rules(1), dealing(t, "AhAd", "7c2d"), pokertest.Scripts("call call call call leave", "")...)
-	if !strings.HasSuffix(r.Story(), "seat 0 forfeits 4\nhand 1: seat 1 wins 6\n") {
+	if !strings.HasSuffix(r.Story(), "seat 0 forfeits 2\nhand 1: seat 1 wins 4\n") {
 		t.Error(r.Story())
 	}
 }

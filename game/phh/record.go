@@ -41,17 +41,10 @@ func (r *Recorder) Observe(_ protocol.View, event protocol.Event) {
 	}
 }
 
-// withFolds writes a forfeit as a fold or a muck, and its fine as an ante. It reports
-// whether that replays to the true stacks.
+// withFolds writes a forfeit as a fold or a muck, and reports whether that replays to
+// the true stacks.
 func withFolds(updates []poker.Update, result poker.Result) (*History, bool) {
-	setup := updates[0].Setup
-	setup.Seats = slices.Clone(setup.Seats)
-	for _, u := range updates {
-		if u.Kind == poker.Forfeit {
-			setup.Seats[u.Seat].Ante += u.Amount
-		}
-	}
-	h, seats := outline(setup, result)
+	h, seats := outline(updates[0].Setup, result)
 	t := transcript{History: h}
 	t.table, t.err = newTable(h, 0)
 	for _, text := range holeCards(seats, result) {

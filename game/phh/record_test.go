@@ -68,7 +68,6 @@ func TestForfeits(t *testing.T) {
 		"in the shuffle": {[]string{"", "", ""}, 1, 2, `"p1 cc", "p2 f # put out of the table"`},
 		"on its turn":    {[]string{"", "", ""}, 2, 4, `"p3 f # put out of the table", "p1 cc"`},
 		"while all-in":   {[]string{"", "", "all"}, 2, 5, `"p3 sm # put out of the table"`},
-		"with a fine":    {[]string{"", "", ""}, 2, 3, "antes = [0, 0, 2]"},
 	} {
 		setup := protocoltest.Setup{Faults: []protocoltest.Fault{{Seat: c.seat, Kind: protocoltest.Vanish, After: c.after}}}
 		file, unfinished := export(t, pokertest.Play(t, oneHand(), setup, pokertest.Scripts(c.scripts...)...))
@@ -83,10 +82,10 @@ func TestWhatNoFoldExpressesBecomesCommentary(t *testing.T) {
 		return protocoltest.Setup{Config: protocol.Config{Mode: mode}, Faults: []protocoltest.Fault{{Seat: seat, Kind: protocoltest.Vanish, After: after}}}
 	}
 	for want, setup := range map[string]protocoltest.Setup{
-		`finishing_stacks = [96, 104]
-actions = ["d dh p1 ????", "d dh p2 ????", "# p1 is put out of the table, and forfeits 4"]`: vanishing(protocol.Proved, 0, 2),
-		`finishing_stacks = [96, 102, 102]
-actions = ["d dh p1 ????", "d dh p2 ????", "d dh p3 ????", "p3 cc", "# p1 is put out of the table, and forfeits 3", "# p2 cc", "# the hand is void"]`: vanishing(protocol.Showdown, 0, 4),
+		`finishing_stacks = [98, 102]
+actions = ["d dh p1 ????", "d dh p2 ????", "# p1 is put out of the table, and forfeits 2"]`: vanishing(protocol.Proved, 0, 2),
+		`finishing_stacks = [99, 101, 100]
+actions = ["d dh p1 ????", "d dh p2 ????", "d dh p3 ????", "p3 cc", "# p1 is put out of the table, and forfeits 1", "# p2 cc", "# the hand is void"]`: vanishing(protocol.Showdown, 0, 4),
 	} {
 		scripts := make([]string, strings.Count(want, "d dh"))
 		if file, unfinished := export(t, pokertest.Play(t, oneHand(), setup, pokertest.Scripts(scripts...)...)); len(unfinished) != 1 || !strings.Contains(file, want) {

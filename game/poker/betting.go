@@ -28,8 +28,9 @@ func NewBetting(setup Setup) (*Betting, error) {
 	for i, stake := range setup.Seats {
 		s := &b.seats[i]
 		if s.Status = Absent; stake.Stack > 0 {
-			s.Account = Account{Status: Live, Stack: stake.Stack}
-			s.trimmed = s.payDead(stake.Ante) < stake.Ante && setup.TrimAntes
+			s.ante = min(stake.Ante, stake.Stack)
+			s.Account = Account{Status: Live, Stack: stake.Stack - s.ante, Staked: s.ante}
+			s.trimmed = setup.TrimAntes && s.ante < stake.Ante
 			s.pay(stake.Blind + stake.Post)
 		}
 	}
@@ -66,17 +67,14 @@ func (b *Betting) having(statuses ...Status) []int {
 }
 
 // Forfeit takes a seat out of the hand at any time. All that it has staked stays
-// in, called or not. Going out has cards drawn again, so it must cost more than a
-// fold: the seat adds a fine of the minimum bet, as far as its stack goes.
-func (b *Betting) Forfeit(seat int) (fine Chips) {
-	if s := &b.seats[seat]; s.Status != Absent && s.Status != Forfeited {
-		_, _, called := b.largest((*bettor).wagered)
-		s.Status, s.behind, fine = Forfeited, max(called-s.wagered(), 0), s.payDead(b.minBet)
+// in, called or not.
+func (b *Betting) Forfeit(seat int) {
+	if s := &b.seats[seat]; s.Status != Absent {
+		s.Status = Forfeited
 	}
 	if b.turn != Nobody {
 		b.passTurn(b.turn)
 	}
-	return fine
 }
 
 // Muck gives up a live seat's claim at the showdown. If all who contest a pot
@@ -91,9 +89,13 @@ func (b *Betting) Muck(seat int) {
 // EndRound gives back the part of a bet that nobody called, gathers the rest, and
 // opens the next round. It returns who got how much back, if anyone did.
 func (b *Betting) EndRound() (seat int, uncalled Chips) {
-	seat, first, second := b.largest(func(s *bettor) Chips { return s.Bet })
+	var first, second Chips
 	for i := range b.seats {
-		b.seats[i].Bet, b.seats[i].acted = 0, false
+		s := &b.seats[i]
+		if second = max(second, min(first, s.Bet)); s.Bet > first {
+			seat, first = i, s.Bet
+		}
+		s.Bet, s.acted = 0, false
 	}
 	if s := &b.seats[seat]; first > second && s.Status != Forfeited {
 		uncalled = first - second
@@ -104,15 +106,4 @@ func (b *Betting) EndRound() (seat int, uncalled Chips) {
 	b.level, b.step = 0, b.minBet
 	b.passTurn(b.button + 1)
 	return seat, uncalled
-}
-
-// largest returns the seat with the largest amount, that amount, and the next largest.
-func (b *Betting) largest(amount func(*bettor) Chips) (seat int, first, second Chips) {
-	for i := range b.seats {
-		chips := amount(&b.seats[i])
-		if second = max(second, min(first, chips)); chips > first {
-			seat, first = i, chips
-		}
-	}
-	return seat, first, second
 }

@@ -168,12 +168,9 @@ func TestPayouts(t *testing.T) {
 		"a muck loses":                   {setup(chips{9, 9}, 2, 1), "1c 0c 0m", ranks{9, 0}, chips{7, 11}},
 		"the last to muck takes a pot":   {setup(chips{10, 30, 30}, 1, 2), "2r30 0c 1c / 2m 1m", ranks{1, 0, 0}, chips{30, 40, 0}},
 		"a forfeit loses the best hand":  {setup(chips{9, 9, 9}, 1, 2), "2r9 0c 1c / 2x", ranks{1, 2, 3}, chips{0, 27, 0}},
-		"and even an uncalled blind":     {setup(chips{9, 9}, 2, 1), "0x", ranks{0, 0}, chips{5, 13}},
-		"a fine, with nothing staked":    {setup(chips{9, 9, 9}, 1, 2), "2x 0f", ranks{0, 0, 0}, chips{8, 12, 7}},
-		"or after a fold, but only once": {setup(chips{9, 9, 9}, 1, 2), "2f 2x 2x 0f", ranks{0, 0, 0}, chips{8, 12, 7}},
-		"and no more than the stack":     {setup(chips{9, 9, 1}, 1, 2), "2x 0f", ranks{0, 0, 0}, chips{8, 11, 0}},
+		"and even an uncalled blind":     {setup(chips{9, 9}, 2, 1), "0x", ranks{0, 0}, chips{7, 11}},
 		"and what an all-in never met":   {setup(chips{10, 30, 30}, 1, 2), "2r30 0c 1c / 1x 2x", ranks{0, 0, 0}, chips{70, 0, 0}},
-		"if the winner forfeits":         {setup(chips{9, 9, 9}, 1, 2), "2r5 0f 1f / 2x", ranks{0, 0, 0}, chips{11, 11, 5}},
+		"if the winner forfeits":         {setup(chips{9, 9, 9}, 1, 2), "2r5 0f 1f / 2x", ranks{0, 0, 0}, chips{10, 10, 7}},
 		"if all forfeit":                 {setup(chips{9, 9}, 2, 1), "0x 1x", ranks{0, 0}, chips{9, 9}},
 		"the most chips": {
 			setup(chips{poker.MaxChips / 2, poker.MaxChips / 2}, poker.MaxChips, poker.MaxChips), "", ranks{1, 2}, chips{0, poker.MaxChips},
@@ -206,12 +203,7 @@ func TestUncalledBet(t *testing.T) {
 
 func TestVoidSharesTheForfeitAmongLiveSeats(t *testing.T) {
 	b := play(t, setup(chips{50, 50, 50, 50}, 1, 2), "2r7 3c 0f 1c / 1r9 2x")
-	if b.Void(); !slices.Equal(stacks(b, 4), chips{50, 55, 41, 54}) {
-		t.Error(stacks(b, 4))
-	}
-	// Seat 2 has staked nothing, and pays the 20 that was called but not the 9 that was called after it went.
-	b = play(t, setup(chips{50, 50, 50, 50}, 1, 2), "2f 3r20 0f 1c / 1r9 2x 3c")
-	if b.Void(); !slices.Equal(stacks(b, 4), chips{50, 61, 28, 61}) {
+	if b.Void(); !slices.Equal(stacks(b, 4), chips{50, 54, 43, 53}) {
 		t.Error(stacks(b, 4))
 	}
 	b = play(t, setup(chips{50, 50}, 2, 1), "1r9")

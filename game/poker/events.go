@@ -21,7 +21,7 @@ const (
 	Discarded Kind = "discarded" // Seat; see [Seat.Drew]
 	Showed    Kind = "showed"    // Seat, Cards
 	Muck      Kind = "muck"      // Seat
-	Forfeit   Kind = "forfeit"   // Seat, which is fined Amount, after the [protocol.Fault] that put it out
+	Forfeit   Kind = "forfeit"   // Seat, after the [protocol.Fault] that put it out
 )
 
 // An Update is the [protocol.Event] for each happening within a hand.

@@ -61,7 +61,8 @@ func (h *Hand) Contested() bool { return len(h.Live()) > 1 }
 func (h *Hand) Absorb(err error) error {
 	for _, seat := range h.betting.having(Live, Folded, Mucked) {
 		if h.Table.Out(seat) != nil {
-			h.tell(Update{Kind: Forfeit, Seat: seat, Amount: h.betting.Forfeit(seat)})
+			h.betting.Forfeit(seat)
+			h.tell(Update{Kind: Forfeit, Seat: seat})
 		}
 	}
 	if protocol.IsFault(err) {

@@ -22,7 +22,7 @@ type Variant struct {
 // Standings are how a match ended.
 type Standings struct {
 	Hands int `json:"hands"`
-	// Stacks are by seat. A seat that was put out keeps what it did not forfeit.
+	// Stacks are by seat. A seat that was put out keeps what it had not staked.
 	Stacks []Chips `json:"stacks"`
 	// Out lists the seats that were put out. Leaving while ahead is no win, so whoever
 	// ranks a match or pays on it should place them last.

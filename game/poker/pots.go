@@ -23,9 +23,9 @@ func (b *Betting) claim(seat int) (claim Chips) {
 	s := &b.seats[seat]
 	for i := range b.seats {
 		if other := &b.seats[i]; s.trimmed {
-			claim += min(other.dead, s.dead)
+			claim += min(other.ante, s.ante)
 		} else {
-			claim += other.dead + min(other.gathered(), s.gathered())
+			claim += other.ante + min(other.gathered(), s.gathered())
 		}
 	}
 	return claim
@@ -90,9 +90,6 @@ func (b *Betting) Settle(strengths []Strength) []Pot {
 // Void ends a hand that cannot be finished. The live seats, or failing them those
 // that folded, share the stakes of the seats that forfeited; that is the one pot.
 // All other bets go back.
-//
-// A seat with little staked could void a hand to save a partner's bet, so a forfeit
-// is first made up to the largest bet that had been called when it went out.
 func (b *Betting) Void() []Pot {
 	heirs := b.having(Live, Mucked)
 	if len(heirs) == 0 {
@@ -102,7 +99,6 @@ func (b *Betting) Void() []Pot {
 	for i := range b.seats {
 		s := &b.seats[i]
 		if s.Status == Forfeited && len(heirs) > 0 {
-			s.payDead(s.behind)
 			forfeits += s.Staked
 		} else {
 			s.Stack += s.Staked

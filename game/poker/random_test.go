@@ -13,11 +13,9 @@ import (
 const unit = 2520
 
 // byLayers pays out a chip's height at a time, as a check on the side pots.
-// Fines are no part of a seat's pile, and lie on top of the antes.
-func byLayers(accounts []poker.Account, strengths []poker.Strength, fines chips, ante poker.Chips) (stacks chips) {
-	var highestLive, fined poker.Chips
-	for seat, a := range accounts {
-		fined += fines[seat]
+func byLayers(accounts []poker.Account, strengths []poker.Strength) (stacks chips) {
+	var highestLive poker.Chips
+	for _, a := range accounts {
 		if stacks = append(stacks, a.Stack); a.Status == poker.Live {
 			highestLive = max(highestLive, a.Staked)
 		}
@@ -25,11 +23,8 @@ func byLayers(accounts []poker.Account, strengths []poker.Strength, fines chips,
 	for height := poker.Chips(unit); ; height += unit {
 		var layer poker.Chips
 		var winners []int
-		if height == max(ante, unit) {
-			layer = fined
-		}
 		for seat, a := range accounts {
-			if a.Staked-fines[seat] >= height {
+			if a.Staked >= height {
 				layer += unit
 			}
 			switch {
@@ -49,11 +44,10 @@ func byLayers(accounts []poker.Account, strengths []poker.Strength, fines chips,
 	}
 }
 
-func playRound(t *testing.T, b *poker.Betting, random *rand.Rand, fines chips) {
+func playRound(t *testing.T, b *poker.Betting, random *rand.Rand) {
 	for b.Turn() != poker.Nobody {
 		if live := b.Live(); random.IntN(40) == 0 {
-			seat := live[random.IntN(len(live))]
-			fines[seat] = b.Forfeit(seat)
+			b.Forfeit(live[random.IntN(len(live))])
 			continue
 		}
 		action := pokertest.RandomAction(random, b.Options())
@@ -86,9 +80,8 @@ func TestRandomHandsPayAsLayersDo(t *testing.T) {
 		s.Seats[(s.Button+1)%n].Blind, s.Seats[(s.Button+2)%n].Blind = unit, 2*unit
 		b, err := poker.NewBetting(s)
 		pokertest.Must(t, err)
-		fines := make(chips, n)
 		for range 4 {
-			playRound(t, b, random, fines)
+			playRound(t, b, random)
 		}
 		var accounts []poker.Account
 		for seat := range n {
@@ -98,7 +91,7 @@ func TestRandomHandsPayAsLayersDo(t *testing.T) {
 			}
 		}
 		pots := b.Settle(strengths)
-		if want := byLayers(accounts, strengths, fines, ante); !slices.Equal(stacks(b, n), want) {
+		if want := byLayers(accounts, strengths); !slices.Equal(stacks(b, n), want) {
 			t.Fatalf("%+v with %d: the pots %v leave %v, want %v", accounts, strengths, pots, stacks(b, n), want)
 		}
 		sidePots += len(pots) - 1

@@ -11,8 +11,8 @@ import (
 )
 
 // RandomMatches plays a [RandomMatch] for each seed below n, and returns the records.
-// Beyond what [Play] checks, no honest seat may be put out, and a seat that
-// forfeits must lose a big blind or all that it has, unless nobody is left to pay.
+// Beyond what [Play] checks, no honest seat may be put out, and no seat that
+// forfeits may gain.
 func RandomMatches(t *testing.T, n uint64, maxSeats int, match func(poker.Rules) Match) (records []*Record) {
 	for seed := range n {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
@@ -30,8 +30,8 @@ func RandomMatches(t *testing.T, n uint64, maxSeats int, match func(poker.Rules)
 			}
 			for _, result := range r.Results {
 				for _, seat := range result.Forfeited {
-					if result.Net[seat] > -rules.BigBlind && result.Stacks[seat] > 0 && result.Pots != nil {
-						t.Errorf("seat %d forfeits too little: %v", seat, result)
+					if result.Net[seat] > 0 {
+						t.Errorf("seat %d forfeits, yet gains: %v", seat, result)
 					}
 				}
 			}

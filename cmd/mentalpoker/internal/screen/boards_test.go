@@ -57,10 +57,10 @@ func TestHiddenCardsStayOffTheScreen(t *testing.T) {
 	}
 }
 
-func TestLeavingForfeitsTheBlindAndAFine(t *testing.T) {
+func TestLeavingForfeitsTheBlind(t *testing.T) {
 	f := holdemFixture(t, 3, poker.Standard(1000, 2), caller)
 	f.user.types("")
-	if f.run(); f.user.verdict != "You forfeit 15 in hand 1, and keep 985 chips (-15)." {
+	if f.run(); f.user.verdict != "You forfeit the 5 that you had put into hand 1, and keep 995 chips (-5)." {
 		t.Error(f.user.verdict)
 	}
 }
@@ -68,7 +68,7 @@ func TestLeavingForfeitsTheBlindAndAFine(t *testing.T) {
 func TestASeatThatLeavesAheadDoesNotLead(t *testing.T) {
 	f := holdemFixture(t, 2, poker.Standard(1000, 2), caller).stack(holdemDeal)
 	f.user.types("r 1 0 0 enter c c c s")
-	if f.run(); f.user.verdict != "You forfeit 15 in hand 2, and keep 1085 chips (+85)." || f.spectator.verdict != "After hand 2, Bot 1 leads with 915 chips." {
+	if f.run(); f.user.verdict != "You forfeit the 5 that you had put into hand 2, and keep 1095 chips (+95)." || f.spectator.verdict != "After hand 2, Bot 1 leads with 905 chips." {
 		t.Errorf("%q, %q", f.user.verdict, f.spectator.verdict)
 	}
 }

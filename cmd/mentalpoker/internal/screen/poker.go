@@ -128,7 +128,7 @@ func (b *pokerBoard) conclude(s *scene, r poker.Result) {
 			s.notice += " Watch the others play on, or leave."
 		}
 	case r.State.Seats[s.seat].Status == poker.Forfeited && r.Net[s.seat] < 0:
-		s.verdict = fmt.Sprintf("You forfeit %d in hand %d, and keep %d chips (%+d).", -r.Net[s.seat], r.Hand, stack, stack-b.rules.Stack)
+		s.verdict = fmt.Sprintf("You forfeit the %d that you had put into hand %d, and keep %d chips (%+d).", -r.Net[s.seat], r.Hand, stack, stack-b.rules.Stack)
 	case stack == b.rules.Stack*poker.Chips(len(r.Stacks)):
 		s.verdict = fmt.Sprintf("You win the match, with all %d chips, in hand %d.", stack, r.Hand)
 	default:
