@@ -2,11 +2,11 @@ package game
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
 
+	"example.com/mentalpoker/internal/terms"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -38,19 +38,14 @@ func (d Deal) Config(base protocol.Config) (protocol.Config, error) {
 	if err != nil {
 		return config, err
 	}
-	config.Game, config.GameVersion = DealName, dealVersion
-	config.Rules, err = binary.Append(nil, binary.BigEndian, dealRules{uint16(d.Cards), uint16(d.Board), uint32(d.Hands)})
-	return config, err
+	return terms.Write(config, DealName, dealVersion, dealRules{uint16(d.Cards), uint16(d.Board), uint32(d.Hands)})
 }
 
 // ParseDeal returns the Deal that a table's terms describe.
 func ParseDeal(config protocol.Config) (Deal, error) {
-	if config.Game != DealName || config.GameVersion != dealVersion {
-		return Deal{}, fmt.Errorf("the table plays %q version %d, not %q version %d", config.Game, config.GameVersion, DealName, dealVersion)
-	}
-	var rules dealRules
-	if n, err := binary.Decode(config.Rules, binary.BigEndian, &rules); err != nil || n != len(config.Rules) {
-		return Deal{}, errors.New("the table's rules are malformed")
+	rules, err := terms.Read[dealRules](config, DealName, dealVersion)
+	if err != nil {
+		return Deal{}, err
 	}
 	d := Deal{int(rules.Cards), int(rules.Board), int(rules.Hands)}
 	return d, d.check(config)

@@ -41,13 +41,14 @@ func TestADropoutAtEveryMessage(t *testing.T) {
 	for seat := range seats {
 		for after := 1; after < messages; after++ {
 			for kind, verdict := range map[protocoltest.Kind]Verdict{protocoltest.Vanish: VerdictTimeouts, protocoltest.Garble: VerdictCheated} {
+				if after == messages-1 && kind == protocoltest.Garble {
+					continue // a closing signature has no body
+				}
 				result, _ := run(t, table(seats, 16, fault{Seat: seat, Kind: kind, After: after}), holdem)
 				report, other := result.Audit.Report, (seat+1)%seats
 				if after == messages-1 {
-					if kind == protocoltest.Vanish {
-						if wantReport(t, report, VerdictTruncated, "[]"); !slices.Equal(report.Unsigned, []int{seat}) {
-							t.Errorf("unsigned: %v, want seat %d", report.Unsigned, seat)
-						}
+					if wantReport(t, report, VerdictTruncated, "[]"); !slices.Equal(report.Unsigned, []int{seat}) {
+						t.Errorf("unsigned: %v, want seat %d", report.Unsigned, seat)
 					}
 					continue
 				}
@@ -156,7 +157,7 @@ func TestOperationsReturnTheFaultOfASeatThatTheyNeed(t *testing.T) {
 			hands := must(dealing(6)(ctx, tb))
 			err := operation(ctx, tb, hands)
 			kept := must(tb.Show(ctx, 0, hands[0]))
-			if f, ok := errors.AsType[*Fault](err); !ok || f != tb.Out(1) || tb.Live(hands[1][0]) {
+			if f, ok := errors.AsType[*Fault](err); !ok || !errors.Is(tb.Out(1), f) || tb.Live(hands[1][0]) {
 				t.Errorf("%s: got %v", name, err)
 			}
 			return kept

@@ -100,12 +100,19 @@ func TestAQuestionWithNoAnswerIsTheGamesFault(t *testing.T) {
 
 func TestAFailedLogEndsEveryLaterOperation(t *testing.T) {
 	_, log := run(t, table(3, 12), holdem)
-	_, _ = audit(log[:7], func(ctx context.Context, tb *Table) (int, error) {
+	deaf := func(_ View, event Event) {
+		if _, told := event.(Note); told {
+			t.Error("an event was told after the failure")
+		}
+	}
+	cut := log[:7]
+	_, _ = Watch(t.Context(), must(Find(t.Context(), cut.Replay(), Known{})), deaf, func(ctx context.Context, tb *Table) (int, error) {
 		cards := must(tb.NewDeck(2))
 		_, err := tb.Shuffle(ctx, 12)
 		wantError(t, "shuffling", err, ErrTruncated)
 		wantError(t, "mucking", tb.Muck(cards...), ErrTruncated)
 		wantError(t, "ending the hand", tb.EndHand(ctx), ErrTruncated)
+		tb.Tell(Note("the hand is over"))
 		return 0, nil
 	})
 }

@@ -291,7 +291,7 @@ func TestRandomProgramsAgainstTheModel(t *testing.T) {
 			s.Config.Mode = Showdown
 		}
 		result, err := protocoltest.Run(t.Context(), s, randomProgram(seed, 16, -1))
-		if err != nil {
+		if err != nil && !errors.Is(err, protocoltest.ErrUnused) {
 			t.Error(err)
 		}
 		for _, f := range result.Audit.Out {

@@ -116,12 +116,13 @@ func TestAFoldedSeatIsNotAwaited(t *testing.T) {
 	// Seat 2 goes offline after its join, confirmation, shuffle, strip and fold.
 	s, actions := table(6, 52, fault{Seat: 2, Kind: protocoltest.Vanish, After: 5}), map[Action]int{}
 	s.Auditor = func(_ View, e Event) { actions[e.(Step).Action]++ }
-	result, _ := run(t, s, script(func(ctx context.Context, t *Table) []int {
+	result, err := protocoltest.Run(t.Context(), s, script(func(ctx context.Context, t *Table) []int {
 		stock := must(t.Shuffle(ctx, 52))
 		must(t.Deal(ctx, stock.Take(12), RoundRobin))
 		must(t.Ask(ctx, 2, doing{Release: stock[:5], Withdraw: true}))
 		return must(t.Open(ctx, stock[:5]))
 	}))
+	wantError(t, "its chance to vanish", err, protocoltest.ErrUnused)
 	wantReport(t, result.Audit.Report, VerdictComplete, "[]")
 	if wantDistinct(t, result.Audit.Result, 5); actions[Recovering] != 0 || actions[Stripping] != 6+5 {
 		t.Errorf("steps: %v", actions)

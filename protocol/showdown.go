@@ -91,7 +91,7 @@ func (t *Table) showdown(ctx context.Context) error {
 	for seat := range t.config.Seats {
 		if len(h.locks[seat]) > 0 && (t.Out(seat) != nil || t.turn(ctx, t.reveal(seat)) != nil) {
 			withheld = true
-			t.unchecked = t.unchecked || t.err == nil && t.Out(seat).Cause == Left
+			t.unchecked = t.unchecked || t.err == nil && t.chain.out[seat].Cause == Left
 		}
 	}
 	if t.err != nil {

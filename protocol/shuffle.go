@@ -19,7 +19,7 @@ func (t *Table) Shuffle(ctx context.Context, n int) (Pile, error) {
 		if order := t.rig.Stack(t.newDecks-1, n); order != nil {
 			p, err := cipher.NewPermutation(order)
 			if err != nil {
-				return nil, refuse("stacking the deck: %v", err)
+				return nil, refuse("a stacked deck of %d has faces from 0 to %d, each at most once", n, n-1)
 			}
 			stacked = &p
 		}

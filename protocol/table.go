@@ -71,8 +71,13 @@ func (t *Table) Seats() int { return t.config.Seats }
 // Name returns the name that a seat gave, which may be empty.
 func (t *Table) Name(seat int) string { return t.chain.roster[seat].Name }
 
-// Out returns why a seat is out of the table, or nil if it is not.
-func (t *Table) Out(seat int) *Fault { return t.chain.out[seat] }
+// Out returns the [*Fault] of a seat that is out of the table, and otherwise nil.
+func (t *Table) Out(seat int) error {
+	if fault := t.chain.out[seat]; fault != nil {
+		return fault
+	}
+	return nil
+}
 
 // Foul puts a seat out as a cheat for breaking a rule that could only be checked
 // once its cards were open, even if it has left or timed out since.
@@ -81,7 +86,7 @@ func (t *Table) Foul(seat int, reason error) {
 }
 
 func (t *Table) expel(fault *Fault) {
-	earlier := t.Out(fault.Seat)
+	earlier := t.chain.out[fault.Seat]
 	if earlier != nil && earlier.Cause == Cheated {
 		return
 	}

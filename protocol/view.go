@@ -48,9 +48,10 @@ func (n Note) String() string { return string(n) }
 type Observer func(View, Event)
 
 // Tell passes an event to this participant's observer. Nothing is logged: every
-// copy of the game tells its own.
+// copy of the game tells its own. After a local failure nothing is told, since the
+// game may then stray from the others' copies.
 func (t *Table) Tell(event Event) {
-	if t.observer != nil {
+	if t.observer != nil && t.err == nil {
 		t.observer(View{t}, event)
 	}
 }

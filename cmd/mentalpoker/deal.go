@@ -120,5 +120,10 @@ func recording(path string, table func(record func(protocol.Entry) error) error)
 	} else if err != nil {
 		return fmt.Errorf("--log: %w: choose a file in a folder that exists and can be written", err)
 	}
-	return errors.Join(table(file.Record), file.Close())
+	return errors.Join(table(func(entry protocol.Entry) error {
+		if err := file.Record(entry); err != nil {
+			return fmt.Errorf("--log: %w; what it holds so far can still be audited", err)
+		}
+		return nil
+	}), file.Close())
 }

@@ -102,12 +102,13 @@ func TestRevokeIsAFoul(t *testing.T) {
 }
 
 func TestDropoutTakesAllThePoints(t *testing.T) {
-	for after := 1; after < 10; after++ {
-		setup := bots()
-		setup.Faults = []protocoltest.Fault{{Seat: 1, Kind: protocoltest.Vanish, After: after}}
-		run, err := protocoltest.Run(t.Context(), setup, hearts)
-		if err != nil || run.Audit.Verdict != protocol.VerdictTimeouts || run.Audit.Result != (score{1: allPoints}) {
-			t.Errorf("after message %d: %s, with points %v (%v)", after, run.Audit.Verdict, run.Audit.Result, err)
+	err := protocoltest.EachDropout(t.Context(), bots(), 1, hearts, func(run protocoltest.Result[score]) error {
+		if run.Audit.Verdict != protocol.VerdictTimeouts || run.Audit.Result != (score{1: allPoints}) {
+			return fmt.Errorf("%s, with points %v", run.Audit.Verdict, run.Audit.Result)
 		}
+		return nil
+	})
+	if err != nil {
+		t.Error(err)
 	}
 }

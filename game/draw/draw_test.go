@@ -63,7 +63,7 @@ func TestAllInSeatsDrawBeforeTheyShow(t *testing.T) {
 func TestAFoldedSeatIsNotAwaitedAfterTheDraw(t *testing.T) {
 	// It has joined, confirmed, shuffled, dealt, folded and dealt again.
 	setup := protocoltest.Setup{Faults: []protocoltest.Fault{{Seat: 2, Kind: protocoltest.Vanish, After: 6}}}
-	if r := pokertest.Play(t, oneHand(), setup, pokertest.Scripts("call x0", "", "fold")...); r.Verdict != protocol.VerdictComplete {
+	if r, neverAwaited := pokertest.Try(t, oneHand(), setup, pokertest.Scripts("call x0", "", "fold")...); neverAwaited == nil || r.Verdict != protocol.VerdictComplete {
 		t.Errorf("%s: %v", r.Verdict, r.Out)
 	}
 }

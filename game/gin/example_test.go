@@ -16,7 +16,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	room := protocol.Room{Seats: []protocol.Seat{{Player: gin.Bot{}}, {Player: gin.Bot{}}}}
+	room := protocol.Room{Player: gin.Bot{}}
 	outcomes, err := protocol.Local(context.Background(), config, room, match.Play)
 	if err != nil {
 		log.Fatal(err)

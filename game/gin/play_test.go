@@ -15,9 +15,10 @@ import (
 
 // A table is a match to run, and then what a spectator saw of it.
 type table struct {
-	match   gin.Match
-	setup   protocoltest.Setup
-	players [gin.Seats]protocol.Player
+	sweeping bool // its fault may come too early or too late to matter
+	match    gin.Match
+	setup    protocoltest.Setup
+	players  [gin.Seats]protocol.Player
 
 	protocol.Outcome[gin.Result]
 	events []protocol.Event
@@ -35,7 +36,7 @@ func (tb *table) run(t *testing.T) *table {
 	setup.Room.Seats = []protocol.Seat{{Player: tb.players[0]}, {Player: tb.players[1]}}
 	setup.Auditor = func(_ protocol.View, event protocol.Event) { tb.events = append(tb.events, event) }
 	result, err := protocoltest.Run(t.Context(), setup, tb.match.Play)
-	if err != nil {
+	if err != nil && (!tb.sweeping || !errors.Is(err, protocoltest.ErrUnused)) {
 		t.Fatal(err)
 	}
 	tb.Outcome = result.Audit

@@ -54,6 +54,7 @@ func TestRandomMatchesWithDropouts(t *testing.T) {
 			for seat := range tb.players {
 				tb.players[seat] = erratic(rand.New(rand.NewPCG(seed, uint64(1+seat))), leave[seat])
 			}
+			tb.sweeping = true
 			tb.run(t)
 			checkCards(t, &tb)
 			checkTotals(t, &tb)
@@ -124,7 +125,7 @@ func TestVanishingAtEveryStep(t *testing.T) {
 		seat, mode := i%gin.Seats, []protocol.Mode{protocol.Proved, protocol.Showdown}[i/gin.Seats]
 		for after := 1; ; after++ {
 			tb := stackedTable(passer, passer)
-			tb.setup.Config.Mode = mode
+			tb.setup.Config.Mode, tb.sweeping = mode, true
 			tb.setup.Faults = []protocoltest.Fault{{Seat: seat, Kind: protocoltest.Vanish, After: after}}
 			if tb.run(t); len(tb.Out) == 0 {
 				if after < 7 {

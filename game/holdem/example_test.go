@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"slices"
 
 	"example.com/mentalpoker/game/holdem"
 	"example.com/mentalpoker/game/poker"
@@ -17,7 +16,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	room := protocol.Room{Seats: slices.Repeat([]protocol.Seat{{Player: holdem.Bot{}}}, 6)}
+	room := protocol.Room{Player: holdem.Bot{}}
 	outcomes, err := protocol.Local(context.Background(), config, room, rules.Play)
 	if err != nil {
 		log.Fatal(err)

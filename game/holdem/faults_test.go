@@ -27,8 +27,8 @@ func failing(setup protocoltest.Setup, seat int, kind protocoltest.Kind, after i
 
 func TestAFoldedSeatMayGoOffline(t *testing.T) {
 	setup := failing(protocoltest.Setup{}, 2, protocoltest.Vanish, actedPre)
-	r := pokertest.Play(t, rules(1), setup, pokertest.Scripts("", "", "fold", "", "", "")...)
-	if len(r.Results[0].Board) != 5 || r.Verdict != protocol.VerdictComplete || r.Count(protocol.Recovering) != 0 {
+	r, neverAwaited := pokertest.Try(t, rules(1), setup, pokertest.Scripts("", "", "fold", "", "", "")...)
+	if neverAwaited == nil || len(r.Results[0].Board) != 5 || r.Verdict != protocol.VerdictComplete || r.Count(protocol.Recovering) != 0 {
 		t.Errorf("%s with %d recovery steps, after:\n%s", r.Verdict, r.Count(protocol.Recovering), r.Story())
 	}
 }

@@ -4,6 +4,7 @@ package pokertest
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -67,8 +68,17 @@ func (r *Record) Count(action protocol.Action) (n int) {
 }
 
 // Play runs a match with a seat for each player. It fails the test unless all
-// participants agree, chips are conserved at every event, and no card is dealt twice.
+// participants agree, chips are conserved at every event, no card is dealt twice, and
+// every fault strikes.
 func Play(tb testing.TB, match Match, setup protocoltest.Setup, players ...protocol.Player) *Record {
+	tb.Helper()
+	r, unused := Try(tb, match, setup, players...)
+	Must(tb, unused)
+	return r
+}
+
+// Try is [Play] for faults that may find no chance. It returns [protocoltest.ErrUnused] or nil.
+func Try(tb testing.TB, match Match, setup protocoltest.Setup, players ...protocol.Player) (*Record, error) {
 	tb.Helper()
 	var r Record
 	var err error
@@ -82,11 +92,13 @@ func Play(tb testing.TB, match Match, setup protocoltest.Setup, players ...proto
 		setup.Room.Seats = append(setup.Room.Seats, protocol.Seat{Player: player})
 	}
 	result, err := protocoltest.Run(tb.Context(), setup, match.Play)
-	Must(tb, err)
+	if !errors.Is(err, protocoltest.ErrUnused) {
+		Must(tb, err)
+	}
 	r.Outcome, r.Seats = result.Audit, result.Seats
 	r.checkChips(tb)
 	r.checkCards(tb)
-	return &r
+	return &r, err
 }
 
 func (r *Record) checkChips(tb testing.TB) {

@@ -17,7 +17,7 @@ func RandomMatches(t *testing.T, n uint64, maxSeats int, match func(poker.Rules)
 	for seed := range n {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			rules, setup, players := RandomMatch(seed, maxSeats)
-			r := Play(t, match(rules), setup, players...)
+			r, _ := Try(t, match(rules), setup, players...)
 			records = append(records, r)
 			if total := sum(r.Result.Stacks); total != rules.Stack*poker.Chips(len(players)) {
 				t.Errorf("%d chips are left", total)

@@ -95,6 +95,7 @@ func (l *link) stack(n, cards int) (order []int) {
 	if l.seat == 0 {
 		order = slices.Clone(l.setup.Stack[n])
 	}
+	l.stacked = max(l.stacked, n+1)
 	top := order
 	for face := range cards {
 		if !slices.Contains(top, face) {

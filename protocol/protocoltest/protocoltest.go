@@ -6,12 +6,11 @@
 package protocoltest
 
 import (
+	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"hash"
+	"slices"
 	"sync"
 
 	"example.com/mentalpoker/protocol"
@@ -39,20 +38,40 @@ type Setup struct {
 	Relay func(seat int, message []byte) [][]byte
 }
 
+func (s Setup) check() error {
+	if len(s.Room.Seats) > s.Config.Seats {
+		return fmt.Errorf("%d players for %d seats", len(s.Room.Seats), s.Config.Seats)
+	}
+	for _, fault := range s.Faults {
+		if err := fault.check(s.Config.Seats); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // A Result is what each participant ended with.
 type Result[R any] struct {
 	// Seats has the zero Outcome for a seat that vanished.
 	Seats []protocol.Outcome[R]
 	Audit protocol.Outcome[R]
+
+	unused []Fault
 }
 
-// ErrDiverged reports participants that disagree. Unless the engine is at fault,
-// the game is not deterministic.
-var ErrDiverged = errors.New("the participants disagree")
+var (
+	// ErrDiverged reports participants that disagree. Unless the engine is at fault,
+	// the game is not deterministic.
+	ErrDiverged = errors.New("the participants disagree")
+	// ErrUnused reports a fault or a stacked deck that never took effect, so that
+	// the run tested less than was meant. Its result is still whole.
+	ErrUnused = errors.New("part of the setup had no effect")
+)
 
 // Run plays the game. It returns ErrDiverged unless the auditor and every seat
 // that has not vanished end with the same head, faults, events, error and result,
-// which is compared as JSON. Otherwise it returns their common error, if any.
+// which is compared as JSON. Otherwise it returns their common error, or else
+// ErrUnused or nil.
 func Run[R any](ctx context.Context, setup Setup, game protocol.Game[R]) (Result[R], error) {
 	config, err := setup.Config.Complete()
 	if err != nil {
@@ -60,25 +79,26 @@ func Run[R any](ctx context.Context, setup Setup, game protocol.Game[R]) (Result
 	}
 	setup.Config = config
 	n := setup.Config.Seats
-	for _, fault := range setup.Faults {
-		if err := fault.check(n); err != nil {
-			return Result[R]{}, err
-		}
+	if err := setup.check(); err != nil {
+		return Result[R]{}, err
 	}
 
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	runs := make([]participant[R], n+1)
+	links := make([]*link, n)
 	var relaying sync.Mutex
+	var heard chronicle
 	var wg sync.WaitGroup
 	for seat, memory := range protocol.Memory(n+1, setup.Room.Record) {
 		wg.Go(func() {
 			defer memory.Close()
 			p := &runs[seat]
-			if seat == n {
+			if p.heard = &heard; seat == n {
 				p.audit(ctx, memory, setup, game)
 			} else {
-				p.play(ctx, newLink(memory, &setup, seat, &relaying), game)
+				links[seat] = newLink(memory, &setup, seat, &relaying)
+				p.play(ctx, links[seat], game)
 			}
 			if p.failed() {
 				cancel(p.err)
@@ -88,76 +108,43 @@ func Run[R any](ctx context.Context, setup Setup, game protocol.Game[R]) (Result
 	wg.Wait()
 
 	result := Result[R]{Audit: runs[n].outcome}
-	for _, p := range runs[:n] {
-		result.Seats = append(result.Seats, p.outcome)
+	for seat, p := range runs[:n] {
+		result.Seats, result.unused = append(result.Seats, p.outcome), append(result.unused, links[seat].faults...)
 	}
-	if err := context.Cause(ctx); err != nil {
-		return result, err
-	}
-	return result, compare(runs[:n], runs[n])
+	return result, cmp.Or(heard.dispute, context.Cause(ctx), compare(runs[:n], runs[n]), checkUsed(links))
 }
 
-type participant[R any] struct {
-	outcome protocol.Outcome[R]
-	err     error
-	events  hash.Hash
-}
-
-func (p *participant[R]) failed() bool {
-	return p.err != nil && !protocol.FromLog(p.err) && !errors.Is(p.err, protocol.ErrTruncated) && !errors.Is(p.err, errVanished)
-}
-
-func (p *participant[R]) listen(next protocol.Observer) protocol.Observer {
-	p.events = sha256.New()
-	return func(view protocol.View, event protocol.Event) {
-		if fmt.Fprintln(p.events, event); next != nil {
-			next(view, event)
+func checkUsed(links []*link) error {
+	for _, l := range links {
+		if len(l.faults) > 0 {
+			f := l.faults[0]
+			return fmt.Errorf("%w: seat %d sent %d messages, and had no chance for %s after %d", ErrUnused, f.Seat, l.sent, f.Kind, f.After)
 		}
 	}
-}
-
-func (p *participant[R]) audit(ctx context.Context, log protocol.Log, setup Setup, game protocol.Game[R]) {
-	observer := p.listen(setup.Auditor)
-	var lobby *protocol.Lobby
-	if lobby, p.err = protocol.Join(ctx, log, setup.Config); p.err == nil {
-		p.outcome, p.err = protocol.Watch(ctx, lobby, observer, game)
+	if l := links[0]; l.stacked < len(l.setup.Stack) {
+		return fmt.Errorf("%w: seat 0 stacked %d of %d decks", ErrUnused, l.stacked, len(l.setup.Stack))
 	}
+	return nil
 }
 
-func (p *participant[R]) play(ctx context.Context, l *link, game protocol.Game[R]) {
-	seat := l.setup.Room.Seat(l.seat)
-	seat.Store = newStore(l.setup.Seed, l.seat)
-	observer := seat.Observer
-	for p.err = errRestarts; errors.Is(p.err, errRestarts); l.rewind() {
-		seat.Observer = p.listen(observer)
-		var lobby *protocol.Lobby
-		if lobby, p.err = protocol.Host(l, l.setup.Config); l.seat > 0 {
-			lobby, p.err = protocol.Join(ctx, l, l.setup.Config)
+// EachDropout runs the setup once for each message that the seat sends after it has
+// joined and before it closes, with the seat vanishing instead of sending that one.
+// It stops at the first error of a run or of check, and says which run that was.
+func EachDropout[R any](ctx context.Context, setup Setup, seat int, game protocol.Game[R], check func(Result[R]) error) error {
+	others := slices.Clip(setup.Faults)
+	for after := 1; ; after++ {
+		dropout := Fault{Seat: seat, Kind: Vanish, After: after}
+		setup.Faults = append(others, dropout) //nolint:gocritic // each run gets a new list
+		result, err := Run(ctx, setup, game)
+		// It had no more to send, or only its closing signature.
+		if slices.Contains(result.unused, dropout) || slices.Contains(result.Audit.Unsigned, seat) {
+			return nil
 		}
-		if p.err == nil {
-			p.outcome, p.err = protocol.Play(ctx, lobby, seat, game)
+		if err == nil {
+			err = check(result)
 		}
-	}
-	if errors.Is(p.err, errVanished) {
-		p.outcome = protocol.Outcome[R]{}
-	}
-}
-
-func (p *participant[R]) summary() (string, error) {
-	result, err := json.Marshal(p.outcome.Result)
-	return fmt.Sprintf("head %x, out %v, events %x, error %v, result %s",
-		p.outcome.Head, p.outcome.Out, p.events.Sum(nil), p.err, result), err
-}
-
-func compare[R any](seats []participant[R], auditor participant[R]) error {
-	want, err := auditor.summary()
-	if err != nil {
-		return fmt.Errorf("comparing results: %w", err)
-	}
-	for seat, p := range seats {
-		if got, _ := p.summary(); got != want && !errors.Is(p.err, errVanished) {
-			return fmt.Errorf("%w:\nseat %d: %s\nauditor: %s", ErrDiverged, seat, got, want)
+		if err != nil {
+			return fmt.Errorf("with seat %d vanishing after message %d: %w", seat, after, err)
 		}
 	}
-	return auditor.err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -63,5 +64,55 @@ func TestAMistypedFaultIsAnError(t *testing.T) {
 		if _, err := protocoltest.Run(t.Context(), protocoltest.Setup{Config: protocol.Config{Seats: 2}, Faults: []protocoltest.Fault{fault}}, topThree); err == nil {
 			t.Errorf("%v was accepted", fault)
 		}
+	}
+}
+
+func TestADivergenceNamesTheFirstEventThatDiffers(t *testing.T) {
+	var copies atomic.Int32
+	_, err := protocoltest.Run(t.Context(), protocoltest.Setup{Config: protocol.Config{Seats: 2}},
+		func(_ context.Context, t *protocol.Table) (int, error) {
+			n := copies.Add(1)
+			t.Tell(protocol.Note(fmt.Sprint("first ", n)))
+			t.Tell(protocol.Note(fmt.Sprint("second ", n)))
+			return 0, nil
+		})
+	if !errors.Is(err, protocoltest.ErrDiverged) || !strings.Contains(err.Error(), "on event 2") || strings.Count(err.Error(), ": first ") != 2 {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestASetupWithNoEffectIsAnError(t *testing.T) {
+	for want, setup := range map[string]protocoltest.Setup{
+		"seat 1 sent 5 messages, and had no chance for duplicate-card after 3": {Faults: []protocoltest.Fault{{Seat: 1, Kind: protocoltest.DuplicateCard, After: 3}}},
+		"stacked 1 of 2 decks": {Stack: [][]int{{1}, {2}}},
+		"stacked 0 of 1 decks": {Stack: [][]int{{1}}, Faults: []protocoltest.Fault{{Kind: protocoltest.Vanish, After: 1}}},
+	} {
+		setup.Config.Seats = 2
+		result, err := protocoltest.Run(t.Context(), setup, topThree)
+		if !errors.Is(err, protocoltest.ErrUnused) || !strings.Contains(err.Error(), want) || len(result.Audit.Result) != 3 {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func ExampleEachDropout() {
+	setup := protocoltest.Setup{Config: protocol.Config{Seats: 3}}
+	fmt.Println(protocoltest.EachDropout(context.Background(), setup, 1, topThree, func(run protocoltest.Result[[]int]) error {
+		fmt.Printf("%d cards, although %v\n", len(run.Audit.Result), run.Audit.Out[0])
+		return nil
+	}))
+	// Output:
+	// 3 cards, although seat 1 timed out at step 4 (confirm): no move within the time limit
+	// 3 cards, although seat 1 timed out at step 7 (shuffle): no move within the time limit
+	// 3 cards, although seat 1 timed out at step 10 (strip): no move within the time limit
+	// <nil>
+}
+
+func TestEachDropoutSaysWhichRunFailed(t *testing.T) {
+	wrong := errors.New("wrong")
+	err := protocoltest.EachDropout(t.Context(), protocoltest.Setup{Config: protocol.Config{Seats: 2}}, 1, topThree,
+		func(protocoltest.Result[[]int]) error { return wrong })
+	if !errors.Is(err, wrong) || !strings.Contains(err.Error(), "seat 1 vanishing after message 1") {
+		t.Errorf("got %v", err)
 	}
 }
