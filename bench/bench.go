@@ -20,16 +20,15 @@ import (
 	"example.com/mentalpoker/protocol"
 )
 
-// The defaults of a [Case] and a [Plan].
 const (
-	DefaultPlayers = 6
-	DefaultDeck    = 52
-	DefaultRuns    = 21
-	DefaultBudget  = 50 * time.Second
+	defaultPlayers = 6
+	defaultDeck    = 52
+	defaultRuns    = 21
+	defaultBudget  = 50 * time.Second
 )
 
 // A Case is one table to measure. Zero fields are the reference deal (two cards a
-// seat, and a board of five), ristretto255, Bayer–Groth and the defaults above.
+// seat, and a board of five), ristretto255, Bayer–Groth, 6 players and 52 cards.
 type Case struct {
 	Game          *Game
 	Group         group.Group
@@ -41,7 +40,7 @@ type Case struct {
 func (c Case) config() (protocol.Config, error) {
 	config := protocol.Config{
 		Group: c.Group, Argument: c.Argument, Mode: c.Mode,
-		Seats: cmp.Or(c.Players, DefaultPlayers), Cards: cmp.Or(c.Deck, DefaultDeck),
+		Seats: cmp.Or(c.Players, defaultPlayers), Cards: cmp.Or(c.Deck, defaultDeck),
 	}
 	if c.Game == nil {
 		return game.Deal{Cards: holeCards, Board: boardCards, Hands: 1}.Config(config)
@@ -96,11 +95,11 @@ type Plan struct {
 	Streets bool
 	// Network, if not nil, adds the times of each phase on that modelled network.
 	Network *Network
-	// Runs is the most times that anything is measured.
+	// Runs is the most times that anything is measured. The default is 21.
 	Runs int
-	// Budget is the elapsed time to aim for. Slow cases get fewer runs to meet it,
-	// but everything gets one, however long that takes, and at least a fifth of the
-	// budget then goes on repeats.
+	// Budget is the elapsed time to aim for, by default 50 s. Slow cases get fewer
+	// runs to meet it, but everything gets one, however long that takes, and at least
+	// a fifth of the budget then goes on repeats.
 	Budget time.Duration
 	// Progress, if not nil, is told the fraction done and the work in hand. It is
 	// called often, never concurrently, and while no clock is running.
@@ -151,7 +150,7 @@ func Run(ctx context.Context, plan Plan) (Report, error) {
 		return Report{}, err
 	}
 	defer cputime.UseCores(1)()
-	s := scheduler{runs: cmp.Or(plan.Runs, DefaultRuns), budget: cmp.Or(plan.Budget, DefaultBudget), progress: plan.Progress}
+	s := scheduler{runs: cmp.Or(plan.Runs, defaultRuns), budget: cmp.Or(plan.Budget, defaultBudget), progress: plan.Progress}
 	for _, subject := range subjects {
 		s.tasks = append(s.tasks, subject.tasks()...)
 	}

@@ -261,7 +261,7 @@ func TestBadPlans(t *testing.T) {
 	one := []Case{{}}
 	for name, plan := range map[string]Plan{
 		"empty": {}, "one player": {Cases: []Case{{Players: 1}}}, "small deck": {Cases: []Case{{Deck: 16}}},
-		"twice": {Cases: []Case{{}, {Players: DefaultPlayers}}}, "runs": {Cases: one, Runs: -1},
+		"twice": {Cases: []Case{{}, {Players: defaultPlayers}}}, "runs": {Cases: one, Runs: -1},
 		"nameless game": {Cases: []Case{{Game: NewGame("", game.Deal{}.Play, nil)}}},
 		"latency":       {Cases: one, Network: &Network{Latency: -1}},
 	} {

@@ -36,6 +36,7 @@ type Began struct {
 	Standing
 }
 
+// String announces the hand.
 func (b Began) String() string {
 	return fmt.Sprintf("hand %d: seat %d deals", b.Played+1, Other(b.Lead))
 }
@@ -43,6 +44,7 @@ func (b Began) String() string {
 // Dealt is the event after each deal.
 type Dealt struct{ Position }
 
+// String names the upcard.
 func (d Dealt) String() string { return fmt.Sprintf("the upcard is %v", SetOf(d.Discards...)) }
 
 // Acted is the event after each action, with the position that it led to.
@@ -54,6 +56,7 @@ type Acted struct {
 	Position
 }
 
+// String words the move, with only its public cards.
 func (a Acted) String() string {
 	verb := [...]string{Pass: "passes", Take: "takes", Draw: "draws", Discard: "discards", Knock: "knocks"}[a.Action]
 	return strings.TrimSpace(fmt.Sprintf("seat %d %s %v", a.Seat, verb, a.Card))
@@ -69,6 +72,7 @@ type Scored struct {
 	Totals [Seats]int `json:"totals"`
 }
 
+// String words how the hand ended.
 func (s Scored) String() string {
 	var b strings.Builder
 	switch s.Ending {
@@ -86,6 +90,7 @@ func (s Scored) String() string {
 	return b.String()
 }
 
+// String lists the melds and the deadwood.
 func (l Layout) String() string {
 	var b strings.Builder
 	for _, meld := range l.Melds {
@@ -109,6 +114,7 @@ type Result struct {
 	Forfeit bool
 }
 
+// String words how the match ended.
 func (r Result) String() string {
 	switch {
 	case r.Winner == Nobody:

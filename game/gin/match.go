@@ -74,6 +74,7 @@ func (m Match) check(config protocol.Config) error {
 	return nil
 }
 
+// String words the rules.
 func (m Match) String() string {
 	if m.Hands == 0 {
 		return fmt.Sprintf("a match to %d", m.Target)

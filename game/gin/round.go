@@ -35,6 +35,7 @@ const (
 	Knock                 // discard face down, and show the rest
 )
 
+// String names the action.
 func (a Action) String() string {
 	if a < Pass || a > Knock {
 		return fmt.Sprintf("action %d", int(a))

@@ -52,6 +52,7 @@ var (
 // A SizeError reports a raise outside its bounds.
 type SizeError struct{ To, Min, Max Chips }
 
+// Error is Explain in plain numbers.
 func (e *SizeError) Error() string {
 	return e.Explain(func(c Chips) string { return fmt.Sprint(int64(c)) })
 }

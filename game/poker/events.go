@@ -39,6 +39,7 @@ type Update struct {
 	Cards   []game.Card
 }
 
+// String words what happened, in one line.
 func (u Update) String() string {
 	switch u.Kind {
 	case Began:
@@ -110,6 +111,7 @@ type Result struct {
 	State State `json:"-"`
 }
 
+// String words who won what.
 func (r Result) String() string {
 	return fmt.Sprintf("hand %d: %s", r.Hand, strings.Join(r.Lines(), "; "))
 }

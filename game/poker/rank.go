@@ -24,6 +24,7 @@ const (
 	StraightFlush
 )
 
+// String returns the usual name, such as "full house".
 func (c Category) String() string {
 	return [...]string{
 		"high card", "one pair", "two pair", "three of a kind", "straight",

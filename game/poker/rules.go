@@ -34,6 +34,7 @@ func Standard(stack Chips, hands int) Rules {
 	return Rules{Stack: stack, SmallBlind: small, BigBlind: 2 * small, Hands: hands}
 }
 
+// String words the rules.
 func (r Rules) String() string {
 	text := fmt.Sprintf("stacks of %d, blinds %d/%d", r.Stack, r.SmallBlind, r.BigBlind)
 	if r.Straddle > 0 {
