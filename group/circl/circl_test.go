@@ -161,3 +161,22 @@ func TestRFC9497(t *testing.T) {
 		}
 	})
 }
+
+func FuzzDecode(f *testing.F) {
+	all := curves()
+	for i, c := range all {
+		f.Add(uint8(i), c.Generator().Append(nil))
+	}
+	f.Fuzz(func(t *testing.T, curve uint8, b []byte) {
+		c := all[int(curve)%len(all)]
+		e, err := c.Decode(b, 1)
+		if err != nil {
+			return
+		}
+		// The product is encoded afresh, and the power is the identity only for a member.
+		checkEncoding(t, "a decoded element", e.Mul(c.Identity()), b)
+		if e.Equal(c.Identity()) || !e.Exp(c.Field().Uint(1).Neg()).Mul(e).Equal(c.Identity()) {
+			t.Errorf("%s accepts %x", c.Info().Name, b)
+		}
+	})
+}

@@ -131,9 +131,31 @@ func TestUnusableFilesSayWhy(t *testing.T) {
 	}
 }
 
+// withChecksums mends a file's checksums, which a fuzzer would never get past.
+func withChecksums(file []byte) []byte {
+	file = slices.Clone(file)
+	var sum uint32
+	for rest := file[min(headerSize, len(file)):]; len(rest) >= frameSize; {
+		sum = checksum(sum, rest[:12])
+		binary.BigEndian.PutUint32(rest[12:], sum)
+		end := frameSize + int(binary.BigEndian.Uint32(rest))
+		if end+4 > len(rest) {
+			break
+		}
+		sum = checksum(sum, rest[frameSize:end])
+		binary.BigEndian.PutUint32(rest[end:], sum)
+		rest = rest[end+4:]
+	}
+	return file
+}
+
 func FuzzReader(f *testing.F) {
-	f.Add(encode(sample))
-	f.Fuzz(func(t *testing.T, file []byte) {
+	f.Add(encode(sample), false)
+	f.Add(encode(sample), true)
+	f.Fuzz(func(t *testing.T, file []byte, mend bool) {
+		if mend {
+			file = withChecksums(file)
+		}
 		if entries, err := decode(file); errors.Is(err, io.EOF) && !bytes.Equal(encode(entries), file) {
 			t.Errorf("%v has a second encoding", entries)
 		}
