@@ -99,3 +99,38 @@ func TestEveryPlaceOfTheLargestTableConnects(t *testing.T) {
 	wantError(t, err, ErrLimit)
 	add(t, host, "seated")
 }
+
+func TestPlaceIsAdmittedWhileTheWatchersAreOverTheirLimit(t *testing.T) {
+	t.Parallel()
+	s := start(t, ServerOptions{})
+	own := Options{Dir: t.TempDir()}
+	invite, honest := createWith(t, s.Addr().String(), twoSeats, own)
+	add(t, honest, "seated")
+	honest.Close()
+	join(t, invite.Watching(), Options{})
+	s.gate.mu.Lock()
+	s.gate.limits.Watchers = 0
+	s.gate.mu.Unlock()
+	join(t, invite, own)
+}
+
+func TestCallerWhoGoesLeavesTheOthersCounted(t *testing.T) {
+	t.Parallel()
+	s := start(t, ServerOptions{})
+	invite := must(NewInvite("a:1"))
+	newMember(t, s, invite)
+	newMember(t, s, invite).Close()
+	eventually(t, "one caller is left", func() bool {
+		s.Usage()
+		s.gate.mu.Lock()
+		defer s.gate.mu.Unlock()
+		return len(s.gate.sessions) == 1 && s.gate.census().callers == 1
+	})
+}
+
+func TestClosedGateAdmitsNobody(t *testing.T) {
+	g := newGate(DefaultLimits(), nil)
+	if g.close(); g.admit(newLogin(goldenInvite.keys(), goldenPlace), player, 1) != nil {
+		t.Error("a session began")
+	}
+}

@@ -56,6 +56,7 @@ func (k keys) open(envelope []byte) (data []byte, ok bool) {
 		return nil, false
 	}
 	length, rest := binary.BigEndian.Uint32(padded), padded[lengthSize:]
+	// The first test matters where an int has 32 bits.
 	if uint64(length) > uint64(len(rest)) || paddedSize(int(length)) != len(padded) ||
 		slices.ContainsFunc(rest[length:], func(b byte) bool { return b != 0 }) {
 		return nil, false

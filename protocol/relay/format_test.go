@@ -72,6 +72,16 @@ func TestDamagedInvitesAreRefusedUnquoted(t *testing.T) {
 	}
 	_, err := ParseInvite("mp2-anything")
 	wantError(t, err, ErrVersion)
+	if _, err := ParseInvite(" \n"); err == nil || !strings.Contains(err.Error(), "empty") {
+		t.Errorf("with no text: %v", err)
+	}
+	// A word of neither kind would have no key, whatever its checksum.
+	body := []byte("a:1")
+	_, err = ParseInvite("mp1-other-" + inviteEncoding.EncodeToString(append(body, inviteChecksum("other", body)...)))
+	wantError(t, err, ErrInvite)
+	short := append([]byte("ab"), inviteChecksum(playWord, []byte("ab"))...)
+	_, err = ParseInvite("mp1-play-" + inviteEncoding.EncodeToString(short))
+	wantError(t, err, ErrInvite)
 }
 
 func TestInviteHoldsOnlyPlainAddresses(t *testing.T) {
@@ -89,6 +99,13 @@ func TestInviteHoldsOnlyPlainAddresses(t *testing.T) {
 	}
 }
 
+func TestInviteHasOneSpelling(t *testing.T) {
+	for _, address := range []string{"nats://a:1", "user:password@a:1", "a"} {
+		_, err := ParseInvite(Invite{material: goldenInvite.material, servers: []string{address}}.Reveal())
+		wantError(t, err, ErrInvite)
+	}
+}
+
 func TestInviteIsNotPrintedByAccident(t *testing.T) {
 	hidden := struct{ invite Invite }{goldenInvite}
 	if got := fmt.Sprintf("%v %+v %s", goldenInvite, hidden, hidden); !strings.HasPrefix(got, "[secret]") || strings.Contains(got, "twenty") || strings.Contains(got, "116 119") {
@@ -99,10 +116,18 @@ func TestInviteIsNotPrintedByAccident(t *testing.T) {
 	}
 }
 
+// signed completes an envelope as a hostile player could.
+func signed(k keys, envelope []byte) []byte {
+	digest := domain.Sum(labelEnvelope, envelope)
+	return append(envelope, ed25519.Sign(k.own, digest[:])...)
+}
+
 func TestOnlyAPlayersEnvelopeOpens(t *testing.T) {
 	k := goldenInvite.keys()
 	envelope := k.seal([]byte(goldenData))
 	wrong := [][]byte{goldenInvite.Watching().keys().seal(nil), must(NewInvite("a:1")).keys().seal(nil), append(envelope[:len(envelope):len(envelope)], 0)}
+	otherVersion := append([]byte{Version + 1}, envelope[1:len(envelope)-ed25519.SignatureSize]...)
+	wrong = append(wrong, signed(k, otherVersion))
 	for i := range envelope {
 		flipped := slices.Clone(envelope)
 		flipped[i] ^= 1
@@ -158,9 +183,7 @@ func FuzzOpenEnvelope(f *testing.F) {
 		}
 		// A hostile player can seal any plaintext, and only the canonical one may open.
 		plain := append(slices.Clone(b), make([]byte, -len(b)&(padUnit-1))...)
-		envelope := k.aead.Seal(append([]byte{Version}, goldenNonce[:]...), goldenNonce[:], plain, []byte(k.table))
-		digest := domain.Sum(labelEnvelope, envelope)
-		envelope = append(envelope, ed25519.Sign(k.own, digest[:])...)
+		envelope := signed(k, k.aead.Seal(append([]byte{Version}, goldenNonce[:]...), goldenNonce[:], plain, []byte(k.table)))
 		if data, ok := k.open(envelope); ok && !bytes.Equal(k.sealWith(goldenNonce, data), envelope) {
 			t.Fatal("a second encoding opens")
 		}

@@ -175,3 +175,31 @@ func TestAcknowledgedEntryIsOnDisk(t *testing.T) {
 		t.Error("the store is not synced")
 	}
 }
+
+func TestEntrySentWhileAnotherWaitsIsDropped(t *testing.T) {
+	s := newSession(newGate(DefaultLimits(), nil), &table{layout: layout{2, 2000}}, newLogin(goldenInvite.keys(), goldenPlace), player, 1)
+	for n := range 1 + maxResends {
+		if !s.offer(opAdd, &nats.Msg{Reply: s.inbox + "x", Data: make([]byte, 2000)}) || len(s.queue) != 1 {
+			t.Fatalf("entry %d is refused, or %d wait", n, len(s.queue))
+		}
+	}
+}
+
+// Otherwise what an ended session still hears would remove its successor.
+func TestEndedSessionHearsNothing(t *testing.T) {
+	t.Parallel()
+	s := start(t, ServerOptions{})
+	invite, _ := create(t, s.Addr().String())
+	key := newKey()
+	first := must(must(logIn(t, s, invite, key)).GetClientID())
+	s.gate.mu.Lock()
+	ended := s.gate.sessions[first]
+	s.gate.mu.Unlock()
+	must(logIn(t, s, invite, key))
+	ended.receive(&nats.Msg{})
+	s.gate.mu.Lock()
+	defer s.gate.mu.Unlock()
+	if ended.table.sessions[ended.placeID] == nil || len(ended.table.barred) > 0 {
+		t.Error("the successor is gone, or barred")
+	}
+}

@@ -3,6 +3,7 @@ package relay
 import (
 	"context"
 	"encoding/json"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -165,4 +166,16 @@ func TestForkShowsInTheHeadsAndLeaksNoCard(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestRelayThatClaimsAnEndlessLog(t *testing.T) {
+	t.Parallel()
+	invite := must(NewInvite("a:1"))
+	l := &liar{table: invite.keys().table, meddle: func(s *side, envelope []byte) {
+		s.announce(record{math.MaxUint64, time.Now(), envelope})
+		s.store(envelope)
+	}}
+	log := join(t, invite, Options{Servers: l.addSide(t)})
+	add(t, log, "only")
+	wantEntries(t, log, "only")
 }

@@ -63,7 +63,7 @@ func TestCreateRefusesATimeLimitThatTheRateCannotMeet(t *testing.T) {
 
 func TestDamagedPlacesStopTheServer(t *testing.T) {
 	t.Parallel()
-	for _, stored := range []string{`{"places":999,"entry":2000}`, `{"places":2,"entry":2000}`} {
+	for _, stored := range []string{`{"places":999,"entry":2000}`, `{"places":2,"entry":2000}`, `{"places":3,"entry":2000,"entry":"x"}`} {
 		options := ServerOptions{Dir: t.TempDir()}
 		s := start(t, options)
 		invite, _ := createWith(t, s.Addr().String(), protocol.Config{Seats: 3}, Options{})
@@ -175,4 +175,34 @@ func TestDrainWaitsForClientsAndForPlayersWhoAreAway(t *testing.T) {
 	back.Done(t.Context())
 	back.Close()
 	check(t, s.Drain(limited(t), 1))
+}
+
+func TestIdleTimeCountsFromTheLastPlayer(t *testing.T) {
+	t.Parallel()
+	s := start(t, ServerOptions{})
+	invite, log := create(t, s.Addr().String())
+	s.gate.mu.Lock()
+	s.gate.tables[invite.keys().table].played = time.Time{}
+	s.gate.mu.Unlock()
+	log.Close()
+	eventually(t, "the player has gone", func() bool { return s.Usage().Connections == 0 })
+	if s.gate.expire(); s.Usage().Tables != 1 {
+		t.Error("the table went with its player")
+	}
+}
+
+func TestTableWithAPlayerNeverExpires(t *testing.T) {
+	attended := table{layout: layout{2, 2000}, sessions: map[placeID]*session{"a": {role: player}}}
+	if attended.expired(DefaultLimits()) {
+		t.Error("it expired")
+	}
+}
+
+func TestTableIsCountedIfItsCreatorHasGone(t *testing.T) {
+	t.Parallel()
+	s := start(t, ServerOptions{})
+	gone := &session{table: newTable(goldenInvite.keys().table, s.gate.limits)}
+	if r := s.gate.create(gone, layout{2, 2000}); r.Error != nil || s.Usage().Tables != 1 {
+		t.Errorf("%+v, with %+v", r, s.Usage())
+	}
 }

@@ -103,5 +103,5 @@ func (t *table) expired(limits Limits) bool {
 		}
 	}
 	finished := t.done() == t.layout.Places && len(t.sessions) == 0
-	return t.stored() && (time.Since(t.played) > limits.Idle || finished && time.Since(t.visited) > limits.Linger)
+	return time.Since(t.played) > limits.Idle || finished && time.Since(t.visited) > limits.Linger
 }
