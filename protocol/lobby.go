@@ -26,6 +26,8 @@ var (
 type Lobby struct {
 	config Config
 	chain  *chain
+	// agreed says that this participant named the terms, and did not just find them.
+	agreed bool
 	used   bool
 }
 
@@ -47,7 +49,7 @@ func Host(log Log, config Config) (*Lobby, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Lobby{config: config, chain: &chain{log: log, limit: config.TimeLimit, seat: Spectator}}, nil
+	return &Lobby{config: config, chain: &chain{log: log, limit: config.TimeLimit, seat: Spectator}, agreed: true}, nil
 }
 
 // Join waits for the table that [Host] opens with the same terms, for [Play] or
@@ -64,6 +66,7 @@ func Join(ctx context.Context, log Log, config Config) (*Lobby, error) {
 	if err := lobby.config.differsFrom(config); err != nil {
 		return nil, err
 	}
+	lobby.agreed = true
 	return lobby, nil
 }
 

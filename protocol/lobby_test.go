@@ -245,10 +245,6 @@ func TestLostMessagesOnALogThatIsNeverQuietForLong(t *testing.T) {
 	}
 }
 
-type otherArgument struct{ proof.BayerGroth }
-
-func (otherArgument) Name() string { return "other" }
-
 func TestJoinRefusesOtherTerms(t *testing.T) {
 	s := table(2, 9)
 	_, log := run(t, s, holdem)
@@ -259,7 +255,7 @@ func TestJoinRefusesOtherTerms(t *testing.T) {
 		"seats is 2, not 3":                        func(c *Config) { c.Seats = 3 },
 		"deck is 9, not 52":                        func(c *Config) { c.Cards = 0 },
 		"group is ristretto255, not modp2048":      func(c *Config) { c.Group = modp.New2048() },
-		"argument is bayer-groth, not other":       func(c *Config) { c.Argument = otherArgument{} },
+		"argument is bayer-groth, not other":       func(c *Config) { c.Argument = namedArgument{name: "other"} },
 		"time limit is 1m0s, not 1h0m0s":           func(c *Config) { c.TimeLimit = time.Hour },
 		"hash of the rules is e3b0c44298fc1c149af": func(c *Config) { c.Rules = []byte{1} },
 	} {
@@ -272,4 +268,28 @@ func TestJoinRefusesOtherTerms(t *testing.T) {
 	if _, err := Join(t.Context(), log.Replay(), Config{}); err == nil || errors.Is(err, ErrTerms) {
 		t.Errorf("joining on impossible terms: %v", err)
 	}
+}
+
+func TestShowdownModeNeedsConsent(t *testing.T) {
+	s := table(2, 9)
+	s.Config.Mode = Showdown
+	_, log := run(t, s, holdem)
+	sit := func(lobby *Lobby, allow bool) error {
+		_, err := Play(t.Context(), lobby, Seat{AllowShowdown: allow}, holdem)
+		return err
+	}
+	wantError(t, "found", sit(must(Find(t.Context(), log.Replay(), Known{})), false), ErrTerms)
+	wantError(t, "allowed", sit(must(Find(t.Context(), log.Replay(), Known{})), true), ErrFull)
+	wantError(t, "named", sit(must(Join(t.Context(), log.Replay(), s.Config)), false), ErrFull)
+}
+
+func TestFindUsesAKnownGroup(t *testing.T) {
+	s, g := table(2, 9), circl.Ristretto255()
+	s.Config.Group = disguised{g, "mine", g.Field()}
+	_, log := run(t, s, holdem)
+	if _, err := Find(t.Context(), log.Replay(), Known{}); err == nil || !strings.Contains(err.Error(), "list it in protocol.Known") {
+		t.Errorf("with the group unlisted: %v", err)
+	}
+	lobby := must(Find(t.Context(), log.Replay(), Known{Groups: []group.Group{s.Config.Group}}))
+	wantReport(t, must(Watch(t.Context(), lobby, nil, holdem)).Report, VerdictComplete, "[]")
 }

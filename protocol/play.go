@@ -3,6 +3,7 @@ package protocol
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"example.com/mentalpoker/protocol/internal/wire"
 )
@@ -27,6 +28,9 @@ type Seat struct {
 	Store Store
 	// After makes the player wait until that many seats are taken.
 	After int
+	// AllowShowdown lets the player sit at a table from [Find] that is in [Showdown]
+	// mode, and so will reveal even the cards that it mucks.
+	AllowShowdown bool
 }
 
 // An Outcome is how a table ended for one participant.
@@ -46,6 +50,9 @@ type Outcome[R any] struct {
 func Play[R any](ctx context.Context, lobby *Lobby, seat Seat, game Game[R]) (outcome Outcome[R], err error) {
 	if err := wire.CheckName(seat.Name); err != nil {
 		return outcome, err
+	}
+	if lobby.config.Mode == Showdown && !lobby.agreed && !seat.AllowShowdown {
+		return outcome, fmt.Errorf("%w: it is in showdown mode, which reveals every card after each hand", ErrTerms)
 	}
 	c, err := lobby.claim()
 	if err != nil {

@@ -45,7 +45,7 @@ func playTapped[R any](t *testing.T, config Config, game Game[R], prepare func(s
 			defer memory.Close()
 			lobby, err := Host(log, config)
 			if i > 0 {
-				lobby, err = Find(t.Context(), log, Known{})
+				lobby, err = Join(t.Context(), log, config)
 			}
 			if errs[i] = err; err == nil {
 				outcomes[i], errs[i] = Play(t.Context(), lobby, seat, game)

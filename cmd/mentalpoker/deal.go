@@ -2,9 +2,7 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +10,6 @@ import (
 	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/group/catalog"
 	"example.com/mentalpoker/protocol"
-	"example.com/mentalpoker/protocol/logfile"
 	"example.com/mentalpoker/protocol/protocoltest"
 )
 
@@ -107,23 +104,4 @@ func (d dealCommand) faults() ([]protocoltest.Fault, error) {
 		return nil, fmt.Errorf("--fault %q: the kind must be duplicate-card, foreign-card, wrong-key, bad-strip or vanish", d.Fault)
 	}
 	return []protocoltest.Fault{fault}, nil
-}
-
-// recording runs a table that writes its log to path, unless that is empty.
-func recording(path string, table func(record func(protocol.Entry) error) error) error {
-	if path == "" {
-		return table(nil)
-	}
-	file, err := logfile.Create(path)
-	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("--log: %q exists, and a log is never overwritten: choose another name or remove it", path)
-	} else if err != nil {
-		return fmt.Errorf("--log: %w: choose a file in a folder that exists and can be written", err)
-	}
-	return errors.Join(table(func(entry protocol.Entry) error {
-		if err := file.Record(entry); err != nil {
-			return fmt.Errorf("--log: %w; what it holds so far can still be audited", err)
-		}
-		return nil
-	}), file.Close())
 }

@@ -157,7 +157,7 @@ func (h *hosting) runBot(ctx context.Context, number int, dir string) (err error
 		return err
 	}
 	defer log.Close()
-	lobby, err := protocol.Find(ctx, log, protocol.Known{})
+	lobby, err := protocol.Join(ctx, log, h.match.config)
 	if err != nil {
 		return err
 	}

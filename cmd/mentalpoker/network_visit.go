@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -85,7 +84,7 @@ func (v *visit) attend(ctx context.Context) (report protocol.Report, err error) 
 			return report, fmt.Errorf("--log: %w: choose a new file, or this table's log, in a folder that can be written", failure)
 		}
 		defer func() { err = errors.Join(err, file.Close()) }()
-		log = recordedLog{log, file}
+		log = protocol.Recorded(log, recorder(file))
 	}
 	t := seating{visit: v, connection: connection}
 	if err := t.find(ctx, log); err != nil {
@@ -99,130 +98,4 @@ func (v *visit) attend(ctx context.Context) (report protocol.Report, err error) 
 		connection.Done(ctx)
 	}
 	return report, err
-}
-
-// A recordedLog writes each entry to a file as it is read.
-type recordedLog struct {
-	protocol.Log
-	file *logfile.Writer
-}
-
-func (l recordedLog) Next(ctx context.Context, wait time.Duration) (protocol.Entry, error) {
-	entry, err := l.Log.Next(ctx, wait)
-	if err != nil {
-		return entry, err
-	}
-	if err := l.file.Record(entry); err != nil {
-		return entry, fmt.Errorf("--log: %w", err)
-	}
-	return entry, nil
-}
-
-// A seating is a visit that has found its table.
-type seating struct {
-	*visit
-	connection *relay.Log
-	lobby      *protocol.Lobby
-	match      match
-	// full is closed once every seat is taken.
-	full chan struct{}
-}
-
-// find shows the table's terms, and refuses those that the user has not accepted.
-func (t *seating) find(ctx context.Context, log protocol.Log) (err error) {
-	if t.hosting != nil && t.store != nil {
-		t.lobby, err = protocol.Host(log, t.hosting.match.config)
-	} else {
-		t.lobby, err = protocol.Find(ctx, log, protocol.Known{})
-	}
-	if err != nil {
-		return err
-	}
-	config := t.lobby.Config()
-	if t.match, err = matchOf(config); err != nil {
-		return fmt.Errorf("cannot follow this table: %w", err)
-	}
-	t.say("Game: %s.\n%d seats on %s, in %v mode. A seat has %v for each move.\n%s",
-		t.match.rules(), config.Seats, describeGroup(config), config.Mode, config.TimeLimit, t.describeRelay())
-	if config.Mode == protocol.Showdown && t.store != nil && !t.allowShowdown {
-		return errors.New("this table is in showdown mode, which shows everyone all cards after each hand, folded ones too, " +
-			"and finds cheats only then: add --allow-showdown to sit down all the same")
-	}
-	t.full = make(chan struct{})
-	t.lobby.OnSeat(func(seat int, name string) {
-		t.say("Seat %d: %s (%d of %d)", seat, cmp.Or(name, "no name"), seat+1, config.Seats)
-		if t.hosting != nil && seat == t.hosting.Bots {
-			t.hosting.announce()
-		}
-		if seat == config.Seats-1 {
-			close(t.full)
-		}
-	})
-	return nil
-}
-
-func (t *seating) describeRelay() string {
-	operator := map[relay.Operator]string{
-		relay.Host:    "run by the host, who also has a seat",
-		relay.Shared:  "a shared relay, run by whoever has that address",
-		relay.Foreign: "a NATS server, run by whoever has that address",
-	}[t.connection.Operator()]
-	return fmt.Sprintf("Relay: %s, %s.\nIt cannot read cards or forge moves, but it can get a seat timed out.", t.connection.Address(), operator)
-}
-
-// play runs the game as the user's seat, or as a watcher.
-func (t *seating) play(ctx context.Context, player protocol.Player, observer protocol.Observer, game protocol.Game[struct{}]) (protocol.Report, error) {
-	var outcome protocol.Outcome[struct{}]
-	var err error
-	if t.store == nil {
-		outcome, err = protocol.Watch(ctx, t.lobby, observer, game)
-	} else {
-		outcome, err = protocol.Play(ctx, t.lobby, protocol.Seat{Name: t.name, Player: player, Observer: observer, Store: t.store}, game)
-	}
-	if protocol.FromLog(err) {
-		err = nil // the table closed in good order, and the report says why
-	}
-	return outcome.Report, err
-}
-
-func (t *seating) inLines(ctx context.Context) (protocol.Report, error) {
-	ctx, fail := context.WithCancelCause(ctx)
-	defer fail(nil)
-	lines := handLines{json: t.JSON, progress: &progress{}}
-	report, err := t.play(ctx, t.match.bot, func(_ protocol.View, event protocol.Event) {
-		if fault, ok := event.(*protocol.Fault); ok {
-			t.say("! %v", fault)
-		} else if err := lines.observe(event); err != nil {
-			fail(err)
-		}
-	}, t.match.play)
-	if err != nil {
-		return report, causeOf(ctx, err)
-	}
-	t.conclude("\n"+lines.standing, report)
-	return report, nil
-}
-
-// causeOf returns why ctx was cancelled, if that is all that err says. A signal has
-// no cause to add.
-func causeOf(ctx context.Context, err error) error {
-	if cause := context.Cause(ctx); errors.Is(err, context.Canceled) && cause != nil && !errors.Is(cause, context.Canceled) {
-		return cause
-	}
-	return err
-}
-
-func (t *seating) conclude(result string, report protocol.Report) {
-	t.say("%s", result)
-	fmt.Fprint(t.notes(), t.epilogue(t.match, report))
-	(&story{out: t.notes(), progress: &progress{}, begun: true}).conclude(report, nil)
-	t.say("If another player's head differs, the relay forked the table.")
-}
-
-// cheatFails gives a seat's exit status. A timeout is part of play.
-func cheatFails(report protocol.Report, err error) error {
-	if err == nil && report.Verdict == protocol.VerdictCheated {
-		return errFailed
-	}
-	return advised(err)
 }

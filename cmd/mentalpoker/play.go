@@ -18,7 +18,7 @@ type playCommand struct {
 
 // matchFlags choose a game and its rules.
 type matchFlags struct {
-	Game    string `arg:"" enum:"holdem,draw,gin" help:"holdem, draw or gin."`
+	Game    string `arg:"" name:"holdem|draw|gin" enum:"holdem,draw,gin" help:"The game."`
 	Players *int   `placeholder:"N" help:"Seats, yours included: 2 to 10 at holdem (default 6), 2 to 6 at draw (default 4), 2 at gin."`
 	Hands   *int   `placeholder:"N" help:"Stop after this many hands. The default is to play until the match is won."`
 	Stack   *int64 `placeholder:"N" help:"Chips for each seat at holdem and draw (default 1000). The big blind is about a hundredth of it, and at least 2."`

@@ -13,10 +13,11 @@ type watchCommand struct {
 	Auto bool   `help:"Print each hand's result instead of showing the table. That is the default without a terminal."`
 	JSON bool   `help:"Print a line of JSON for each hand."`
 	networkFlags
+	seatFlags
 }
 
 func (watchCommand) Help() string {
-	return `Checks every step from the start of the table, however late you come, and shows only what is public. Either invite will do. A watcher is not announced, and keeps no state. As with audit, only a complete table exits with 0.
+	return `Checks every step from the start of the table, however late you come, and shows only what is public. Either invite will do. A watcher is not announced and keeps no state, so --name and --state, which it shares with join, have no effect. As with audit, only a complete table exits with 0.
 
 Examples:
 
