@@ -171,3 +171,30 @@ func BenchmarkReferenceDeal(b *testing.B) {
 		}
 	})
 }
+
+func TestAVoidHandIsToldAndPlayGoesOn(t *testing.T) {
+	var hands []Dealt
+	setup := protocoltest.Setup{
+		Config: protocol.Config{Seats: 3, Mode: protocol.Showdown},
+		Faults: []protocoltest.Fault{{Seat: 1, Kind: protocoltest.DuplicateCard}},
+		Auditor: func(_ protocol.View, event protocol.Event) {
+			if hand, ok := event.(Dealt); ok {
+				hands = append(hands, hand)
+			}
+		},
+	}
+	must(protocoltest.Run(t.Context(), setup, Deal{Cards: 2, Hands: 2}.Play))
+	if len(hands) != 2 || !strings.HasPrefix(hands[0].String(), "hand 1 is void") || hands[1].Void != nil || len(hands[1].Hands[2]) != 2 {
+		t.Errorf("got %v", hands)
+	}
+}
+
+func TestASeatThatKeepsItsKeysHasNoHand(t *testing.T) {
+	setup := protocoltest.Setup{
+		Config: protocol.Config{Seats: 3, Mode: protocol.Showdown},
+		Faults: []protocoltest.Fault{{Seat: 1, Kind: protocoltest.Vanish, After: 4}},
+	}
+	if hand := must(protocoltest.Run(t.Context(), setup, Deal{Cards: 2, Hands: 1}.Play)).Audit.Result; hand.Hands[1] != nil || len(hand.Hands[0]) != 2 {
+		t.Errorf("got %v", hand.Hands)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	. "example.com/mentalpoker/protocol"
@@ -115,4 +116,26 @@ func TestAFailedLogEndsEveryLaterOperation(t *testing.T) {
 		tb.Tell(Note("the hand is over"))
 		return 0, nil
 	})
+}
+
+func TestAnEndedHandLetsGoOfItsCards(t *testing.T) {
+	run(t, table(2, 4), script(func(ctx context.Context, tb *Table) int {
+		dropped, carried := must(tb.Shuffle(ctx, 4)), must(tb.Shuffle(ctx, 4))
+		held := must(tb.Deal(ctx, carried.Take(1), To(1)))[1]
+		check(tb.EndHand(ctx, append(carried, held...)...))
+		check(tb.EndHand(ctx)) // with no hand under way, which must kill nothing
+		if Ciphertext(dropped[0]) != "" || tb.Live(dropped[0]) || !tb.Live(carried[0]) {
+			t.Error("the wrong cards are kept")
+		}
+		check(tb.BeginHand(0))
+		check(tb.EndHand(ctx, held...))
+		if !tb.Live(held[0]) {
+			t.Error("a seat that sat out a hand has lost its carried card")
+		}
+		_, err := tb.Deal(ctx, held, To(0))
+		if !errors.Is(err, ErrRefused) || !strings.Contains(err.Error(), "has been dealt") {
+			t.Errorf("dealing it again: %v", err)
+		}
+		return 0
+	}))
 }

@@ -127,6 +127,20 @@ func TestAForkAfterTheOpeningIsRefused(t *testing.T) {
 	}
 }
 
+func TestTheStepThatForksHasNoEffect(t *testing.T) {
+	_, log := run(t, table(3, 12), holdem)
+	_, fork := run(t, table(3, 12, fault{Seat: 0, Kind: protocoltest.Vanish, After: 3}), holdem)
+	seed := seedOf(1)
+	seat := Seat{Store: &store{state: wire.State{Seed: seed[:], Height: 10, Message: log[10].Data}.Encode()}}
+	_, _ = Play(t.Context(), must(Find(t.Context(), fork.Replay(), Known{})), seat, func(ctx context.Context, tb *Table) (street, error) {
+		result, err := holdem(ctx, tb)
+		if !errors.Is(err, ErrRewound) || tb.Out(0) != nil {
+			t.Errorf("the game got %v, with seat 0 %v", err, tb.Out(0))
+		}
+		return result, err
+	})
+}
+
 func TestNothingIsSentThatIsNotStored(t *testing.T) {
 	log, states := stored(t)
 	full := errors.New("no space left")

@@ -75,4 +75,16 @@ func TestOtherFormatsAndVersionsAreRefused(t *testing.T) {
 	}
 }
 
+// A failed read leaves the rest of the body, which must not be taken for the next field.
+func TestALengthPastTheEndIsRefused(t *testing.T) {
+	host := Member{Key: key.Public().(ed25519.PublicKey)}
+	names := len(magic) + 2 + 64
+	for what, at := range map[string]int{"the game's name": names + 2, "the rules": names + 3 + 17} {
+		terms := Terms{Host: host}.Encode()
+		if terms[at] = 0xff; !errors.Is(second(ParseTerms(terms)), ErrNotTerms) {
+			t.Errorf("the length of %s is not checked", what)
+		}
+	}
+}
+
 func second(_ Terms, err error) error { return err }
