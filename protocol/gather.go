@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"example.com/mentalpoker/protocol/internal/wire"
 )
@@ -32,8 +33,10 @@ func (l *Lobby) gather(ctx context.Context, seat Seat) error {
 		}
 		wants := c.me != nil && c.seat == Spectator && !c.me.behind(c.height) && (c.height == 0 || c.height >= seat.After)
 		wait := c.patience()
-		if wants && offeredAt != c.height {
+		if wants && offeredAt < 0 {
 			wait = 0
+		} else if wants && offeredAt != c.height {
+			wait = min(wait, l.backOff())
 		}
 		m, err := c.read(ctx, wait)
 		quiet := errors.Is(err, ErrQuiet)
@@ -49,6 +52,15 @@ func (l *Lobby) gather(ctx context.Context, seat Seat) error {
 			return err
 		}
 	}
+}
+
+// backOff is how long the loser of a race waits before it tries the next seat. If
+// all tried at once, a crowd of n would write n²/2 offers for everyone to read.
+func (l *Lobby) backOff() time.Duration {
+	const perRival = 10 * time.Millisecond
+	c := l.chain
+	luck := c.me.secretBytes(c.head, "back off", 0)
+	return perRival * time.Duration(l.config.Seats-c.height) * time.Duration(luck[0]) / 256
 }
 
 // seatOf returns Spectator for a key that has no seat.

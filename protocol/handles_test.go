@@ -139,3 +139,15 @@ func TestAnEndedHandLetsGoOfItsCards(t *testing.T) {
 		return 0
 	}))
 }
+
+func TestACardThatARecoveryTookBackDiesWithItsDeck(t *testing.T) {
+	run(t, table(3, 4), script(func(ctx context.Context, tb *Table) int {
+		stock := must(tb.Shuffle(ctx, 4))
+		folded := must(tb.Deal(ctx, stock.Take(1), To(2)))[2]
+		tb.Withdraw(2)
+		must(tb.Open(ctx, stock[:1]))
+		check(tb.EndHand(ctx))
+		wantError(t, "mucking it", tb.Muck(folded...), ErrRefused)
+		return 0
+	}))
+}

@@ -293,3 +293,25 @@ func TestFindUsesAKnownGroup(t *testing.T) {
 	lobby := must(Find(t.Context(), log.Replay(), Known{Groups: []group.Group{s.Config.Group}}))
 	wantReport(t, must(Watch(t.Context(), lobby, nil, holdem)).Report, VerdictComplete, "[]")
 }
+
+func TestACrowdTakesItsSeatsInFewOffers(t *testing.T) {
+	config := Config{Seats: 24}
+	var log recording
+	var wg sync.WaitGroup
+	for i, memory := range Memory(config.Seats, log.Record) {
+		wg.Go(func() {
+			defer memory.Close()
+			lobby := must(Host(memory, config))
+			if i > 0 {
+				lobby = must(Join(t.Context(), memory, config))
+			}
+			seed := seedOf(i)
+			seat := Seat{Store: &store{state: wire.State{Seed: seed[:]}.Encode()}}
+			must(Play(t.Context(), lobby, seat, func(context.Context, *Table) (int, error) { return 0, nil }))
+		})
+	}
+	wg.Wait()
+	if offers := len(log) - 2*config.Seats; offers > 3*config.Seats {
+		t.Errorf("%d offers for %d seats", offers, config.Seats)
+	}
+}
