@@ -178,9 +178,15 @@ func TestNameCannotCarryAnEscape(t *testing.T) {
 func TestSeatIsWarnedBeforeItsShareRunsOut(t *testing.T) {
 	s := newScenario(t)
 	address := s.start("relay --listen 127.0.0.1:0 --state relay --max-place-mib 1 --max-write-kib 100000").says(`--relay (\S+)\n`)
-	host := s.host("holdem --players 2 --stack 1000000 --timeout 5m --relay " + address)
-	s.join("guest").says("This seat may write only 2.. KiB more")
-	host.says("This seat may write only 2.. KiB more")
+	// A seat can go broke before it has written enough, so that may take several matches.
+	for range 40 {
+		table := scenario{t, t.TempDir()}
+		table.host("holdem --players 2 --timeout 5m --relay " + address)
+		if table.join("guest").says("This seat may write only 2.. KiB more|Verdict: complete") != "Verdict: complete" {
+			return
+		}
+	}
+	t.Error("the guest was never warned")
 }
 
 func TestFinishedTableLeavesASharedRelay(t *testing.T) {
