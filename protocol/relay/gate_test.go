@@ -203,3 +203,13 @@ func TestEndedSessionHearsNothing(t *testing.T) {
 		t.Error("the successor is gone, or barred")
 	}
 }
+
+// Many long answers at once would overrun a connection that all tables shared, and be lost.
+func TestFetchUsesNoSharedConnection(t *testing.T) {
+	t.Parallel()
+	s := start(t, ServerOptions{})
+	invite, log := create(t, s.Addr().String())
+	add(t, log, "kept")
+	s.gate.conn.Close()
+	wantEntries(t, join(t, invite, Options{}), "kept")
+}

@@ -185,3 +185,20 @@ func TestJoinerMustKnowTheGroupToCheckItsRoom(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestWatchersOfATableFetchOneAtATime(t *testing.T) {
+	t.Parallel()
+	s, invite := slowTable(t, Limits{}, envelopeSize(0))
+	seated, watching := newMember(t, s, invite), newMember(t, s, invite.Watching())
+	seated.ask(t, opAdd, seated.junk())
+	s.gate.mu.Lock()
+	turn := s.gate.tables[seated.keys.table].reads.turn
+	s.gate.mu.Unlock()
+	turn <- struct{}{} // as another watcher's fetch does
+	watching.wantToWait(t, opGet, "{}")
+	seated.ask(t, opGet, "{}")
+	<-turn
+	if r := watching.ask(t, opGet, "{}"); r.Record.Sequence != 1 {
+		t.Errorf("got %+v", r)
+	}
+}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
-	"golang.org/x/time/rate"
 )
 
 const (
@@ -114,7 +113,7 @@ func (s *session) disconnect() {
 }
 
 // standing returns the session's place, which may be nil, and the budget that it reads on.
-func (s *session) standing() (*place, *rate.Limiter, layout) {
+func (s *session) standing() (*place, readBudget, layout) {
 	s.gate.mu.Lock()
 	defer s.gate.mu.Unlock()
 	if p := s.table.places[s.placeID]; p != nil {
@@ -170,18 +169,16 @@ func (s *session) add(envelope []byte) (reply, error) {
 
 // fetch waits for the answer and charges for its size. Otherwise a reader could
 // queue up work that every other table would wait behind.
-func (s *session) fetch(r request, reads *rate.Limiter) error {
+func (s *session) fetch(r request, reads readBudget) error {
 	var asked getRequest
 	if err := json.Unmarshal(r.body, &asked); err != nil {
 		return err
 	}
 	// JetStream also takes searches, so only the number is passed on.
 	query := &nats.Msg{Subject: s.table.id.get(), Data: marshal(s.table.id.query(asked.Sequence))}
-	answer, err := s.gate.ask(s.ctx, query)
+	// Answers can be long, and many at once would overrun the gate's own connection.
+	answer, err := reads.spend(s.ctx, func() ([]byte, error) { return ask(s.ctx, s.conn, query) })
 	if err != nil {
-		return err
-	}
-	if err := reads.WaitN(s.ctx, len(answer)); err != nil {
 		return err
 	}
 	if int64(len(answer)) > s.conn.MaxPayload() { // which only JetStream itself may exceed

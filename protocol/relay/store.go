@@ -111,7 +111,7 @@ func (g *gate) store(subject string, p *place, envelope []byte) (r reply, err er
 	}
 	// An entry whose fate is unknown stays counted.
 	written := p.written.Add(size)
-	answer, err := g.ask(g.ctx, &nats.Msg{Subject: subject, Data: envelope, Header: nats.Header{writtenHeader: {strconv.FormatInt(written, 10)}}})
+	answer, err := ask(g.ctx, g.conn, &nats.Msg{Subject: subject, Data: envelope, Header: nats.Header{writtenHeader: {strconv.FormatInt(written, 10)}}})
 	if err == nil {
 		err = json.Unmarshal(answer, &r)
 	}
@@ -128,10 +128,10 @@ func (g *gate) store(subject string, p *place, envelope []byte) (r reply, err er
 }
 
 // ask returns JetStream's answer.
-func (g *gate) ask(ctx context.Context, m *nats.Msg) ([]byte, error) {
+func ask(ctx context.Context, conn *nats.Conn, m *nats.Msg) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	answer, err := g.conn.RequestMsgWithContext(ctx, m)
+	answer, err := conn.RequestMsgWithContext(ctx, m)
 	if err != nil {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ type table struct {
 	places   map[placeID]*place
 	sessions map[placeID]*session
 	// reads is shared by the sessions that have no place.
-	reads *rate.Limiter
+	reads readBudget
 	// barred holds when each sender may log in again, after it was dismissed for a fault.
 	barred map[sender]time.Time
 	// played is when a player was last connected, and visited when anyone was.
@@ -32,7 +32,8 @@ type sender struct {
 
 // A place is one seat's part of a table. Its budgets outlast any connection.
 type place struct {
-	writes, reads *rate.Limiter
+	writes *rate.Limiter
+	reads  readBudget
 	// storing makes a place's entries reach the disk one at a time.
 	storing sync.Mutex
 	written atomic.Int64
@@ -42,13 +43,8 @@ type place struct {
 func newTable(id tableID, limits Limits) *table {
 	return &table{
 		id: id, places: map[placeID]*place{}, sessions: map[placeID]*session{}, barred: map[sender]time.Time{},
-		reads: readLimiter(limits.ReadRate, limits), played: time.Now(), visited: time.Now(),
+		reads: newReadBudget(limits.ReadRate, limits), played: time.Now(), visited: time.Now(),
 	}
-}
-
-// readLimiter allows a burst of a second, or of the largest entry in JSON.
-func readLimiter(perSecond int, limits Limits) *rate.Limiter {
-	return rate.NewLimiter(rate.Limit(perSecond), max(perSecond, 2*limits.Payload))
 }
 
 func (t *table) stored() bool { return t.layout != layout{} }
@@ -64,7 +60,7 @@ func (t *table) claim(id placeID, limits Limits) *place {
 		writeRate := float64(limits.WriteRate) / float64(t.layout.Places)
 		t.places[id] = &place{
 			writes: rate.NewLimiter(rate.Limit(writeRate), max(int(burstSeconds*writeRate), t.layout.Entry)),
-			reads:  readLimiter(max(limits.ReadRate/t.layout.Places, 4*limits.WriteRate), limits),
+			reads:  newReadBudget(max(limits.ReadRate/t.layout.Places, 4*limits.WriteRate), limits),
 		}
 	}
 	return t.places[id]
