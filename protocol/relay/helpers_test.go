@@ -111,11 +111,17 @@ func join(t testing.TB, invite Invite, options Options) *Log {
 	return log
 }
 
+// appendPatiently waits for the relay's answer, which on a loaded machine Append may not.
+func appendPatiently(t testing.TB, log *Log, data string) error {
+	log.link.patience.Store(int64(generous))
+	return log.Append(t.Context(), []byte(data))
+}
+
 // add appends entries, and waits until the relay has dealt with each.
 func add(t testing.TB, log *Log, entries ...string) {
 	t.Helper()
 	for _, data := range entries {
-		check(t, log.Append(t.Context(), []byte(data)))
+		check(t, appendPatiently(t, log, data))
 		if log.unanswered {
 			log.unanswered = false
 			eventually(t, "an answer", func() bool { return log.probe(t.Context()) == nil })

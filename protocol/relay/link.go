@@ -25,7 +25,10 @@ const (
 	headerRoom = 512
 )
 
-var errNoEntry = errors.New("no such entry")
+var (
+	errNoEntry   = errors.New("no such entry")
+	errNotStored = errors.New("it cannot store an entry")
+)
 
 // A link makes requests about one table. It is safe for concurrent use.
 type link struct {
@@ -107,6 +110,7 @@ func (l *link) explain(failure *jetstream.APIError) error {
 		if strings.Contains(reason, "maximum") {
 			return fmt.Errorf("%w: the table's log is full (%s)", ErrLimit, reason)
 		}
+		return fmt.Errorf("%w at %s: %w", ErrUnreachable, l.address, errNotStored)
 	case jetstream.JSErrCodeJetStreamNotEnabledForAccount:
 		return fmt.Errorf("%w: %s", ErrDenied, reason)
 	default:

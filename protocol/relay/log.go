@@ -65,12 +65,17 @@ func (l *Log) Append(ctx context.Context, data []byte) error {
 	}
 	before := l.now()
 	ack, err := l.link.request(ctx, opAdd, l.keys.seal(data))
-	if errors.Is(err, ErrUnreachable) {
+	switch {
+	case errors.Is(err, errNotStored): // resending sooner would not help
+		l.refusing = true
+		return nil
+	case errors.Is(err, ErrUnreachable):
 		l.confirmed, l.unanswered = moment{}, true
 		return nil
-	} else if err != nil {
+	case err != nil:
 		return err
 	}
+	l.refusing = false
 	l.last = max(l.last, ack.Sequence)
 	l.confirm(before)
 	if share := l.link.allowance.PlaceBytes; ack.Written > share-share/4 && !l.warned && l.options.OnLow != nil {

@@ -44,8 +44,8 @@ type Options struct {
 	// operation on one deck, and over 16 KiB. Every player must give the same.
 	MaxMessage int
 
-	// OnLink is told when the relay stops answering, and when it is back. It is
-	// called from within [Log.Next].
+	// OnLink is told when the relay stops answering, or cannot store this player's
+	// entries, as on a full disk, and when it is back. It is called from within [Log.Next].
 	OnLink func(up bool)
 	// OnLow is told once, from within [Log.Append], when this player has less than a
 	// quarter of [Limits.PlaceBytes] left. With none left it will be timed out.

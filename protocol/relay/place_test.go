@@ -70,14 +70,14 @@ func TestPlacesAndTheirSharesOutlastARestart(t *testing.T) {
 		flooding.Servers, honest.Servers = s.Addr().String(), s.Addr().String()
 		flooder.Close()
 		flooder = join(t, invite, flooding)
-		wantError(t, flooder.Append(t.Context(), []byte("more")), ErrLimit)
+		wantError(t, appendPatiently(t, flooder, "more"), ErrLimit)
 		log := join(t, invite, honest)
 		add(t, log, "a move")
 		log.Close()
-		wantError(t, join(t, invite, Options{Servers: honest.Servers}).Append(t.Context(), []byte("a third")), protocol.ErrFull)
+		wantError(t, appendPatiently(t, join(t, invite, Options{Servers: honest.Servers}), "a third"), protocol.ErrFull)
 		check(t, s.Close())
 		s = start(t, options)
-		wantError(t, join(t, invite, Options{Servers: s.Addr().String()}).Append(t.Context(), []byte("before the owners")), protocol.ErrFull)
+		wantError(t, appendPatiently(t, join(t, invite, Options{Servers: s.Addr().String()}), "before the owners"), protocol.ErrFull)
 	}
 }
 

@@ -41,6 +41,9 @@ type reader struct {
 	window        uint64
 	confirmed     moment
 	downSince     time.Time // zero while the relay answers
+	// refusing says that the relay could not store an entry, and has delivered none since.
+	refusing bool
+	toldDown bool
 }
 
 // A moment is when something was learnt from the relay.
@@ -70,7 +73,9 @@ func (r *reader) next(ctx context.Context, wait time.Duration) (record, error) {
 		if err := ctx.Err(); err != nil {
 			return record{}, err
 		}
-		if next, ok := r.pop(); ok {
+		next, ok := r.pop()
+		r.refusing = r.refusing && !ok
+		if r.tell(); ok {
 			return next, nil
 		}
 		var err error
@@ -158,18 +163,26 @@ func (r *reader) weather(ctx context.Context, err error) error {
 	if err != nil && !down {
 		return err
 	}
-	if changed := down == r.downSince.IsZero(); changed && r.onLink != nil {
-		r.onLink(!down)
-	}
 	if !down {
 		r.downSince = time.Time{}
+		r.tell()
 		return nil
 	}
 	r.confirmed = moment{}
 	if r.downSince.IsZero() {
 		r.downSince = time.Now()
+		r.tell()
 	} else if time.Since(r.downSince) > r.giveUp {
 		return fmt.Errorf("%w; gave up after %v", err, r.giveUp)
 	}
 	return sleep(ctx, retryInterval)
+}
+
+// tell reports a change in whether the relay serves this table.
+func (r *reader) tell() {
+	down := r.refusing || !r.downSince.IsZero()
+	if down != r.toldDown && r.onLink != nil {
+		r.onLink(!down)
+	}
+	r.toldDown = down
 }

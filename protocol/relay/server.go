@@ -112,7 +112,7 @@ func (o ServerOptions) settings(limits Limits) (*server.Options, error) {
 }
 
 func (s *Server) start(warn func(string)) error {
-	log := &serverLog{warn: warn, fatal: make(chan error, 1)}
+	log := &serverLog{warn: warn, unwritable: s.gate.unwritable, fatal: make(chan error, 1)}
 	s.nats.SetLogger(log, false, false)
 	s.nats.Start()
 	for start := time.Now(); !s.nats.ReadyForConnections(50 * time.Millisecond); {

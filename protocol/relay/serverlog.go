@@ -5,10 +5,15 @@ import (
 	"strings"
 )
 
-// serverLog hears why the server failed to start, which it reports in no other way.
+// writeFailure is JetStream's format for an account, a stream and an error of its disk.
+const writeFailure = "JetStream stream '%s > %s' critical write error: %v"
+
+// serverLog hears why the server failed to start, and which stream it failed to write.
+// It reports those in no other way.
 type serverLog struct {
-	warn  func(string)
-	fatal chan error
+	warn       func(string)
+	unwritable func(tableID)
+	fatal      chan error
 }
 
 func (l *serverLog) Fatalf(format string, args ...any) {
@@ -26,6 +31,10 @@ func (l *serverLog) Fatalf(format string, args ...any) {
 func (l *serverLog) Errorf(format string, args ...any) {
 	if message := fmt.Sprintf(format, args...); !strings.Contains(message, " - cid:") {
 		l.warn(printable(message))
+	}
+	if format == writeFailure {
+		// JetStream holds locks here, and must not wait for the gate's.
+		go l.unwritable(tableID(strings.TrimPrefix(fmt.Sprint(args[1]), streamPrefix)))
 	}
 }
 

@@ -164,7 +164,7 @@ func (s *session) add(envelope []byte) (reply, error) {
 	if err := p.writes.WaitN(s.ctx, len(envelope)); err != nil {
 		return reply{}, err
 	}
-	return g.store(s.table.id.add(s.placeID), p, envelope)
+	return g.store(s.table, s.placeID, p, envelope)
 }
 
 // fetch waits for the answer and charges for its size. Otherwise a reader could

@@ -102,29 +102,42 @@ func (g *gate) create(s *session, asked layout) reply {
 }
 
 // store waits for the disk, so that a flood builds no queue for others to wait behind.
-func (g *gate) store(subject string, p *place, envelope []byte) (r reply, err error) {
+func (g *gate) store(t *table, id placeID, p *place, envelope []byte) (r reply, err error) {
 	p.storing.Lock()
 	defer p.storing.Unlock()
 	size := int64(len(envelope))
 	if p.written.Load()+size > g.limits.PlaceBytes {
 		return refusal(codeOverLimit, fmt.Sprintf("this seat has written all of its %d bytes", g.limits.PlaceBytes)), nil
 	}
+	// JetStream never answers for an entry that its disk has failed.
+	ctx, cancel := context.WithCancel(t.writable)
+	defer cancel()
+	defer context.AfterFunc(g.ctx, cancel)()
 	// An entry whose fate is unknown stays counted.
 	written := p.written.Add(size)
-	answer, err := ask(g.ctx, g.conn, &nats.Msg{Subject: subject, Data: envelope, Header: nats.Header{writtenHeader: {strconv.FormatInt(written, 10)}}})
+	answer, err := ask(ctx, g.conn, &nats.Msg{Subject: t.id.add(id), Data: envelope, Header: nats.Header{writtenHeader: {strconv.FormatInt(written, 10)}}})
 	if err == nil {
 		err = json.Unmarshal(answer, &r)
 	}
-	if r.Error != nil {
-		written = p.written.Add(-size)
-		r.Error.Description = "it cannot store an entry" // JetStream's words hold this machine's paths
-		// JetStream takes no more entries for a stream that it once failed to write.
+	if r.Error != nil || err != nil && t.writable.Err() != nil {
 		g.diskFailed.Do(func() {
 			g.warn("a table cannot be written. Nothing is lost, and its seats will wait: free some space, and then restart")
 		})
+		// JetStream's own words would hold this machine's paths.
+		failure := &jetstream.APIError{Code: http.StatusServiceUnavailable, ErrorCode: codeStoreFailed, Description: "it cannot store an entry"}
+		return reply{Error: failure, Written: p.written.Add(-size)}, nil
 	}
 	r.Written = written
 	return r, err
+}
+
+// unwritable refuses a table's entries from now on, and those that are waiting.
+func (g *gate) unwritable(id tableID) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if t := g.tables[id]; t != nil {
+		t.stopWriting()
+	}
 }
 
 // ask returns JetStream's answer.

@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"context"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -21,6 +22,9 @@ type table struct {
 	barred map[sender]time.Time
 	// played is when a player was last connected, and visited when anyone was.
 	played, visited time.Time
+	// writable ends when the disk fails this table, which then takes no entry until a restart.
+	writable    context.Context
+	stopWriting context.CancelFunc
 }
 
 // A sender is the holder of a place, or else all who have one role and no place, since
@@ -41,10 +45,12 @@ type place struct {
 }
 
 func newTable(id tableID, limits Limits) *table {
-	return &table{
+	t := &table{
 		id: id, places: map[placeID]*place{}, sessions: map[placeID]*session{}, barred: map[sender]time.Time{},
 		reads: newReadBudget(limits.ReadRate, limits), played: time.Now(), visited: time.Now(),
 	}
+	t.writable, t.stopWriting = context.WithCancel(context.Background())
+	return t
 }
 
 func (t *table) stored() bool { return t.layout != layout{} }
