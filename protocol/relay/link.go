@@ -138,6 +138,14 @@ func (l *link) fits(data int) error {
 	return nil
 }
 
+// carries returns ErrLimit unless the server takes every move of such a table.
+func (l *link) carries(config protocol.Config, maxMessage int) error {
+	if err := l.fits(max(largestMessage(config), maxMessage)); err != nil {
+		return fmt.Errorf("a deck of %d on %s is too large: %w", config.Cards, config.Group.Info().Name, err)
+	}
+	return nil
+}
+
 // printable makes a server's words safe to show in a terminal.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {

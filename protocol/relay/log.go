@@ -135,5 +135,8 @@ func (l *Log) vet(entry protocol.Entry) error {
 		return nil
 	}
 	l.unvetted = false
-	return l.link.allowance.suits(config, l.options.MaxMessage)
+	if err := l.link.allowance.suits(config, l.options.MaxMessage); err != nil {
+		return err
+	}
+	return l.link.carries(config, l.options.MaxMessage)
 }

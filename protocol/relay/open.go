@@ -75,8 +75,8 @@ func Open(ctx context.Context, invite Invite, options Options) (*Log, error) {
 }
 
 func (l *link) create(ctx context.Context, config protocol.Config, options Options) error {
-	if err := l.fits(max(largestMessage(config), options.MaxMessage)); err != nil {
-		return fmt.Errorf("a deck of %d on %s is too large: %w", config.Cards, config.Group.Info().Name, err)
+	if err := l.carries(config, options.MaxMessage); err != nil {
+		return err
 	}
 	if l.operator == Foreign {
 		stream := l.table.config()

@@ -114,12 +114,13 @@ func TestHostCannotShortChangeAJoiner(t *testing.T) {
 		layout layout
 		want   error
 	}{
-		"fair":          {Limits{}, fair, nil},
-		"spare places":  {Limits{}, layout{3, fair.Entry}, ErrLayout},
-		"small entries": {Limits{}, layout{2, envelopeSize(0)}, ErrLayout},
-		"large entries": {Limits{}, layout{2, 1 << 20}, ErrLayout},
-		"a slow relay":  {Limits{WriteRate: 1000}, fair, ErrLimit},
-		"a small share": {Limits{PlaceBytes: 100_000}, fair, ErrLimit},
+		"fair":            {Limits{}, fair, nil},
+		"spare places":    {Limits{}, layout{3, fair.Entry}, ErrLayout},
+		"small entries":   {Limits{}, layout{2, envelopeSize(0)}, ErrLayout},
+		"large entries":   {Limits{}, layout{2, 1 << 20}, ErrLayout},
+		"a slow relay":    {Limits{WriteRate: 1000}, fair, ErrLimit},
+		"a small payload": {Limits{Payload: MinPayload}, fair, ErrLimit},
+		"a small share":   {Limits{PlaceBytes: 100_000}, fair, ErrLimit},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := start(t, ServerOptions{Limits: c.limits})
