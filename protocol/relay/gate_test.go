@@ -135,6 +135,8 @@ func TestFaultBarsItsSenderAndNoOtherPlace(t *testing.T) {
 		_, err := logIn(t, s, invite, key)
 		wantError(t, err, nats.ErrAuthorization)
 	}
+	_, err := logIn(t, s, invite.Watching(), flooder)
+	wantError(t, err, nats.ErrAuthorization)
 	must(logIn(t, s, invite, honest))
 	newMember(t, s, invite.Watching())
 	moveBars(s, -2*time.Hour)

@@ -55,7 +55,12 @@ func newTable(id tableID, limits Limits) *table {
 
 func (t *table) stored() bool { return t.layout != layout{} }
 
-func (t *table) sender(id placeID, role role) sender { return sender{t.places[id], role} }
+func (t *table) sender(id placeID, role role) sender {
+	if p := t.places[id]; p != nil {
+		return sender{place: p}
+	}
+	return sender{role: role}
+}
 
 // claim returns the place of that key, taking a free one if it has none. It returns
 // nil if all are taken. A place is never given up: the relay cannot see whether its
