@@ -30,32 +30,71 @@ type logCopy struct {
 
 // openCopy returns nil if it can neither continue the file at path nor begin it again.
 func openCopy(path string) *logCopy {
-	for range 2 {
-		c := &logCopy{path: path}
-		if c.scan() == nil {
-			return c
-		}
+	c := &logCopy{path: path}
+	if c.scan() == nil {
+		return c
+	}
+	c.close()
+	if salvage(path) != nil {
 		c.drop()
+	}
+	if c = (&logCopy{path: path}); c.scan() != nil {
+		c.drop()
+		return nil
+	}
+	return c
+}
+
+// salvage leaves in a file only the entries before its damage, such as a power cut leaves.
+func salvage(path string) error {
+	damagedPath := path + ".damaged"
+	if err := os.Rename(path, damagedPath); err != nil {
+		return err
+	}
+	damaged := &logCopy{path: damagedPath}
+	defer damaged.drop()
+	if err := damaged.open(path); err != nil {
+		return err
+	}
+	if err := damaged.recordAll(); !errors.Is(err, protocol.ErrTruncated) {
+		return err
 	}
 	return nil
 }
 
-// scan takes the writer to the end of the file's whole entries.
-func (c *logCopy) scan() (err error) {
-	if c.writer, err = logfile.Continue(c.path); err != nil {
+// scan takes the writer to the end of the file, which must be whole.
+func (c *logCopy) scan() error {
+	if err := c.open(c.path); err != nil {
+		return err
+	}
+	if err := c.recordAll(); err != nil {
+		return err
+	}
+	c.unread.Store(c.entries)
+	return c.rewind()
+}
+
+// open prepares to read the copy from its start, and to record it in the file at target.
+func (c *logCopy) open(target string) (err error) {
+	if c.writer, err = logfile.Continue(target); err != nil {
+		return err
+	}
+	if err := os.Chmod(target, 0o600); err != nil { // its entries are not encrypted
 		return err
 	}
 	if c.file, err = os.Open(c.path); err != nil {
 		return err
 	}
-	if err := c.rewind(); err != nil {
-		return err
-	}
+	return c.rewind()
+}
+
+func (c *logCopy) recordAll() error {
 	for {
 		entry, err := c.reader.Next(context.Background(), 0)
-		if err != nil {
-			c.unread.Store(c.entries)
-			return c.rewind()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
 		}
 		if err := c.writer.Record(entry); err != nil {
 			return err
@@ -86,6 +125,13 @@ func (c *logCopy) replay(ctx context.Context) (protocol.Entry, error) {
 		c.unread.Store(c.unread.Load() - 1)
 	}
 	return entry, err
+}
+
+// abandon drops a copy that cannot be replayed, and returns how many entries it gave.
+func (c *logCopy) abandon() (replayed uint64) {
+	c.failed = true
+	c.drop()
+	return c.entries - c.unread.Swap(0)
 }
 
 func (c *logCopy) record(entry protocol.Entry) {

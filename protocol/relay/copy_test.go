@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 )
 
@@ -42,13 +44,14 @@ func TestDamagedCopyCostsOnlyTime(t *testing.T) {
 	whole := must(os.ReadFile(path))
 	flipped := append([]byte{}, whole...)
 	flipped[len(whole)/2] ^= 1
-	for _, damaged := range [][]byte{whole[:len(whole)-3], flipped, whole[:5]} {
+	for _, damaged := range [][]byte{whole[:len(whole)-3], flipped, whole[:5], slices.Concat(whole[:len(whole)-3], make([]byte, 100))} {
 		check(t, os.WriteFile(path, damaged, 0o600))
-		for range 2 {
-			log := join(t, invite, options)
-			wantEntries(t, log, "first", "third")
-			log.Close()
+		log := join(t, invite, options)
+		if kept := log.copy.length(); len(damaged) > len(whole) && kept != 2 {
+			t.Errorf("%d entries are kept of the two before the zeros", kept)
 		}
+		wantEntries(t, log, "first", "third")
+		log.Close()
 		if got := must(os.ReadFile(path)); string(got) != string(whole) {
 			t.Errorf("the copy has %d bytes, not %d", len(got), len(whole))
 		}
@@ -67,4 +70,28 @@ func TestCopyYieldsToTheRelay(t *testing.T) {
 		wantEntries(t, log, entries...)
 		log.Close()
 	}
+}
+
+func TestCopyIsPrivate(t *testing.T) {
+	t.Parallel()
+	_, _, _, path := copied(t)
+	if mode := must(os.Stat(path)).Mode(); mode.Perm()&0o077 != 0 && os.PathSeparator == '/' {
+		t.Errorf("its mode is %v", mode)
+	}
+}
+
+func TestCopyThatFailsWhileItIsReadYieldsToTheRelay(t *testing.T) {
+	t.Parallel()
+	_, invite, options, path := copied(t)
+	long := slices.Repeat([]string{strings.Repeat("x", 16<<10)}, 6) // more than a reader buffers
+	want := append([]string{"first", "third"}, long...)
+	log := join(t, invite, options)
+	add(t, log, long...)
+	wantEntries(t, log, want...)
+	add(t, log, "new")
+	log.Close()
+
+	log = join(t, invite, options)
+	check(t, os.Truncate(path, 0))
+	wantEntries(t, log, append(want, "new")...)
 }

@@ -112,7 +112,11 @@ func (l *Log) Next(ctx context.Context, wait time.Duration) (protocol.Entry, err
 // read returns an envelope that does not open as an empty entry.
 func (l *Log) read(ctx context.Context, wait time.Duration) (protocol.Entry, error) {
 	if l.copy.replaying() {
-		return l.copy.replay(ctx)
+		entry, err := l.copy.replay(ctx)
+		if err == nil || ctx.Err() != nil {
+			return entry, err
+		}
+		l.rewind(l.copy.abandon())
 	}
 	next, err := l.next(ctx, wait)
 	if err != nil {

@@ -64,6 +64,12 @@ func (r *reader) start(ctx context.Context, position uint64) (err error) {
 	return err
 }
 
+// rewind goes back to read the records after that position.
+func (r *reader) rewind(position uint64) {
+	r.position.Store(position)
+	r.queue = nil
+}
+
 func (r *reader) behind() bool { return r.position.Load() < r.history || len(r.live) > liveBuffer/4 }
 
 // next reports quiet only on the relay's recent word that there is no more.
