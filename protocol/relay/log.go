@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -25,6 +26,14 @@ type Log struct {
 	// unanswered says that an Append since the last quiet may have been lost.
 	unanswered bool
 	warned     bool
+	stored     receipt
+}
+
+// A receipt is for the last entry that the relay acknowledged.
+type receipt struct {
+	data []byte
+	// position is how far the log had been read, and sequence where the entry went.
+	position, sequence uint64
 }
 
 // Operator says who runs the relay.
@@ -55,13 +64,17 @@ func (l *Log) Close() {
 
 // Append implements [protocol.Log]. On a [Server] the first entry takes a place, or
 // fails with [protocol.ErrFull]. It never sends twice: if the relay does not answer,
-// the seat must read on and see that it is still its turn.
+// the seat must read on and see that it is still its turn. It drops a resend that is
+// made while reading on, if the relay has the first and Next is yet to return it.
 func (l *Log) Append(ctx context.Context, data []byte) error {
 	if !l.canPlay {
 		return ErrWatchOnly
 	}
 	if err := l.link.fits(len(data)); err != nil {
 		return err
+	}
+	if l.isNeedlessResend(data) {
+		return nil
 	}
 	before := l.now()
 	ack, err := l.link.request(ctx, opAdd, l.keys.seal(data))
@@ -76,13 +89,20 @@ func (l *Log) Append(ctx context.Context, data []byte) error {
 		return err
 	}
 	l.refusing = false
-	l.last = max(l.last, ack.Sequence)
+	l.last, l.stored = max(l.last, ack.Sequence), receipt{bytes.Clone(data), l.position.Load(), ack.Sequence}
 	l.confirm(before)
 	if share := l.link.allowance.PlaceBytes; ack.Written > share-share/4 && !l.warned && l.options.OnLow != nil {
 		l.warned = true
 		l.options.OnLow(share - ack.Written)
 	}
 	return nil
+}
+
+// isNeedlessResend reports whether the seat is reading its way to this very entry. It
+// would pay for a second copy, and wait for its rate again while its clock ran.
+func (l *Log) isNeedlessResend(data []byte) bool {
+	position, stored := l.position.Load(), l.stored
+	return stored.position < position && position < stored.sequence && stored.sequence <= l.last && bytes.Equal(data, stored.data)
 }
 
 // Next implements [protocol.Log]. It skips whatever is empty, or was not sealed by a

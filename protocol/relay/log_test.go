@@ -238,3 +238,25 @@ func TestServerRefusesBadOptions(t *testing.T) {
 		}
 	}
 }
+
+func TestServerNeedsAFolder(t *testing.T) {
+	if _, err := Start(ServerOptions{}); err == nil || !strings.Contains(err.Error(), "Dir is required") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// A seat resends when the entries before its own show that time has passed, as they do
+// while its own waits for its rate.
+func TestResendOfAnEntryThatIsYetToBeReadCostsNothing(t *testing.T) {
+	t.Parallel()
+	invite, log := create(t, start(t, ServerOptions{}).Addr().String())
+	add(t, join(t, invite, Options{}), "a rival's tick", "another")
+	add(t, log, "a move")
+	for range 2 {
+		must(log.Next(limited(t), protocol.Forever))
+		add(t, log, "a move")
+	}
+	wantEntries(t, log, "a move")
+	add(t, log, "a move")
+	wantEntries(t, log, "a move")
+}

@@ -59,6 +59,9 @@ type Server struct {
 
 // Start returns once the server is accepting clients.
 func Start(options ServerOptions) (*Server, error) {
+	if options.Dir == "" {
+		return nil, errors.New("a relay needs a folder for its tables: ServerOptions.Dir is required")
+	}
 	limits, err := options.Limits.complete()
 	if err != nil {
 		return nil, err
