@@ -121,9 +121,9 @@ func TestHostKilledResumesAtTheSameAddress(t *testing.T) {
 	t.Log("killed at", size)
 	s.logReaches("guest", size)
 	host.kill()
-	guest.says("connection to the relay is lost")
+	guest.says("The relay is not answering")
 	host = host.again()
-	guest.exits(0).says("Reconnected")
+	guest.exits(0).says("The relay is back")
 	host.exits(0).says(invite)
 	s.agree(protocol.VerdictComplete, "host", "guest")
 }

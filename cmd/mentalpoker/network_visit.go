@@ -61,12 +61,12 @@ func (v *visit) run(ctx context.Context) (protocol.Report, error) {
 
 func (v *visit) attend(ctx context.Context) (report protocol.Report, err error) {
 	options := v.options
-	v.alert = func(text string) { fmt.Fprintln(os.Stderr, cmp.Or(text, "Reconnected to the relay.")) }
+	v.alert = func(text string) { fmt.Fprintln(os.Stderr, cmp.Or(text, "The relay is back.")) }
 	options.OnLink = func(up bool) {
 		if up {
 			v.alert("")
 		} else {
-			v.alert("The connection to the relay is lost. Reconnecting…")
+			v.alert("The relay is not answering, or cannot store entries. Waiting…")
 		}
 	}
 	options.OnLow = func(left int64) {
