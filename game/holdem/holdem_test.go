@@ -203,7 +203,7 @@ func BenchmarkSixBots(b *testing.B) {
 	config, err := rules.Config(protocol.Config{Seats: seats})
 	pokertest.Must(b, err)
 	full := 0
-	room := protocol.Room{Player: holdem.Bot{}}
+	room := protocol.Room{Player: holdem.Bot{}, Seats: make([]protocol.Seat, 1)}
 	room.Seats[0].Observer = func(_ protocol.View, event protocol.Event) {
 		absent := func(s poker.Seat) bool { return s.Status == poker.Absent }
 		if result, ok := event.(poker.Result); ok && !slices.ContainsFunc(result.State.Seats, absent) {
