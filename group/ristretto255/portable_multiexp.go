@@ -6,7 +6,7 @@ import (
 	r255 "github.com/gtank/ristretto255"
 
 	"example.com/mentalpoker/group"
-	"example.com/mentalpoker/group/ristretto255/internal/signed"
+	"example.com/mentalpoker/internal/signed"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"example.com/mentalpoker/group"
-	"example.com/mentalpoker/group/ristretto255/internal/ifma"
+	"example.com/mentalpoker/internal/ifma"
 )
 
 func newVectorized() (g group.Group, ok bool) {

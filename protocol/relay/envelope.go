@@ -9,6 +9,7 @@ import (
 	"golang.org/x/crypto/chacha20poly1305"
 
 	"example.com/mentalpoker/internal/domain"
+	"example.com/mentalpoker/internal/signature"
 )
 
 const (
@@ -47,12 +48,12 @@ func (k keys) open(envelope []byte) (data []byte, ok bool) {
 	if len(envelope) < envelopeSize(0) || envelope[0] != Version {
 		return nil, false
 	}
-	signed, signature := envelope[:len(envelope)-ed25519.SignatureSize], envelope[len(envelope)-ed25519.SignatureSize:]
+	signed, seal := envelope[:len(envelope)-ed25519.SignatureSize], envelope[len(envelope)-ed25519.SignatureSize:]
 	padded, err := k.aead.Open(nil, signed[1:headSize], signed[headSize:], []byte(k.table))
 	if err != nil {
 		return nil, false
 	}
-	if digest := domain.Sum(labelEnvelope, signed); !ed25519.Verify(k.player, digest[:], signature) {
+	if digest := domain.Sum(labelEnvelope, signed); !signature.Verify(k.player, digest[:], seal) {
 		return nil, false
 	}
 	length, rest := binary.BigEndian.Uint32(padded), padded[lengthSize:]

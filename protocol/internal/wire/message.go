@@ -11,6 +11,7 @@ import (
 	"filippo.io/edwards25519"
 
 	"example.com/mentalpoker/internal/domain"
+	"example.com/mentalpoker/internal/signature"
 )
 
 // A Kind says what a message is for.
@@ -67,7 +68,7 @@ func (m *Message) signature() []byte { return m.Bytes[len(m.Bytes)-ed25519.Signa
 // latest message, there is nothing to find out.
 func (m *Message) Verify(key ed25519.PublicKey, own []byte) bool {
 	m.digest = domain.Sum(domain.Message, m.Bytes[:len(m.Bytes)-ed25519.SignatureSize])
-	return bytes.Equal(m.Bytes, own) || ed25519.Verify(key, m.digest[:], m.signature())
+	return bytes.Equal(m.Bytes, own) || signature.Verify(key, m.digest[:], m.signature())
 }
 
 // Next returns the head after a verified message.

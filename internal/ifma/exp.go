@@ -4,7 +4,7 @@ package ifma
 
 import (
 	"example.com/mentalpoker/group"
-	"example.com/mentalpoker/group/ristretto255/internal/signed"
+	"example.com/mentalpoker/internal/signed"
 )
 
 const (

@@ -2,8 +2,9 @@
 
 package ifma
 
-// A Point represents an element of ristretto255, as one lane of a batch of
-// points, whose order of fields the kernels rely on. The zero value is not valid.
+// A Point is a point of edwards25519, which may represent an element of
+// ristretto255. It is one lane of a batch of points, whose order of fields the
+// kernels rely on. The zero value is not valid.
 type Point struct{ xn, xd, yn, yd limbs }
 
 // Identity returns the identity.

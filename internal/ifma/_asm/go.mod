@@ -1,4 +1,4 @@
-module example.com/mentalpoker/group/ristretto255/_asm
+module example.com/mentalpoker/internal/ifma/_asm
 
 go 1.26.0
 
