@@ -36,7 +36,7 @@ func (l *Lobby) gather(ctx context.Context, seat Seat) error {
 		if wants && offeredAt < 0 {
 			wait = 0
 		} else if wants && offeredAt != c.height {
-			wait = min(wait, l.backOff())
+			wait = min(wait, max(l.backOff()-c.waited, 0)) // or junk could put it off for ever
 		}
 		m, err := c.read(ctx, wait)
 		quiet := errors.Is(err, ErrQuiet)

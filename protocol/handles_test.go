@@ -114,6 +114,9 @@ func TestAFailedLogEndsEveryLaterOperation(t *testing.T) {
 		wantError(t, "mucking", tb.Muck(cards...), ErrTruncated)
 		wantError(t, "ending the hand", tb.EndHand(ctx), ErrTruncated)
 		tb.Tell(Note("the hand is over"))
+		if tb.Foul(1, err); tb.Out(1) != nil {
+			t.Error("a seat was convicted after the failure")
+		}
 		return 0, nil
 	})
 }

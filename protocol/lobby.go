@@ -60,7 +60,9 @@ func Join(ctx context.Context, log Log, config Config) (*Lobby, error) {
 		return nil, err
 	}
 	lobby, err := Find(ctx, log, Known{[]group.Group{config.Group}, []proof.Argument{config.Argument}})
-	if err != nil {
+	if unknown, ok := errors.AsType[unknownError](err); ok {
+		return nil, fmt.Errorf("%w: %w", ErrTerms, unknown.error)
+	} else if err != nil {
 		return nil, err
 	}
 	if err := lobby.config.differsFrom(config); err != nil {
@@ -75,6 +77,15 @@ type Known struct {
 	Groups    []group.Group
 	Arguments []proof.Argument
 }
+
+// An unknownError is a group or an argument that is neither built in nor [Known].
+type unknownError struct{ error }
+
+func (e unknownError) Error() string {
+	return e.error.Error() + "; a program can list it in protocol.Known"
+}
+
+func (e unknownError) Unwrap() error { return e.error }
 
 // Find is [Join] on whatever terms the host chose. The caller must read them from
 // [Lobby.Config], and run the game that they name.
@@ -119,7 +130,7 @@ func (k Known) resolve(terms wire.Terms) (config Config, err error) {
 	if i := slices.IndexFunc(k.Groups, func(g group.Group) bool { return g.Info().Name == terms.Group }); i >= 0 {
 		config.Group = k.Groups[i]
 	} else if config.Group, err = catalog.Lookup(terms.Group); err != nil {
-		return config, fmt.Errorf("%w, or list it in protocol.Known", err)
+		return config, unknownError{err}
 	}
 	if fingerprint(config.Group) != terms.GroupPrint {
 		return config, fmt.Errorf("the host has another group of the name %q", terms.Group)
@@ -127,7 +138,7 @@ func (k Known) resolve(terms wire.Terms) (config Config, err error) {
 	arguments := append(slices.Clip(k.Arguments), proof.BayerGroth{})
 	i := slices.IndexFunc(arguments, func(a proof.Argument) bool { return a.Name() == terms.Argument })
 	if i < 0 {
-		return config, fmt.Errorf("unknown shuffle argument %q: list it in protocol.Known", terms.Argument)
+		return config, unknownError{fmt.Errorf("unknown shuffle argument %q", terms.Argument)}
 	}
 	config.Argument = arguments[i]
 	return config, config.check()

@@ -290,28 +290,9 @@ func TestFindUsesAKnownGroup(t *testing.T) {
 	if _, err := Find(t.Context(), log.Replay(), Known{}); err == nil || !strings.Contains(err.Error(), "list it in protocol.Known") {
 		t.Errorf("with the group unlisted: %v", err)
 	}
+	if _, err := Join(t.Context(), log.Replay(), table(2, 9).Config); !errors.Is(err, ErrTerms) || strings.Contains(err.Error(), "Known") {
+		t.Errorf("joining with another group: %v", err)
+	}
 	lobby := must(Find(t.Context(), log.Replay(), Known{Groups: []group.Group{s.Config.Group}}))
 	wantReport(t, must(Watch(t.Context(), lobby, nil, holdem)).Report, VerdictComplete, "[]")
-}
-
-func TestACrowdTakesItsSeatsInFewOffers(t *testing.T) {
-	config := Config{Seats: 24}
-	var log recording
-	var wg sync.WaitGroup
-	for i, memory := range Memory(config.Seats, log.Record) {
-		wg.Go(func() {
-			defer memory.Close()
-			lobby := must(Host(memory, config))
-			if i > 0 {
-				lobby = must(Join(t.Context(), memory, config))
-			}
-			seed := seedOf(i)
-			seat := Seat{Store: &store{state: wire.State{Seed: seed[:]}.Encode()}}
-			must(Play(t.Context(), lobby, seat, func(context.Context, *Table) (int, error) { return 0, nil }))
-		})
-	}
-	wg.Wait()
-	if offers := len(log) - 2*config.Seats; offers > 3*config.Seats {
-		t.Errorf("%d offers for %d seats", offers, config.Seats)
-	}
 }

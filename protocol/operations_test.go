@@ -90,6 +90,7 @@ func TestRefusalsSendNothing(t *testing.T) {
 				"an empty deck":           second(tb.NewDeck(0)),
 				"asking a folded seat":    second(tb.Ask(ctx, 2, doing{})),
 				"asking for an order":     second(tb.Ask(ctx, 0, Arrangement{})),
+				"or for a wrapped one":    second(tb.Ask(ctx, 0, struct{ *Arrangement }{&Arrangement{}})),
 				"mixing the zero handle":  second(tb.Mix(ctx, 0, Pile{{}})),
 				"a hand within a hand":    tb.BeginHand(0, 1),
 			} {

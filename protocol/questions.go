@@ -19,7 +19,7 @@ func checkAskable(question Question) error {
 		if q.Min > min(q.Max, len(q.From)) || q.Max < 0 {
 			return refuse("nobody can pick from %d to %d of %d cards", q.Min, q.Max, len(q.From))
 		}
-	case Arrangement:
+	case interface{ secretAnswer() }: // also behind a pointer, or embedded
 		return refuse("asking would publish an arrangement; use Arrange")
 	}
 	return nil
@@ -84,6 +84,8 @@ func (q Arrangement) Check(m Move) (Effect, error) {
 	_, err := q.order(m)
 	return Effect{}, err
 }
+
+func (Arrangement) secretAnswer() {}
 
 func (q Arrangement) order(m Move) (cipher.Permutation, error) {
 	order, err := cipher.NewPermutation(m)

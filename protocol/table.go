@@ -82,7 +82,9 @@ func (t *Table) Out(seat int) error {
 // Foul puts a seat out as a cheat for breaking a rule that could only be checked
 // once its cards were open, even if it has left or timed out since.
 func (t *Table) Foul(seat int, reason error) {
-	t.expel(&Fault{Step{Number: t.chain.height, Seat: seat, Action: Answering}, Cheated, reason})
+	if t.err == nil { // or the game may have taken this participant's failure for a foul
+		t.expel(&Fault{Step{Number: t.chain.height, Seat: seat, Action: Answering}, Cheated, reason})
+	}
 }
 
 func (t *Table) expel(fault *Fault) {
