@@ -45,10 +45,10 @@ func (c *chronicle) note(i, seat int, event string) {
 	}
 }
 
-// ending returns p's error, number of events, head and result.
+// ending returns p's error, number of events, head, faults and result.
 func (p *participant[R]) ending() ([]string, error) {
 	result, err := json.Marshal(p.outcome.Result)
-	return []string{fmt.Sprint(p.err), fmt.Sprint(p.events), fmt.Sprintf("%x", p.outcome.Head), string(result)}, err
+	return []string{fmt.Sprint(p.err), fmt.Sprint(p.events), fmt.Sprintf("%x", p.outcome.Head), fmt.Sprint(p.outcome.Out), string(result)}, err
 }
 
 // compare returns the auditor's error if every seat that is still there ended as it did.
@@ -59,7 +59,7 @@ func compare[R any](seats []participant[R], auditor participant[R]) error {
 	}
 	for seat, p := range seats {
 		got, _ := p.ending()
-		for i, part := range []string{"the error", "the number of events", "the head", "the result"} {
+		for i, part := range []string{"the error", "the number of events", "the head", "the faults", "the result"} {
 			if got[i] != want[i] && !errors.Is(p.err, errVanished) {
 				return diverged(part, account{seat, got[i]}, account{protocol.Spectator, want[i]})
 			}

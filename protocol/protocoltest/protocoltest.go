@@ -131,13 +131,14 @@ func checkUsed(links []*link) error {
 // joined and before it closes, with the seat vanishing instead of sending that one.
 // It stops at the first error of a run or of check, and says which run that was.
 func EachDropout[R any](ctx context.Context, setup Setup, seat int, game protocol.Game[R], check func(Result[R]) error) error {
-	others := slices.Clip(setup.Faults)
+	others := setup.Faults
 	for after := 1; ; after++ {
 		dropout := Fault{Seat: seat, Kind: Vanish, After: after}
-		setup.Faults = append(others, dropout) //nolint:gocritic // each run gets a new list
+		setup.Faults = slices.Concat(others, []Fault{dropout})
 		result, err := Run(ctx, setup, game)
-		// It had no more to send, or only its closing signature.
-		if slices.Contains(result.unused, dropout) || slices.Contains(result.Audit.Unsigned, seat) {
+		// The seat had no more to send, or only its closing signature.
+		past := slices.Contains(result.unused, dropout) || slices.Contains(result.Audit.Unsigned, seat)
+		if past && (err == nil || errors.Is(err, ErrUnused)) {
 			return nil
 		}
 		if err == nil {

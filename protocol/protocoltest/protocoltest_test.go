@@ -116,3 +116,39 @@ func TestEachDropoutSaysWhichRunFailed(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestEachDropoutReportsAGameThatFailsBeforeTheDropout(t *testing.T) {
+	broken := errors.New("broken")
+	err := protocoltest.EachDropout(t.Context(), protocoltest.Setup{Config: protocol.Config{Seats: 2}}, 1,
+		func(_ context.Context, t *protocol.Table) (int, error) {
+			if t.Out(1) == nil {
+				return 0, broken
+			}
+			return 0, nil
+		}, func(protocoltest.Result[int]) error { return nil })
+	if !errors.Is(err, broken) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestEachDropoutEndsForASeatThatNeverCloses(t *testing.T) {
+	runs := 0
+	err := protocoltest.EachDropout(t.Context(), protocoltest.Setup{Config: protocol.Config{Seats: 2}}, 1,
+		func(_ context.Context, t *protocol.Table) (int, error) {
+			t.Withdraw(1)
+			return 0, nil
+		}, func(protocoltest.Result[int]) error {
+			runs++
+			return nil
+		})
+	if err != nil || runs != 1 {
+		t.Errorf("%d runs: %v", runs, err)
+	}
+}
+
+func TestMorePlayersThanSeatsIsAnError(t *testing.T) {
+	setup := protocoltest.Setup{Config: protocol.Config{Seats: 2}, Room: protocol.Room{Seats: make([]protocol.Seat, 3)}}
+	if _, err := protocoltest.Run(t.Context(), setup, topThree); err == nil || !strings.Contains(err.Error(), "3 players for 2 seats") {
+		t.Errorf("got %v", err)
+	}
+}
