@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"example.com/mentalpoker/internal/durable"
 	"example.com/mentalpoker/protocol/relay"
 )
 
@@ -112,16 +112,5 @@ func writeInviteFile(path string, invite relay.Invite) error {
 			return fmt.Errorf("%q holds something other than an invite", path)
 		}
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintln(file, invite.Reveal())
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	return nil
+	return durable.Replace(path, []byte(invite.Reveal()+"\n"), 0o600)
 }
