@@ -26,7 +26,6 @@ type hostCommand struct {
 	Replicas   int           `placeholder:"N" help:"Copies of the log on a NATS cluster (default 3)."`
 	New        bool          `help:"Abandon an unfinished table in --state, instead of resuming it."`
 	outputFlags
-	seatFlags
 	networkFlags
 }
 

@@ -11,7 +11,6 @@ import (
 type joinCommand struct {
 	inviteFlags
 	outputFlags
-	seatFlags
 	networkFlags
 	AllowShowdown bool `help:"Sit down even in showdown mode, which reveals every card after each hand."`
 }

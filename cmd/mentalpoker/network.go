@@ -76,14 +76,10 @@ func (f certificateFlags) config() (*tls.Config, error) {
 	return &tls.Config{Certificates: []tls.Certificate{pair}}, nil
 }
 
-// seatFlags are what host and join have in common.
-type seatFlags struct {
+// networkFlags are what host, join and watch have in common.
+type networkFlags struct {
 	Name string `help:"What the others see you as: up to 64 bytes of printable text."`
 	stateFlag
-}
-
-// networkFlags say how to reach a relay.
-type networkFlags struct {
 	Relay string `placeholder:"URL" help:"A 'mentalpoker relay', or NATS servers separated by commas, with any USER:PASSWORD@. For join and watch it replaces the invite's address."`
 	Creds string `placeholder:"FILE" type:"existingfile" help:"Credentials for a NATS server."`
 	TLSCA string `name:"tls-ca" placeholder:"FILE" help:"Require TLS, and trust these PEM certificates for the relay."`

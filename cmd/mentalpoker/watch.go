@@ -13,7 +13,6 @@ type watchCommand struct {
 	Auto bool   `help:"Print each hand's result instead of showing the table. That is the default without a terminal."`
 	JSON bool   `help:"Print a line of JSON for each hand."`
 	networkFlags
-	seatFlags
 }
 
 func (watchCommand) Help() string {
