@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"example.com/mentalpoker/cipher"
@@ -291,16 +292,20 @@ func TestASeatWithNothingToDoIsNotAwaited(t *testing.T) {
 	}
 }
 
+func liveHeap() int {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.GC() // which empties the back end's pools
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc)
+}
+
 func TestManyHandsTakeFlatMemory(t *testing.T) {
-	var heap []uint64
+	var heap []int
 	entries := 0
 	room := Room{Record: func(Entry) error { // which is called while every seat waits
 		if entries++; entries == 40 || entries == 400 {
-			var stats runtime.MemStats
-			runtime.GC()
-			runtime.GC() // which empties the back end's pools
-			runtime.ReadMemStats(&stats)
-			heap = append(heap, stats.HeapAlloc)
+			heap = append(heap, liveHeap())
 		}
 		return nil
 	}}
@@ -383,4 +388,22 @@ func TestTablesAndViewsPrintNoSecret(t *testing.T) {
 		}
 		return 0
 	}))
+}
+
+func TestASeatsMemoryHoldsOnlyTheLatestShuffle(t *testing.T) {
+	const seats, cards = 16, 200
+	var shuffled sync.WaitGroup
+	shuffled.Add(seats)
+	before, after := liveHeap(), sync.OnceValue(liveHeap)
+	must(Local(t.Context(), Config{Seats: seats, Cards: cards}, Room{}, script(func(ctx context.Context, t *Table) Pile {
+		stock := must(t.Shuffle(ctx, cards))
+		shuffled.Done()
+		shuffled.Wait()
+		after()
+		return stock
+	})))
+	// Its tables and one deck take up to 2.4 kB a card, and every shuffle would take 5.3 kB.
+	if perCard := (after() - before) / (seats * cards); perCard > 3500 {
+		t.Errorf("a seat holds %d bytes for each card", perCard)
+	}
 }
