@@ -5,6 +5,8 @@ import (
 	"errors"
 	"math"
 	"time"
+
+	"example.com/mentalpoker/protocol/hold"
 )
 
 // MaxEntry bounds the data of an entry. The largest move in a built-in group fits.
@@ -26,7 +28,12 @@ type Entry struct {
 	// Time is when the log took the entry. Only differences matter.
 	Time time.Time
 	Data []byte
+	// Mark is set by the log itself, as the time is. No writer can choose it.
+	Mark Mark
 }
+
+// A Mark says who made an entry: a participant, or a [Holder] itself.
+type Mark = hold.Mark
 
 // A Log is one participant's connection to a table's single ordered log. It is
 // trusted for order, time and delivery, never for secrecy or integrity. A table
@@ -40,6 +47,36 @@ type Log interface {
 	// A log that can never grow returns io.EOF, or ErrTruncated if it is damaged.
 	// If ctx ends first, no entry is lost.
 	Next(ctx context.Context, wait time.Duration) (Entry, error)
+}
+
+// A Holder is a [Log] that can hold a round, as package hold describes. Only on such
+// a log can seats open a card all at once, so that none can see it and then back out.
+type Holder interface {
+	Log
+	// Deposit submits a deposit. Like an entry it may be lost, and sending it again
+	// is harmless: the first one from a key stands.
+	Deposit(ctx context.Context, deposit hold.Deposit) error
+}
+
+// A DeadlineLog is a [Log] that can drop a move which comes too late. That matters
+// because the others could read a late move even though it no longer counts. With
+// this guard, Next need not ask a server whether there are entries on their way.
+type DeadlineLog interface {
+	Log
+	// AppendBefore is Append, except that the data is dropped if the log's clock has
+	// reached the deadline and the log has entries that Next has not returned.
+	AppendBefore(ctx context.Context, data []byte, deadline time.Time) error
+}
+
+// A BookmarkLog is a [Log] that can skip what an earlier run has read, so that a
+// seat comes back to a long table as quickly as to a short one.
+type BookmarkLog interface {
+	Log
+	// Bookmark returns the position after the last entry that Next returned.
+	Bookmark() []byte
+	// Seek makes Next go on from a bookmark, which is at or past its position. If it
+	// cannot use the bookmark, it returns false and changes nothing.
+	Seek(ctx context.Context, bookmark []byte) (bool, error)
 }
 
 // Recorded returns a log that gives record each entry as it is read, such as to

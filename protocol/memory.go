@@ -130,7 +130,7 @@ func (h *hub) pause() {
 	before := h.tail
 	for _, l := range h.logs {
 		for _, data := range l.outbox {
-			h.take(Entry{h.now, data})
+			h.take(Entry{Time: h.now, Data: data})
 		}
 		l.outbox = nil
 	}

@@ -22,6 +22,11 @@ const (
 	Secret     = prefix + "secret"
 	Message    = prefix + "message"
 	Head       = prefix + "head"
+
+	prefix2 = "mentalpoker/v2/"
+
+	Ticket  = prefix2 + "ticket"
+	Deposit = prefix2 + "deposit"
 )
 
 // Write gives a hash each field behind its length, so that no two lists of
