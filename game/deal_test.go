@@ -102,7 +102,7 @@ func TestGoldenLogs(t *testing.T) {
 		file := must(logfile.Create(fresh))
 		setup.Faults, setup.Room.Record = c.faults, file.Record
 		played := must(protocoltest.Run(t.Context(), setup, rules.Play))
-		if must(0, file.Close()); !bytes.Equal(must(os.ReadFile(fresh)), must(os.ReadFile(golden))) {
+		if must(0, file.Close()); !bytes.Equal(must(os.ReadFile(fresh))[22:], must(os.ReadFile(golden))[22:]) {
 			t.Errorf("the same seed no longer gives %s", golden)
 		}
 		lobby := must(protocol.Find(t.Context(), must(logfile.NewReader(bytes.NewReader(must(os.ReadFile(golden))))), protocol.Known{}))

@@ -65,7 +65,7 @@ func (p Pile) Without(cards ...Card) Pile {
 }
 
 // nobody is the holder of a card that is in a stock, or face up on the table.
-const nobody = -2
+const nobody = Nobody
 
 type card struct {
 	sealed

@@ -39,6 +39,9 @@ type Mark = hold.Mark
 // trusted for order, time and delivery, never for secrecy or integrity. A table
 // calls one method at a time. A log that strangers can write to must limit their
 // rate: a seat reads every entry before it moves.
+//
+// A log may also be a [Holder], a [DeadlineLog], a [LimitedLog] or a [BookmarkLog].
+// One that wraps another keeps the first three by having a method Unwrap() Log.
 type Log interface {
 	// Append submits data. It may be lost or logged twice.
 	Append(ctx context.Context, data []byte) error
@@ -79,6 +82,14 @@ type BookmarkLog interface {
 	Seek(ctx context.Context, bookmark []byte) (bool, error)
 }
 
+// A LimitedLog is a [Log] that takes only so much from each seat.
+type LimitedLog interface {
+	Log
+	// NearlyFull reports whether this seat has room for little more than one hand. The
+	// seat then leaves as the next hand begins, so that the table still closes in order.
+	NearlyFull() bool
+}
+
 // Recorded returns a log that gives record each entry as it is read, such as to
 // write a file. If record fails, reading does, so a seat stops and can resume.
 func Recorded(log Log, record func(Entry) error) Log { return recorded{log, record} }
@@ -87,6 +98,8 @@ type recorded struct {
 	Log
 	record func(Entry) error
 }
+
+func (r recorded) Unwrap() Log { return r.Log }
 
 func (r recorded) Next(ctx context.Context, wait time.Duration) (Entry, error) {
 	entry, err := r.Log.Next(ctx, wait)

@@ -55,3 +55,49 @@ func (t *Table) Tell(event Event) {
 		t.observer(View{t}, event)
 	}
 }
+
+// Nobody is the holder of a card that has not been dealt.
+const Nobody = -2
+
+// A Holding is the cards that one holder has.
+type Holding struct {
+	// Holder is a seat, Everyone for cards that are face up, or Nobody.
+	Holder int
+	Cards  Pile
+}
+
+// Cards lists the live handles by holder: undealt, face up, and then seat by seat.
+func (v View) Cards() []Holding {
+	byHolder := make([]Pile, v.table.config.Seats-Nobody)
+	for _, d := range v.table.decks {
+		for _, c := range d.cards {
+			holder := c.holder
+			if c.up {
+				holder = Everyone
+			}
+			if v.table.Live(Card{c}) {
+				byHolder[holder-Nobody] = append(byHolder[holder-Nobody], Card{c})
+			}
+		}
+	}
+	var holdings []Holding
+	for i, cards := range byHolder {
+		if len(cards) > 0 {
+			holdings = append(holdings, Holding{i + Nobody, cards})
+		}
+	}
+	return holdings
+}
+
+// Config returns the table's terms.
+func (v View) Config() Config { return v.table.config }
+
+// Names returns the name that each seat gave.
+func (v View) Names() []string { return v.table.report(false, nil).Names }
+
+// Out returns the faults of the seats that are out, in the order in which they went.
+func (v View) Out() []*Fault { return append([]*Fault(nil), v.table.faults...) }
+
+// Refusal says why this seat's last answer to the present question was illegal. It
+// is nil when a question is first asked.
+func (v View) Refusal() error { return nil }

@@ -122,7 +122,7 @@ func TestUnusableFilesSayWhy(t *testing.T) {
 		"inside its header": header()[:5],
 		"does not begin":    []byte("variant = 'NT'\nantes = [0, 0]\n"),
 		"copied as text":    bytes.ReplaceAll(encode(sample), []byte("\r\n"), []byte("\n")),
-		"format version 2":  append([]byte(magic), 0, 2),
+		"format version 3":  append([]byte(magic), 0, 3),
 		"over the limit":    slices.Concat(header(), binary.BigEndian.AppendUint32(huge, checksum(0, huge))),
 	} {
 		if _, err := decode(file); !strings.Contains(err.Error(), want) {

@@ -12,14 +12,19 @@ import (
 	"time"
 
 	"example.com/mentalpoker/protocol"
+	"example.com/mentalpoker/protocol/hold"
 )
 
 const (
 	// The line ends in magic show up a transfer in text mode.
 	magic      = "\x89mentalpoker log\r\n\x1a\n"
-	version    = 1
+	version    = 2
 	headerSize = len(magic) + 2
-	frameSize  = 4 + 8 + 4 // length, time and their checksum
+	frameSize  = 4 + 8 + 4 // mark and length, time, and their checksum
+
+	// The mark has the top bits of the length, which no entry is long enough to need.
+	// They are zero in version 1, which has no marks and is otherwise the same.
+	markShift = 28
 )
 
 // ErrFormat reports a file that is not a table log of a version this package reads.
@@ -46,15 +51,15 @@ func readHeader(r io.Reader) (cursor, error) {
 		return cursor{}, err
 	case n == 0:
 		return cursor{}, fmt.Errorf("%w: the file is empty", ErrFormat)
-	case n < headerSize && bytes.HasPrefix(header(), b[:n]):
+	case n < headerSize && bytes.HasPrefix(header(), b[:min(n, len(magic))]):
 		return cursor{}, fmt.Errorf("%w: the file is cut off inside its header", ErrFormat)
 	case !bytes.HasPrefix(b, []byte(magic)) && bytes.Contains(b, []byte("mentalpoker log")):
 		return cursor{}, fmt.Errorf("%w: its header is changed, as if it was edited or copied as text; copy the original as binary", ErrFormat)
 	case !bytes.HasPrefix(b, []byte(magic)):
 		return cursor{}, fmt.Errorf("%w: it does not begin like one", ErrFormat)
-	case !bytes.Equal(b, header()):
-		return cursor{}, fmt.Errorf("%w: it has format version %d, and this program reads version %d",
-			ErrFormat, binary.BigEndian.Uint16(b[len(magic):]), version)
+	}
+	if found := binary.BigEndian.Uint16(b[len(magic):]); found < 1 || found > version {
+		return cursor{}, fmt.Errorf("%w: it has format version %d, and this program reads up to version %d", ErrFormat, found, version)
 	}
 	return cursor{offset: int64(headerSize)}, nil
 }
@@ -72,7 +77,7 @@ func (c *cursor) write(w io.Writer, entry protocol.Entry) error {
 		return fmt.Errorf("an entry of %d bytes is over the limit of %d", len(entry.Data), protocol.MaxEntry)
 	}
 	b := make([]byte, 0, frameSize+len(entry.Data)+4)
-	b = binary.BigEndian.AppendUint32(b, uint32(len(entry.Data)))
+	b = binary.BigEndian.AppendUint32(b, uint32(entry.Mark)<<markShift|uint32(len(entry.Data)))
 	b = binary.BigEndian.AppendUint64(b, uint64(entry.Time.UnixNano()))
 	framed := checksum(c.sum, b)
 	sum := checksum(framed, entry.Data)
@@ -96,6 +101,10 @@ func (c *cursor) read(r io.Reader) (entry protocol.Entry, err error) {
 	if framed != binary.BigEndian.Uint32(frame[12:]) {
 		return entry, c.damaged(errors.New("is damaged"))
 	}
+	mark := protocol.Mark(length >> markShift)
+	if mark <= hold.MarkRelease {
+		length &= 1<<markShift - 1
+	}
 	if length > protocol.MaxEntry {
 		return entry, c.damaged(fmt.Errorf("claims %d bytes, over the limit of %d", length, protocol.MaxEntry))
 	}
@@ -107,7 +116,7 @@ func (c *cursor) read(r io.Reader) (entry protocol.Entry, err error) {
 	if sum != binary.BigEndian.Uint32(b[length:]) {
 		return entry, c.damaged(errors.New("is damaged"))
 	}
-	entry = protocol.Entry{Time: time.Unix(0, int64(binary.BigEndian.Uint64(frame[4:]))), Data: b[:length:length]}
+	entry = protocol.Entry{Time: time.Unix(0, int64(binary.BigEndian.Uint64(frame[4:]))), Data: b[:length:length], Mark: mark}
 	c.pass(entry, sum)
 	return entry, nil
 }

@@ -55,7 +55,7 @@ func Continue(path string) (*Writer, error) {
 func (w *Writer) Record(entry protocol.Entry) error {
 	if w.old != nil {
 		old, err := w.end.read(w.old)
-		if err == nil && !bytes.Equal(old.Data, entry.Data) {
+		if err == nil && (old.Mark != entry.Mark || !bytes.Equal(old.Data, entry.Data)) {
 			err = ErrDiffers
 		}
 		if !atEnd(err) {
