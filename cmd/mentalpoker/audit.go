@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 
+	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/internal/games"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/logfile"
@@ -43,7 +44,7 @@ func (a auditCommand) Run(ctx context.Context) error {
 		story.out = io.Discard
 	}
 	report, err := a.verify(ctx, file, story)
-	story.progress.clear()
+	story.progress.Clear()
 	var cut error
 	if errors.Is(err, protocol.ErrTruncated) {
 		cut, err = err, nil
@@ -55,7 +56,7 @@ func (a auditCommand) Run(ctx context.Context) error {
 		err = json.NewEncoder(out).Encode(reportJSON(report, cut))
 	}
 	if err = errors.Join(err, out.Flush()); err == nil && report.Verdict != protocol.VerdictComplete {
-		return errFailed
+		return cli.ErrFailed
 	}
 	return err
 }
@@ -99,28 +100,13 @@ func (a auditCommand) verify(ctx context.Context, file io.Reader, story *story) 
 type auditJSON struct {
 	Verdict  protocol.Verdict `json:"verdict"`
 	Head     string           `json:"head"`
-	Out      []faultJSON      `json:"out"`
+	Out      []cli.Out        `json:"out"`
 	Unsigned []int            `json:"unsigned,omitempty"`
 	Problem  string           `json:"problem,omitempty"`
 }
 
-type faultJSON struct {
-	Seat   int            `json:"seat"`
-	Cause  protocol.Cause `json:"cause"`
-	Step   int            `json:"step"`
-	Reason string         `json:"reason"`
-}
-
-func faultsJSON(faults []*protocol.Fault) []faultJSON {
-	all := make([]faultJSON, len(faults))
-	for i, f := range faults {
-		all[i] = faultJSON{f.Seat, f.Cause, f.Number, fmt.Sprintf("%s: %v", f.Action, f.Reason)}
-	}
-	return all
-}
-
 func reportJSON(report protocol.Report, cut error) auditJSON {
-	line := auditJSON{Verdict: report.Verdict, Head: hex.EncodeToString(report.Head[:]), Out: faultsJSON(report.Out), Unsigned: report.Unsigned}
+	line := auditJSON{Verdict: report.Verdict, Head: hex.EncodeToString(report.Head[:]), Out: cli.Outs(report.Out), Unsigned: report.Unsigned}
 	if cut != nil {
 		line.Problem = cut.Error()
 	}

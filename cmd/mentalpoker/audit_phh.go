@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/game/holdem"
 	"example.com/mentalpoker/game/phh"
-	"example.com/mentalpoker/internal/games"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -71,17 +71,17 @@ func (e *export) finish(story *story) error {
 	if err := errors.Join(e.out.Flush(), e.file.Close()); err != nil {
 		return errors.Join(fmt.Errorf("--phh: %w: no hand is kept, so export again where there is room", err), e.abandon())
 	}
-	name := shellWord(e.file.Name())
-	story.printf("\nWrote %s to %s.\n", games.Count(e.written, "hand"), name)
+	name := cli.ShellWord(e.file.Name())
+	story.printf("\nWrote %s to %s.\n", cli.Count(e.written, "hand"), name)
 	warn := func(format string, args ...any) {
 		if story.out == io.Discard {
-			story.progress.clear()
+			story.progress.Clear()
 			fmt.Fprintf(os.Stderr, "mentalpoker: "+format, args...)
 		}
 		story.printf("! "+format, args...)
 	}
 	if e.unfinished > 0 {
-		warn("%s has %s that will not replay: PHH cannot express the forfeit, so the rest is commentary\n", name, games.Count(e.unfinished, "hand"))
+		warn("%s has %s that will not replay: PHH cannot express the forfeit, so the rest is commentary\n", name, cli.Count(e.unfinished, "hand"))
 	}
 	if e.written > 1 && e.namedSingle() {
 		warn("%s holds several hands, so other programs will expect its name to end in .phhs\n", name)

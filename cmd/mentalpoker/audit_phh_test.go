@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/game/holdem"
 	"example.com/mentalpoker/game/phh"
 	"example.com/mentalpoker/internal/pokertest"
@@ -20,7 +21,7 @@ func TestExportOwnsUpToAnUnfinishedHandAndAMisleadingName(t *testing.T) {
 	e.add(first, phh.ErrUnfinished)
 	e.add(second, nil)
 	var told strings.Builder
-	pokertest.Must(t, e.finish(&story{out: &told, progress: &progress{}}))
+	pokertest.Must(t, e.finish(&story{out: &told, progress: &cli.Progress{}}))
 
 	written, err := os.ReadFile(path)
 	if want := first.PHHS() + second.PHHS(); err != nil || string(written) != want {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 
+	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/game/poker"
 	"example.com/mentalpoker/internal/games"
@@ -16,14 +17,14 @@ type story struct {
 	out      io.Writer
 	file     *os.File
 	size     int64
-	progress *progress
-	namer    cardNamer
-	steps    tally // since the last hand
+	progress *cli.Progress
+	namer    cli.CardNamer
+	steps    cli.Tally // since the last hand
 	begun    bool
 }
 
 func newStory(out io.Writer, file *os.File) *story {
-	s := &story{out: out, file: file, progress: newProgress(), steps: tally{}}
+	s := &story{out: out, file: file, progress: cli.NewProgress(), steps: cli.Tally{}}
 	if info, err := file.Stat(); err == nil {
 		s.size = info.Size()
 	}
@@ -32,23 +33,23 @@ func newStory(out io.Writer, file *os.File) *story {
 
 func (s *story) printf(format string, args ...any) {
 	if s.out != io.Discard {
-		s.progress.makeRoom()
+		s.progress.MakeRoom()
 	}
 	fmt.Fprintf(s.out, format, args...)
 }
 
 func (s *story) begin(config protocol.Config, rules string) {
-	s.namer, s.begun = newCardNamer(config.Cards), true
-	s.printf("%d seats on %s, in %v mode.\nGame: %s, %s.\n\n", config.Seats, describeGroup(config), config.Mode, config.Game, rules)
+	s.namer, s.begun = cli.NewCardNamer(config.Cards), true
+	s.printf("%d seats on %s, in %v mode.\nGame: %s, %s.\n\n", config.Seats, cli.DescribeGroup(config), config.Mode, config.Game, rules)
 }
 
 func (s *story) observe(_ protocol.View, event protocol.Event) {
 	switch event := event.(type) {
 	case protocol.Step:
 		s.steps[event.Action]++
-		if s.progress.enabled && s.size > 0 {
+		if s.progress.Due() && s.size > 0 {
 			offset, _ := s.file.Seek(0, io.SeekCurrent) // a failure only stalls the bar
-			s.progress.show(float64(offset)/float64(s.size), fmt.Sprint("step ", event.Number))
+			s.progress.Show(float64(offset)/float64(s.size), fmt.Sprint("step ", event.Number))
 		}
 	case *protocol.Fault:
 		s.printf("! %v\n", event)
@@ -76,10 +77,10 @@ func (s *story) dealt(hand game.Dealt) {
 		s.printf("  Void: %v.\n", hand.Void)
 	}
 	if len(holders) > 0 {
-		s.printf("  %s got %s each, face down.\n", games.Count(len(holders), "seat"), games.Count(len(hand.Hands[holders[0]]), "card"))
+		s.printf("  %s got %s each, face down.\n", cli.Count(len(holders), "seat"), cli.Count(len(hand.Hands[holders[0]]), "card"))
 	}
 	if len(hand.Board) > 0 {
-		s.printf("  Board: %s\n", s.namer.line(hand.Board))
+		s.printf("  Board: %s\n", s.namer.Line(hand.Board))
 	}
 }
 

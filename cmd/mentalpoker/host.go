@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"example.com/mentalpoker/internal/games"
+	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/relay"
 )
@@ -54,7 +54,7 @@ func (c hostCommand) Run(ctx context.Context) error {
 	if err := h.readFlags(); err != nil {
 		return err
 	}
-	ctx, stop := untilSignal(ctx)
+	ctx, stop := cli.UntilSignal(ctx)
 	defer stop()
 	return cheatFails(h.run(ctx))
 }
@@ -92,7 +92,7 @@ func (h *hosting) readFlags() (err error) {
 		return err
 	}
 	h.visit.options.Replicas = h.Replicas
-	return h.check("host", isTerminal(os.Stdin))
+	return h.check("host", cli.IsTerminal(os.Stdin))
 }
 
 func (h *hosting) run(ctx context.Context) (report protocol.Report, err error) {
@@ -191,6 +191,6 @@ func (h *hosting) announce() {
 		h.visit.say("These work only on this machine. For others, host with --listen 0.0.0.0:7352.")
 	}
 	if free := h.match.config.Seats - 1 - h.Bots; free > 0 {
-		h.visit.say("Waiting for %s.", games.Count(free, "player"))
+		h.visit.say("Waiting for %s.", cli.Count(free, "player"))
 	}
 }

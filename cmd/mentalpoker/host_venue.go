@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"example.com/mentalpoker/internal/games"
+	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/protocol/logfile"
 	"example.com/mentalpoker/protocol/relay"
 )
@@ -65,7 +65,7 @@ func (h *hosting) terms() string {
 		place += " as " + h.Advertise
 	}
 	return fmt.Sprintf("%s; %d seats with %s; %s; %v a move; %s",
-		h.match.rules(), config.Seats, games.Count(h.Bots, "bot"), config.Group.Info().Name, config.TimeLimit, place)
+		h.match.rules(), config.Seats, cli.Count(h.Bots, "bot"), config.Group.Info().Name, config.TimeLimit, place)
 }
 
 func (h *hosting) book(ctx context.Context, v *venue) (err error) {
@@ -119,7 +119,7 @@ func (h *hosting) resume(v *venue, stored []byte, terms string) (err error) {
 	case b.Terms != terms:
 		return fmt.Errorf("%q holds an unfinished table (%s): repeat its flags to resume it, %s", v.dir, b.Terms, abandon)
 	}
-	h.visit.say("Resuming the unfinished table in %s. To start another instead, add --new.", shellWord(v.dir))
+	h.visit.say("Resuming the unfinished table in %s. To start another instead, add --new.", cli.ShellWord(v.dir))
 	if b.Listen == "" {
 		return nil
 	}

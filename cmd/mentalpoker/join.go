@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 
+	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/protocol/relay"
 )
 
@@ -26,7 +27,7 @@ Examples:
 }
 
 func (j joinCommand) Run(ctx context.Context) error {
-	ctx, stop := untilSignal(ctx)
+	ctx, stop := cli.UntilSignal(ctx)
 	defer stop()
 	v, err := j.visit(ctx, j.inviteFlags, j.outputFlags)
 	if err == nil && !v.invite.CanPlay() {

@@ -60,17 +60,14 @@ func damage(ts *testscript.TestScript, _ bool, args []string) {
 // distinct N checks that each hand of the latest --json output has N different cards.
 func distinct(ts *testscript.TestScript, _ bool, args []string) {
 	for line := range bytes.Lines([]byte(ts.ReadFile("stdout"))) {
-		var hand handJSON
+		var hand struct {
+			Hands [][]string
+			Board []string
+		}
 		ts.Check(json.Unmarshal(line, &hand))
 		cards := slices.Sorted(slices.Values(slices.Concat(append(hand.Hands, hand.Board)...)))
 		if n := number(ts, args[0]); len(cards) != n || len(slices.Compact(cards)) != n {
 			ts.Fatalf("the cards are %v", cards)
 		}
-	}
-}
-
-func TestCardsAreColouredOnATerminal(t *testing.T) {
-	if got := (cardNamer{standard: true, colour: true}).line([]int{51, 46}); got != "\x1b[1;39mA♠\x1b[0m \x1b[1;91mK♥\x1b[0m" {
-		t.Errorf("got %q", got)
 	}
 }

@@ -2,15 +2,12 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"syscall"
 
@@ -108,11 +105,6 @@ func (f networkFlags) options() (options relay.Options, err error) {
 	return options, nil
 }
 
-// untilSignal also ends when the process is told to stop, or its terminal closes.
-func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
-}
-
 // advised adds what to do about a failure of the network or the table.
 func advised(err error) error {
 	for _, known := range []struct {
@@ -137,11 +129,4 @@ func advised(err error) error {
 		}
 	}
 	return err
-}
-
-var secretPattern = regexp.MustCompile(`(?i)mp[0-9]+-(play|watch)-[a-z0-9]*|[^\s"/]+@`)
-
-// withoutSecrets hides invites and passwords in a message that quotes the command line.
-func withoutSecrets(message string) string {
-	return secretPattern.ReplaceAllString(message, "[secret]")
 }

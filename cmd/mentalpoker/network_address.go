@@ -1,11 +1,16 @@
 package main
 
 import (
+	"errors"
+	"fmt"
 	"net"
 	"net/netip"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/mentalpoker/protocol/relay"
 )
 
 // maxAdvertised keeps an invite short on a machine with many interfaces.
@@ -57,3 +62,13 @@ func onlyLoopback(servers string) bool {
 	address, err := netip.ParseAddrPort(servers)
 	return err == nil && address.Addr().IsLoopback()
 }
+
+// blameFlag says what to change when a relay does not start.
+func blameFlag(err error) error {
+	if errors.Is(err, relay.ErrListen) {
+		return fmt.Errorf("--listen: %w: choose an address of this machine with a free port, or port 0", err)
+	}
+	return fmt.Errorf("--state: %w: choose a folder that can be written, and that no other relay uses", err)
+}
+
+func warnOfRelay(message string) { fmt.Fprintln(os.Stderr, "relay:", message) }

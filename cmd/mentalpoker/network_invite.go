@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/internal/durable"
 	"example.com/mentalpoker/protocol/relay"
 )
@@ -39,7 +40,7 @@ func (f inviteFlags) read(ctx context.Context) (relay.Invite, error) {
 		return readInviteFile(text)
 	}
 	invite, err := relay.ParseInvite(text)
-	if err != nil && !secretPattern.MatchString(text) {
+	if err != nil && cli.WithoutSecrets(text) == text {
 		err = fmt.Errorf("%w, and no file has that name", err)
 	}
 	return invite, err
@@ -48,7 +49,7 @@ func (f inviteFlags) read(ctx context.Context) (relay.Invite, error) {
 func readInviteFile(path string) (relay.Invite, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return relay.Invite{}, fmt.Errorf("%s: name the file that 'host --invite-file' wrote", withoutSecrets(err.Error()))
+		return relay.Invite{}, fmt.Errorf("%s: name the file that 'host --invite-file' wrote", cli.WithoutSecrets(err.Error()))
 	}
 	defer func() { _ = file.Close() }() // it was only read
 	invite, err := readInvite(file)
@@ -74,7 +75,7 @@ func askForInvite(ctx context.Context) (invite relay.Invite, err error) {
 	answered := make(chan answer, 1)
 	go func() {
 		read := readInvite
-		if isTerminal(os.Stdin) {
+		if cli.IsTerminal(os.Stdin) {
 			fmt.Fprint(os.Stderr, "Paste the invite, and press Enter: ")
 			read = readTypedInvite
 		}

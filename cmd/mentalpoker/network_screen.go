@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/cmd/mentalpoker/internal/screen"
 	"example.com/mentalpoker/protocol"
 )
@@ -26,7 +27,7 @@ func (t *seating) onScreen(ctx context.Context) (report protocol.Report, _ error
 	defer stop(nil)
 	limit := t.match.config.TimeLimit
 	display := screen.New(t.match.board, screen.Options{
-		Cards: newCardNamer(t.match.config.Cards).line, Behind: t.connection.Behind,
+		Cards: cli.NewCardNamer(t.match.config.Cards).Line, Behind: t.connection.Behind,
 		// The clock runs through these pauses.
 		Beat: min(botBeat, limit/100), Linger: min(handLinger, limit/10),
 	}, t.terminal...)

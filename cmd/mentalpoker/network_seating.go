@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/relay"
 )
@@ -35,7 +36,7 @@ func (t *seating) find(ctx context.Context, log protocol.Log) (err error) {
 		return fmt.Errorf("cannot follow this table: %w", err)
 	}
 	t.say("Game: %s.\n%d seats on %s, in %v mode. A seat has %v for each move.\n%s",
-		t.match.rules(), config.Seats, describeGroup(config), config.Mode, config.TimeLimit, t.describeRelay())
+		t.match.rules(), config.Seats, cli.DescribeGroup(config), config.Mode, config.TimeLimit, t.describeRelay())
 	if config.Mode == protocol.Showdown && t.store != nil && !t.allowShowdown {
 		return errors.New("this table is in showdown mode, which shows everyone all cards after each hand, folded ones too, " +
 			"and finds cheats only then: add --allow-showdown to sit down all the same")
@@ -81,7 +82,7 @@ func (t *seating) play(ctx context.Context, player protocol.Player, observer pro
 func (t *seating) inLines(ctx context.Context) (protocol.Report, error) {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	lines := handLines{json: t.JSON, progress: &progress{}}
+	lines := handLines{json: t.JSON, progress: &cli.Progress{}}
 	report, err := t.play(ctx, t.match.bot, func(_ protocol.View, event protocol.Event) {
 		if fault, ok := event.(*protocol.Fault); ok {
 			t.say("! %v", fault)
@@ -108,14 +109,14 @@ func causeOf(ctx context.Context, err error) error {
 func (t *seating) conclude(result string, report protocol.Report) {
 	t.say("%s", result)
 	fmt.Fprint(t.notes(), t.epilogue(t.match, report))
-	(&story{out: t.notes(), progress: &progress{}, begun: true}).conclude(report, nil)
+	(&story{out: t.notes(), progress: &cli.Progress{}, begun: true}).conclude(report, nil)
 	t.say("If another player's head differs, the relay forked the table.")
 }
 
 // cheatFails gives a seat's exit status. A timeout is part of play.
 func cheatFails(report protocol.Report, err error) error {
 	if err == nil && report.Verdict == protocol.VerdictCheated {
-		return errFailed
+		return cli.ErrFailed
 	}
 	return advised(err)
 }

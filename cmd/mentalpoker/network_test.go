@@ -154,7 +154,7 @@ func TestSignalKeepsTheSeat(t *testing.T) {
 	s.join("guest").exits(2).says("another process is using this seat")
 	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
 		noError(t, guest.cmd.Process.Signal(signal))
-		guest.exits(exitInterrupted).says("Your seat is kept")
+		guest.exits(130).says("Your seat is kept")
 		guest = guest.again()
 		guest.says("Seat 1: guest")
 	}

@@ -84,7 +84,7 @@ func (v *visit) attend(ctx context.Context) (report protocol.Report, err error) 
 			return report, fmt.Errorf("--log: %w: choose a new file, or this table's log, in a folder that can be written", failure)
 		}
 		defer func() { err = errors.Join(err, file.Close()) }()
-		log = protocol.Recorded(log, recorder(file))
+		log = protocol.Recorded(log, file.Record)
 	}
 	t := seating{visit: v, connection: connection}
 	if err := t.find(ctx, log); err != nil {

@@ -8,6 +8,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -48,7 +49,7 @@ const userSeat = 0
 func (p playCommand) Run(ctx context.Context) error {
 	m, err := p.match()
 	if err == nil {
-		err = p.check("play", isTerminal(os.Stdin))
+		err = p.check("play", cli.IsTerminal(os.Stdin))
 	}
 	if err != nil {
 		return err
@@ -56,7 +57,7 @@ func (p playCommand) Run(ctx context.Context) error {
 	// A signal asks the seats to leave, so that the log is closed and signed.
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	return recording(p.Log, func(record func(protocol.Entry) error) error {
+	return cli.Recording(cli.Path(p.Log), func(record func(protocol.Entry) error) error {
 		if p.Auto {
 			return p.playAuto(ctx, m, record)
 		}
@@ -68,19 +69,19 @@ func (p outputFlags) check(command string, hasKeyboard bool) error {
 	switch {
 	case p.JSON && !p.Auto:
 		return errors.New("--json is for a match among bots: add --auto")
-	case !p.Auto && (!hasKeyboard || !isTerminal(os.Stdout)):
+	case !p.Auto && (!hasKeyboard || !cli.IsTerminal(os.Stdout)):
 		return fmt.Errorf("%s needs a terminal for its screen and keys: run it in one, or add --auto to let a bot take your seat", command)
 	}
 	return nil
 }
 
 func (p outputFlags) epilogue(m match, report protocol.Report) string {
-	text := fmt.Sprintf("Every step was proved, on %s.\n", describeGroup(m.config))
+	text := fmt.Sprintf("Every step was proved, on %s.\n", cli.DescribeGroup(m.config))
 	if m.config.Mode == protocol.Showdown {
-		text = fmt.Sprintf("Each hand was checked by revealing its keys, on %s.\n", describeGroup(m.config))
+		text = fmt.Sprintf("Each hand was checked by revealing its keys, on %s.\n", cli.DescribeGroup(m.config))
 	}
 	if p.Log != "" {
-		text += fmt.Sprintf("Anyone can check the log (%s) with: mentalpoker audit %s\n", byteSize(report.Bytes), shellWord(p.Log))
+		text += fmt.Sprintf("Anyone can check the log (%s) with: mentalpoker audit %s\n", cli.ByteSize(report.Bytes), cli.ShellWord(p.Log))
 	}
 	return text
 }

@@ -8,16 +8,16 @@ import (
 	"os"
 	"time"
 
+	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/game/gin"
 	"example.com/mentalpoker/game/poker"
-	"example.com/mentalpoker/internal/games"
 	"example.com/mentalpoker/protocol"
 )
 
 func (p playCommand) playAuto(ctx context.Context, m match, record func(protocol.Entry) error) error {
 	ctx, dismiss := context.WithCancelCause(ctx)
 	defer dismiss(nil)
-	lines := handLines{json: p.JSON, total: p.Hands, progress: newProgress()}
+	lines := handLines{json: p.JSON, total: p.Hands, progress: cli.NewProgress()}
 	room := m.room(record, func() bool { return ctx.Err() != nil })
 	room.Seats[userSeat].Observer = func(_ protocol.View, event protocol.Event) {
 		if err := lines.observe(event); err != nil {
@@ -26,8 +26,8 @@ func (p playCommand) playAuto(ctx context.Context, m match, record func(protocol
 	}
 	start := time.Now()
 	report, err := m.run(ctx, room, m.play)
-	if lines.progress.clear(); err == nil && !p.JSON {
-		_, err = fmt.Printf("\n%s\n%s in %s. %s", lines.standing, games.Count(lines.hands, "hand"), elapsed(time.Since(start)), p.epilogue(m, report))
+	if lines.progress.Clear(); err == nil && !p.JSON {
+		_, err = fmt.Printf("\n%s\n%s in %s. %s", lines.standing, cli.Count(lines.hands, "hand"), cli.Elapsed(start), p.epilogue(m, report))
 	}
 	return cmp.Or(err, context.Cause(ctx))
 }
@@ -36,7 +36,7 @@ func (p playCommand) playAuto(ctx context.Context, m match, record func(protocol
 type handLines struct {
 	json     bool
 	total    *int // of hands, if known
-	progress *progress
+	progress *cli.Progress
 	hands    int
 	standing string
 }
@@ -48,7 +48,7 @@ func (l *handLines) observe(event protocol.Event) error {
 		if l.total != nil {
 			done = float64(l.hands) / float64(*l.total)
 		}
-		l.progress.show(done, fmt.Sprintf("hand %d, seat %d: %s", l.hands+1, event.Seat, event.Action))
+		l.progress.Show(done, fmt.Sprintf("hand %d, seat %d: %s", l.hands+1, event.Seat, event.Action))
 	case poker.Result:
 		l.standing = fmt.Sprint("Stacks by seat: ", event.Stacks)
 		return l.print(event)
@@ -62,7 +62,7 @@ func (l *handLines) observe(event protocol.Event) error {
 
 func (l *handLines) print(hand protocol.Event) error {
 	l.hands++
-	l.progress.makeRoom()
+	l.progress.MakeRoom()
 	if l.json {
 		return json.NewEncoder(os.Stdout).Encode(hand)
 	}

@@ -12,6 +12,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/cmd/mentalpoker/internal/screen"
 	"example.com/mentalpoker/protocol"
 )
@@ -20,7 +21,7 @@ import (
 const botBeat = 600 * time.Millisecond
 
 func (p playCommand) playOnScreen(ctx context.Context, m match, record func(protocol.Entry) error, terminal ...tea.ProgramOption) error {
-	display := screen.New(m.board, screen.Options{Cards: newCardNamer(m.config.Cards).line, Beat: botBeat, Linger: protocol.Forever}, terminal...)
+	display := screen.New(m.board, screen.Options{Cards: cli.NewCardNamer(m.config.Cards).Line, Beat: botBeat, Linger: protocol.Forever}, terminal...)
 	showing, closeScreen := context.WithCancel(ctx)
 	defer closeScreen()
 

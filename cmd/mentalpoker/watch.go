@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 
+	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -25,16 +26,16 @@ Examples:
 }
 
 func (w watchCommand) Run(ctx context.Context) error {
-	ctx, stop := untilSignal(ctx)
+	ctx, stop := cli.UntilSignal(ctx)
 	defer stop()
-	v, err := w.visit(ctx, w.inviteFlags, outputFlags{Log: w.Log, JSON: w.JSON, Auto: w.Auto || w.JSON || !isTerminal(os.Stdout)})
+	v, err := w.visit(ctx, w.inviteFlags, outputFlags{Log: w.Log, JSON: w.JSON, Auto: w.Auto || w.JSON || !cli.IsTerminal(os.Stdout)})
 	if err != nil {
 		return advised(err)
 	}
 	v.invite = v.invite.Watching()
 	report, err := v.run(ctx)
 	if err == nil && report.Verdict != "" && report.Verdict != protocol.VerdictComplete {
-		return errFailed
+		return cli.ErrFailed
 	}
 	return advised(err)
 }

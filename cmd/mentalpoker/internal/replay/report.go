@@ -1,4 +1,4 @@
-package main
+package replay
 
 import (
 	"bufio"
@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/game/phh"
-	"example.com/mentalpoker/internal/games"
 )
 
 // A replayReport prints each hand, and counts them.
@@ -57,7 +57,7 @@ func (r *replayReport) print(hand replayedHand, line fmt.Stringer) {
 		return
 	}
 	if r.named {
-		fmt.Fprint(r.out, shellWord(hand.File), ", ")
+		fmt.Fprint(r.out, cli.ShellWord(hand.File), ", ")
 	}
 	fmt.Fprintf(r.out, "hand %d: %v\n", hand.Hand, line)
 }
@@ -78,6 +78,6 @@ func (r replayResult) String() string {
 func (r *replayReport) summarize() {
 	if total := r.matched + r.mismatched + r.unrecorded + r.failed; total > 1 && !r.json {
 		fmt.Fprintf(r.out, "\n%s: %d matched, %d mismatched, %d with no result, %d with an error.\n",
-			games.Count(total, "hand"), r.matched, r.mismatched, r.unrecorded, r.failed)
+			cli.Count(total, "hand"), r.matched, r.mismatched, r.unrecorded, r.failed)
 	}
 }

@@ -1,4 +1,5 @@
-package main
+// Package bench is the commands that list and measure the groups.
+package bench
 
 import (
 	"context"
@@ -11,13 +12,19 @@ import (
 	"strings"
 	"time"
 
+	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/bench"
 	"example.com/mentalpoker/bench/report"
 	"example.com/mentalpoker/group/catalog"
 	"example.com/mentalpoker/protocol"
 )
 
-type benchCommand struct {
+// Command returns the bench command.
+func Command() cli.Command {
+	return cli.Command{Name: "bench", Summary: "Measure and compare the groups.", Flags: &command{}}
+}
+
+type command struct {
 	Groups    []string       `placeholder:"NAME" help:"Groups to compare, of ${groups}. The default is all."`
 	Players   []int          `placeholder:"N" help:"Numbers of seats, from 2 to 256. The default is 6."`
 	Deck      []int          `placeholder:"N" help:"Deck sizes, up to 8192. The default is 52."`
@@ -29,11 +36,11 @@ type benchCommand struct {
 	Runs      int            `default:"21" help:"The most runs of each case."`
 	Phases    bool           `help:"Add a table of each case's phases. The other formats always have them."`
 	Format    string         `default:"table" enum:"table,json,csv,benchstat" help:"table, json, csv or benchstat."`
-	Report    string         `placeholder:"FILE.html" help:"Also write a self-contained page of plots. Without --players or --deck, it adds sweeps of both, which take minutes on the slowest groups."`
-	Plot      string         `placeholder:"FILE.svg" help:"Also write the page's main plot alone."`
+	Report    cli.Path       `placeholder:"FILE.html" help:"Also write a self-contained page of plots. Without --players or --deck, it adds sweeps of both, which take minutes on the slowest groups."`
+	Plot      cli.Path       `placeholder:"FILE.svg" help:"Also write the page's main plot alone."`
 }
 
-func (benchCommand) Help() string {
+func (command) Help() string {
 	return `Each case is a real table on one core: every seat shuffles, and gets two cards and a board of five. Lists take commas, and every combination is measured. Ctrl-C prints what has been measured so far.
 
 Examples:
@@ -47,22 +54,22 @@ Examples:
 // A reportWriter is one of package report's formats.
 type reportWriter func(io.Writer, bench.Report) error
 
-func (b benchCommand) Run(ctx context.Context) error {
+func (b command) Run(ctx context.Context) error {
 	plan, err := b.plan()
 	if err != nil {
 		return err
 	}
-	files := []reportFile{{"--report", b.Report, report.HTML}, {"--plot", b.Plot, report.SVG}}
+	files := []reportFile{{"--report", b.Report.String(), report.HTML}, {"--plot", b.Plot.String(), report.SVG}}
 	files = slices.DeleteFunc(files, func(f reportFile) bool { return f.path == "" })
 	for _, f := range files {
 		if err := f.check(); err != nil {
 			return err
 		}
 	}
-	bar := newProgress()
-	plan.Progress = bar.show
+	bar := cli.NewProgress()
+	plan.Progress = bar.Show
 	measured, err := bench.Run(ctx, plan)
-	bar.clear()
+	bar.Clear()
 
 	formats := map[string]reportWriter{"table": report.Table, "json": report.JSON, "csv": report.CSV, "benchstat": report.Benchstat}
 	err = errors.Join(err, formats[b.Format](os.Stdout, measured))
@@ -75,7 +82,7 @@ func (b benchCommand) Run(ctx context.Context) error {
 	return err
 }
 
-func (b benchCommand) plan() (bench.Plan, error) {
+func (b command) plan() (bench.Plan, error) {
 	plan := bench.Plan{Streets: b.Streets, Runs: b.Runs, Budget: b.Budget}
 	if b.Runs < 1 || b.Budget <= 0 {
 		return plan, errors.New("--runs and --budget must be above zero")
@@ -84,7 +91,8 @@ func (b benchCommand) plan() (bench.Plan, error) {
 		plan.Streets, plan.Network = true, &bench.Network{Bandwidth: int64(b.Bandwidth)}
 	}
 	if b.Latency != nil {
-		if plan.Network.Latency = *b.Latency; *b.Latency < 0 || *b.Latency > time.Hour {
+		plan.Network.Latency = *b.Latency
+		if *b.Latency < 0 || *b.Latency > time.Hour {
 			return plan, fmt.Errorf("--latency must be from 0 to an hour, not %v", *b.Latency)
 		}
 	}
@@ -101,7 +109,7 @@ func (b benchCommand) plan() (bench.Plan, error) {
 	return plan, plan.Check()
 }
 
-func (b benchCommand) sweep() (bench.Sweep, error) {
+func (b command) sweep() (bench.Sweep, error) {
 	sweep := bench.Sweep{Players: b.Players, Decks: b.Deck}
 	for _, name := range b.Groups {
 		g, err := catalog.Lookup(name)
@@ -122,8 +130,8 @@ func (b benchCommand) sweep() (bench.Sweep, error) {
 
 func eachWithin(flag string, values []int, most int) error {
 	for _, n := range values {
-		if n < 2 || n > most {
-			return fmt.Errorf("%s must be from 2 to %d, not %d", flag, most, n)
+		if err := cli.Within(flag, n, 2, most); err != nil {
+			return err
 		}
 	}
 	return nil

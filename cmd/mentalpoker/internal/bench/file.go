@@ -1,4 +1,4 @@
-package main
+package bench
 
 import (
 	"bytes"
@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/bench"
 	"example.com/mentalpoker/internal/durable"
 )
@@ -41,6 +42,6 @@ func (f reportFile) save(measured bench.Report) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", f.flag, err)
 	}
-	fmt.Fprintln(os.Stderr, "Wrote", shellWord(f.path))
+	fmt.Fprintln(os.Stderr, "Wrote", cli.ShellWord(f.path))
 	return nil
 }

@@ -1,24 +1,29 @@
-package main
+// Package relay is the command that runs a relay.
+package relay
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/alecthomas/kong"
 
-	"example.com/mentalpoker/internal/games"
+	"example.com/mentalpoker/app/cli"
+	"example.com/mentalpoker/app/internal/listen"
 	"example.com/mentalpoker/protocol/relay"
 )
 
-type relayCommand struct {
+// Command returns the relay command.
+func Command() cli.Command {
+	return cli.Command{Name: "relay", Summary: "Run a relay that many tables can share.", Flags: &command{}}
+}
+
+type command struct {
 	Listen string `default:"127.0.0.1:7352" placeholder:"ADDR" help:"HOST:PORT. Port 0 is any free one. The default, ${default}, admits only this machine; 0.0.0.0:7352 admits others."`
-	stateFlag
-	certificateFlags
+	cli.StateFlag
+	cli.CertificateFlags
 
 	MaxTables        int           `default:"${tables}" help:"Tables stored at once."`
 	MaxPlaces        int           `default:"${places}" help:"Seats at those tables, in all."`
@@ -31,7 +36,8 @@ type relayCommand struct {
 	Linger           time.Duration `default:"${linger}" help:"Delete a finished table once nobody has been connected for this long."`
 }
 
-func relayDefaults() kong.Vars {
+// Defaults are the variables that the flags' tags name.
+func Defaults() kong.Vars {
 	d := relay.DefaultLimits()
 	return kong.Vars{
 		"tables": strconv.Itoa(d.Tables), "places": strconv.Itoa(d.Places), "place_mib": fmt.Sprint(d.PlaceBytes >> 20),
@@ -40,17 +46,17 @@ func relayDefaults() kong.Vars {
 	}
 }
 
-func (relayCommand) Help() string {
+func (command) Help() string {
 	return `Orders and stores the tables' encrypted logs, and cannot read them. Anyone who can reach it may open a table. Tables outlast a restart with the same --state. Ctrl-C stops it.
 
 Examples:
 
-	mentalpoker relay --listen 0.0.0.0:7352
-	mentalpoker relay --listen 0.0.0.0:7352 --tls-cert relay.pem --tls-key relay.key --max-tables 20 --idle 2h
-	mentalpoker host holdem --relay relay.example:7352`
+	${program} relay --listen 0.0.0.0:7352
+	${program} relay --listen 0.0.0.0:7352 --tls-cert relay.pem --tls-key relay.key --max-tables 20 --idle 2h
+	${program} host ${game} --relay relay.example:7352`
 }
 
-func (r relayCommand) limits() (relay.Limits, error) {
+func (r command) limits() (relay.Limits, error) {
 	for _, flag := range []struct {
 		name               string
 		value, least, most int
@@ -60,7 +66,7 @@ func (r relayCommand) limits() (relay.Limits, error) {
 		{"--max-write-kib", r.MaxWriteKiB, 1, 1 << 18},
 		{"--max-watchers", r.MaxWatchers, 1, 1 << 20}, {"--max-table-watchers", r.MaxTableWatchers, 1, 1 << 20},
 	} {
-		if _, err := within(flag.name, &flag.value, 0, flag.least, flag.most); err != nil {
+		if err := cli.Within(flag.name, flag.value, flag.least, flag.most); err != nil {
 			return relay.Limits{}, err
 		}
 	}
@@ -75,40 +81,30 @@ func (r relayCommand) limits() (relay.Limits, error) {
 	}, nil
 }
 
-func (r relayCommand) Run(ctx context.Context) (err error) {
-	ctx, stop := untilSignal(ctx)
+func (r command) Run(ctx context.Context, program cli.Program) (err error) {
+	ctx, stop := cli.UntilSignal(ctx)
 	defer stop()
-	options := relay.ServerOptions{Listen: r.Listen, Warn: warnOfRelay}
+	options := relay.ServerOptions{Listen: r.Listen, Warn: listen.Warn}
 	if options.Limits, err = r.limits(); err != nil {
 		return err
 	}
-	if options.TLS, err = r.config(); err != nil {
+	if options.TLS, err = r.TLS(); err != nil {
 		return err
 	}
-	if options.Dir, err = r.folder("relay"); err != nil {
+	if options.Dir, err = r.Folder(program, "relay"); err != nil {
 		return err
 	}
 	server, err := relay.Start(options)
 	if err != nil {
-		return blameFlag(err)
+		return listen.BlameFlag(err)
 	}
 	scheme := "nats://"
 	if options.TLS != nil {
 		scheme = "tls://"
 	}
-	fmt.Printf("Listening on %s, with %s in %s.\nTo open a table here:\n  mentalpoker host holdem --relay %s\n",
-		server.Addr(), games.Count(server.Usage().Tables, "table"), shellWord(options.Dir),
-		scheme+strings.ReplaceAll(publicAddresses(server.Addr()), ",", ","+scheme))
+	fmt.Printf("Listening on %s, with %s in %s.\nTo open a table here:\n  %s host %s --relay %s\n",
+		server.Addr(), cli.Count(server.Usage().Tables, "table"), cli.ShellWord(options.Dir), program.Name, program.FirstGame,
+		scheme+strings.ReplaceAll(listen.PublicAddresses(server.Addr()), ",", ","+scheme))
 	<-ctx.Done()
 	return server.Close()
 }
-
-// blameFlag says what to change when a relay does not start.
-func blameFlag(err error) error {
-	if errors.Is(err, relay.ErrListen) {
-		return fmt.Errorf("--listen: %w: choose an address of this machine with a free port, or port 0", err)
-	}
-	return fmt.Errorf("--state: %w: choose a folder that can be written, and that no other relay uses", err)
-}
-
-func warnOfRelay(message string) { fmt.Fprintln(os.Stderr, "relay:", message) }

@@ -1,4 +1,5 @@
-package main
+// Package replay is the command that runs PHH hand histories through the rules.
+package replay
 
 import (
 	"bufio"
@@ -8,15 +9,21 @@ import (
 	"iter"
 	"os"
 
+	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/game/phh"
 )
 
-type replayCommand struct {
-	Files []string `arg:"" name:"file" help:"A .phh or .phhs file, or - for standard input."`
-	JSON  bool     `help:"Print a line of JSON for each hand."`
+// Command returns the replay command.
+func Command() cli.Command {
+	return cli.Command{Name: "replay", Summary: "Run PHH hand histories through the hold'em rules.", Flags: &command{}}
 }
 
-func (replayCommand) Help() string {
+type command struct {
+	Files []cli.Path `arg:"" name:"file" help:"A .phh or .phhs file, or - for standard input."`
+	JSON  bool       `help:"Print a line of JSON for each hand."`
+}
+
+func (command) Help() string {
 	return fmt.Sprintf(`Plays each no-limit hold'em hand by the rules of 'play', and compares the stacks with the file's result. One bad hand does not stop the rest. The exit status is 1 if any hand has an error or a mismatch, and 2 if a file cannot be read. A file may have up to %d MiB, and a hand up to %d KiB.
 
 Examples:
@@ -26,11 +33,11 @@ Examples:
 	mentalpoker audit holdem.log --phh hands.phhs && mentalpoker replay hands.phhs`, phh.MaxFileSize>>20, phh.MaxHandSize>>10)
 }
 
-func (r replayCommand) Run(ctx context.Context) error {
+func (r command) Run(ctx context.Context) error {
 	report := replayReport{out: bufio.NewWriter(os.Stdout), json: r.JSON, named: len(r.Files) > 1}
 	var unusable []error
 	for _, name := range r.Files {
-		if err := report.file(ctx, name); ctx.Err() != nil {
+		if err := report.file(ctx, name.String()); ctx.Err() != nil {
 			return errors.Join(ctx.Err(), report.out.Flush())
 		} else if err != nil {
 			unusable = append(unusable, fmt.Errorf("cannot replay %q: %w", name, err))
@@ -41,7 +48,7 @@ func (r replayCommand) Run(ctx context.Context) error {
 		return err
 	}
 	if report.mismatched+report.failed > 0 {
-		return errFailed
+		return cli.ErrFailed
 	}
 	return nil
 }

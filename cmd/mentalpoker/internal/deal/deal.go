@@ -1,4 +1,5 @@
-package main
+// Package deal is the command that shuffles and deals among seats in one process.
+package deal
 
 import (
 	"context"
@@ -7,26 +8,32 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/group/catalog"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/protocoltest"
 )
 
-type dealCommand struct {
-	Players int    `default:"4" help:"Seats, from 2 to 256."`
-	Cards   int    `default:"2" help:"Private cards for each seat."`
-	Board   int    `default:"5" help:"Cards dealt face up."`
-	Deck    int    `default:"52" help:"Cards in the deck, from 2 to 8192. Other sizes than 52 are named by number, from 0."`
-	Hands   int    `default:"1" help:"Hands to deal at the one table."`
-	Group   string `default:"ristretto255" help:"One of ${groups}."`
-	Mode    string `default:"proved" enum:"proved,showdown" help:"proved, or showdown: no proofs, but all keys and so all cards are revealed afterwards."`
-	Fault   string `placeholder:"SEAT:KIND" help:"Make a seat misbehave: duplicate-card, foreign-card, wrong-key, bad-strip or vanish."`
-	Log     string `placeholder:"FILE" help:"Write the table's log to a new file, for audit."`
-	JSON    bool   `help:"Print a line of JSON for each hand."`
+// Command returns the deal command.
+func Command() cli.Command {
+	return cli.Command{Name: "deal", Summary: "Shuffle and deal among separate seats, with every step proved.", Flags: &command{}}
 }
 
-func (dealCommand) Help() string {
+type command struct {
+	Players int      `default:"4" help:"Seats, from 2 to 256."`
+	Cards   int      `default:"2" help:"Private cards for each seat."`
+	Board   int      `default:"5" help:"Cards dealt face up."`
+	Deck    int      `default:"52" help:"Cards in the deck, from 2 to 8192. Other sizes than 52 are named by number, from 0."`
+	Hands   int      `default:"1" help:"Hands to deal at the one table."`
+	Group   string   `default:"ristretto255" help:"One of ${groups}."`
+	Mode    string   `default:"proved" enum:"proved,showdown" help:"proved, or showdown: no proofs, but all keys and so all cards are revealed afterwards."`
+	Fault   string   `placeholder:"SEAT:KIND" help:"Make a seat misbehave: duplicate-card, foreign-card, wrong-key, bad-strip or vanish."`
+	Log     cli.Path `placeholder:"FILE" help:"Write the table's log to a new file, for audit."`
+	JSON    bool     `help:"Print a line of JSON for each hand."`
+}
+
+func (command) Help() string {
 	return `Each seat is a separate table with its own secrets, and verifies everything for itself.
 
 Examples:
@@ -36,7 +43,7 @@ Examples:
 	mentalpoker deal --fault 1:duplicate-card`
 }
 
-func (d dealCommand) Run(ctx context.Context) error {
+func (d command) Run(ctx context.Context) error {
 	rules := game.Deal{Cards: d.Cards, Board: d.Board, Hands: d.Hands}
 	config, err := d.config(rules)
 	if err != nil {
@@ -46,17 +53,17 @@ func (d dealCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return recording(d.Log, func(record func(protocol.Entry) error) error {
+	return cli.Recording(d.Log, func(record func(protocol.Entry) error) error {
 		ctx, stop := context.WithCancelCause(ctx)
 		defer stop(nil)
-		screen := newDealScreen(d, config, faults, stop)
-		defer screen.progress.clear()
-		room := protocol.Room{Seats: slices.Repeat([]protocol.Seat{{Observer: screen.observe}}, d.Players), Record: record}
+		printer := newPrinter(d, config, faults, stop)
+		defer printer.progress.Clear()
+		room := protocol.Room{Seats: slices.Repeat([]protocol.Seat{{Observer: printer.observe}}, d.Players), Record: record}
 		seats, err := deal(ctx, config, room, faults, rules)
 		if err != nil {
 			return err
 		}
-		return screen.finish(seats[screen.narrator].Report)
+		return printer.finish(seats[printer.narrator].Report)
 	})
 }
 
@@ -68,7 +75,7 @@ func deal(ctx context.Context, config protocol.Config, room protocol.Room, fault
 	return result.Seats, err
 }
 
-func (d dealCommand) config(rules game.Deal) (protocol.Config, error) {
+func (d command) config(rules game.Deal) (protocol.Config, error) {
 	g, err := catalog.Lookup(d.Group)
 	if err != nil {
 		return protocol.Config{}, fmt.Errorf("--group: %w", err)
@@ -86,7 +93,7 @@ func (d dealCommand) config(rules game.Deal) (protocol.Config, error) {
 	return rules.Config(config)
 }
 
-func (d dealCommand) faults() ([]protocoltest.Fault, error) {
+func (d command) faults() ([]protocoltest.Fault, error) {
 	if d.Fault == "" {
 		return nil, nil
 	}

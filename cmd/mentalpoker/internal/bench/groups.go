@@ -1,12 +1,18 @@
-package main
+package bench
 
 import (
 	"fmt"
 	"os"
 	"text/tabwriter"
 
+	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/group/catalog"
 )
+
+// Groups returns the groups command.
+func Groups() cli.Command {
+	return cli.Command{Name: "groups", Summary: "List the groups, and the code path that each uses on this CPU.", Flags: &groupsCommand{}}
+}
 
 type groupsCommand struct{}
 

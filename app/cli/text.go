@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/term"
+
+	"example.com/mentalpoker/protocol"
+)
+
+// IsTerminal reports whether a file is a terminal that can move its cursor.
+func IsTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" }
+
+// Count words a number of things, as in "1 hand" or "2 hands".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// ByteSize words a size, as in "1.5 kB".
+func ByteSize(n int64) string {
+	if n < 1e6 {
+		return fmt.Sprintf("%.1f kB", float64(n)/1e3)
+	}
+	return fmt.Sprintf("%.1f MB", float64(n)/1e6)
+}
+
+// Elapsed words the time since start, as in "2.5 ms".
+func Elapsed(start time.Time) string {
+	d := time.Since(start)
+	if d < time.Second {
+		return fmt.Sprintf("%.1f ms", d.Seconds()*1e3)
+	}
+	return fmt.Sprintf("%.2f s", d.Seconds())
+}
+
+// ShellWord quotes a file name for a shell, unless it is plain. One with a control
+// character is escaped instead, for the terminal's sake.
+func ShellWord[S ~string](path S) string {
+	name := string(path)
+	if strings.Trim(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-/") == "" {
+		return name
+	}
+	if strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsGraphic(r) || r == utf8.RuneError }) {
+		return strconv.Quote(name)
+	}
+	return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
+}
+
+// DescribeGroup names a table's group, its strength, and the code that it runs on here.
+func DescribeGroup(config protocol.Config) string {
+	info := config.Group.Info()
+	return fmt.Sprintf("%s (%d-bit security, %s)", info.Name, info.SecurityBits, info.Path)
+}
+
+// A Tally counts accepted steps.
+type Tally map[protocol.Action]int
+
+// String words the counts, as in "3 shuffles, 3 strips".
+func (t Tally) String() string {
+	parts := []string{Count(t[protocol.Shuffling], "shuffle")}
+	for _, kind := range []struct {
+		action protocol.Action
+		noun   string
+	}{
+		{protocol.Relocking, "relock"}, {protocol.Stripping, "strip"}, {protocol.Answering, "move"},
+		{protocol.Recovering, "recovery step"}, {protocol.Revealing, "key reveal"},
+	} {
+		if n := t[kind.action]; n > 0 {
+			parts = append(parts, Count(n, kind.noun))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// An Out is a seat that went out, as --json prints it.
+type Out struct {
+	Seat   int            `json:"seat"`
+	Cause  protocol.Cause `json:"cause"`
+	Step   int            `json:"step"`
+	Reason string         `json:"reason"`
+}
+
+// Outs converts faults for --json. The list is never nil, so it prints as [] if empty.
+func Outs(faults []*protocol.Fault) []Out {
+	all := make([]Out, len(faults))
+	for i, f := range faults {
+		all[i] = Out{f.Seat, f.Cause, f.Number, fmt.Sprintf("%s: %v", f.Action, f.Reason)}
+	}
+	return all
+}
