@@ -24,7 +24,8 @@ func must[T any](v T, err error) T {
 func agree(t *testing.T, key, message, signature []byte) bool {
 	t.Helper()
 	want := ed25519.Verify(key, message, signature)
-	if Verify(key, message, signature) != want {
+	k := NewKey(key)
+	if Verify(key, message, signature) != want || k.Verify(message, signature) != want || VerifyAll([]Signed{{k, message, signature}})[0] != want {
 		t.Fatalf("crypto/ed25519 says %v of key %x, message %x and signature %x", want, key, message, signature)
 	}
 	return want
