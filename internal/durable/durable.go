@@ -5,8 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"runtime"
+	"slices"
 )
 
 // Replace gives path this content, and returns once that is on disk. If it fails,
@@ -22,22 +21,17 @@ func Replace(path string, content []byte, mode fs.FileMode) error {
 		return err
 	}
 	_, err = file.Write(content)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = os.Rename(next, path)
+	err = errors.Join(err, file.Sync(), file.Close())
+	if err == nil {
+		err = rename(next, path)
 	}
 	if err != nil {
-		return errors.Join(err, os.Remove(next))
+		_ = os.Remove(next) // It is gone already if only the last sync failed.
 	}
-	return syncFolder(filepath.Dir(path))
+	return err
 }
 
-func syncFolder(path string) error {
-	if runtime.GOOS == "windows" {
-		return nil // which cannot sync a folder
-	}
-	folder, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
+// IsDiskFull reports whether err says that a disk, or its user's quota, has no room.
+func IsDiskFull(err error) bool {
+	return slices.ContainsFunc(diskFull, func(full error) bool { return errors.Is(err, full) })
 }

@@ -30,7 +30,8 @@ const (
 // ErrFormat reports a file that is not a table log of a version this package reads.
 var ErrFormat = errors.New("not a readable table log")
 
-// errCutOff is how a crash in the middle of a write leaves a file.
+// errCutOff is how a crash in the middle of a write leaves a file. It either stops
+// short, or has zeros from there on, if its length reached the disk before its data.
 var errCutOff = errors.New("is cut off")
 
 func header() []byte { return binary.BigEndian.AppendUint16([]byte(magic), version) }
@@ -99,7 +100,7 @@ func (c *cursor) read(r io.Reader) (entry protocol.Entry, err error) {
 	}
 	length, framed := binary.BigEndian.Uint32(frame[:]), checksum(c.sum, frame[:12])
 	if framed != binary.BigEndian.Uint32(frame[12:]) {
-		return entry, c.damaged(errors.New("is damaged"))
+		return entry, c.mismatch(frame[12:], framed, r)
 	}
 	mark := protocol.Mark(length >> markShift)
 	if mark <= hold.MarkRelease {
@@ -114,7 +115,7 @@ func (c *cursor) read(r io.Reader) (entry protocol.Entry, err error) {
 	}
 	sum := checksum(framed, b[:length])
 	if sum != binary.BigEndian.Uint32(b[length:]) {
-		return entry, c.damaged(errors.New("is damaged"))
+		return entry, c.mismatch(b[length:], sum, r)
 	}
 	entry = protocol.Entry{Time: time.Unix(0, int64(binary.BigEndian.Uint64(frame[4:]))), Data: b[:length:length], Mark: mark}
 	c.pass(entry, sum)
@@ -123,6 +124,29 @@ func (c *cursor) read(r io.Reader) (entry protocol.Entry, err error) {
 
 func (c *cursor) pass(entry protocol.Entry, sum uint32) {
 	*c = cursor{c.offset + int64(frameSize+len(entry.Data)+4), c.records + 1, sum}
+}
+
+// mismatch explains a wrong checksum, given the rest of the file. It is a write that
+// was cut off only if all that differs, and all that follows, is zeros.
+func (c *cursor) mismatch(found []byte, want uint32, rest io.Reader) error {
+	if bytes.HasPrefix(binary.BigEndian.AppendUint32(nil, want), bytes.TrimRight(found, "\x00")) && onlyZeros(rest) {
+		return c.damaged(errCutOff)
+	}
+	return c.damaged(errors.New("is damaged"))
+}
+
+// onlyZeros reports whether r can be read to its end, and holds nothing else.
+func onlyZeros(r io.Reader) bool {
+	block := make([]byte, 4096)
+	for {
+		n, err := r.Read(block)
+		if len(bytes.TrimLeft(block[:n], "\x00")) > 0 {
+			return false
+		}
+		if err != nil {
+			return errors.Is(err, io.EOF)
+		}
+	}
 }
 
 func (c *cursor) unreadable(err error) error {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"math"
 	"os"
 	"time"
 
@@ -36,20 +35,10 @@ func Share(ctx context.Context, path string) (*Shared, error) {
 	return s, nil
 }
 
-func (s *Shared) start() error {
-	info, err := s.file.Stat()
-	if err == nil && info.Size() == 0 {
-		_, err = s.file.WriteAt(header(), 0)
-	}
-	if err == nil {
-		s.read, err = readHeader(s.from(cursor{}))
-	}
+func (s *Shared) start() (err error) {
+	s.read, err = begin(s.file)
 	s.end = s.read
 	return err
-}
-
-func (s *Shared) from(c cursor) io.Reader {
-	return io.NewSectionReader(s.file, c.offset, math.MaxInt64-c.offset)
 }
 
 func (s *Shared) exclusively(ctx context.Context, work func() error) error {
@@ -66,7 +55,7 @@ func (s *Shared) Append(ctx context.Context, data []byte) error {
 			s.end = s.read
 		}
 		for err == nil {
-			_, err = s.end.read(s.from(s.end))
+			_, err = s.end.read(from(s.file, s.end))
 		}
 		if !atEnd(err) {
 			return err
@@ -86,7 +75,7 @@ func (s *Shared) Append(ctx context.Context, data []byte) error {
 func (s *Shared) Next(ctx context.Context, wait time.Duration) (entry protocol.Entry, err error) {
 	for start := time.Now(); ; {
 		if err := s.exclusively(ctx, func() (err error) {
-			entry, err = s.read.read(s.from(s.read))
+			entry, err = s.read.read(from(s.file, s.read))
 			return err
 		}); !atEnd(err) {
 			return entry, err
