@@ -28,6 +28,12 @@ type Option struct {
 	Default int64
 }
 
+// HandsOption returns the option that limits a match's hands. It is 0 by default,
+// for no limit.
+func HandsOption(most int) Option {
+	return Option{Name: "hands", Min: 1, Max: int64(most), Help: "Stop after this many hands. The default is to play until the match is won."}
+}
+
 // Values has the value of each of a game's options, by name.
 type Values map[string]int64
 

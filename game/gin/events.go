@@ -58,8 +58,11 @@ type Acted struct {
 
 // String words the move, with only its public cards.
 func (a Acted) String() string {
-	verb := [...]string{Pass: "passes", Take: "takes", Draw: "draws", Discard: "discards", Knock: "knocks"}[a.Action]
-	return strings.TrimSpace(fmt.Sprintf("seat %d %s %v", a.Seat, verb, a.Card))
+	return strings.TrimSpace(fmt.Sprintf("seat %d %s %v", a.Seat, a.verb(), a.Card))
+}
+
+func (a Acted) verb() string {
+	return [...]string{Pass: "passes", Take: "takes", Draw: "draws", Discard: "discards", Knock: "knocks"}[a.Action]
 }
 
 // Scored is the event that ends each hand.

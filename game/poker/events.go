@@ -54,7 +54,10 @@ func (u Update) String() string {
 }
 
 // Deed words what Seat did, as in "calls 20". It is empty if no seat did anything.
-func (u Update) Deed() string {
+func (u Update) Deed() string { return u.deed(spell) }
+
+// deed is Deed with the cards written by spell.
+func (u Update) deed(spell func([]game.Card) string) string {
 	switch u.Kind {
 	case Awaiting:
 		return "is to act"
@@ -117,13 +120,18 @@ func (r Result) String() string {
 }
 
 // Lines words the result, a payout to a line.
-func (r Result) Lines() (lines []string) {
+func (r Result) Lines() []string {
+	return r.lines(func(seat int, deed string) string { return r.State.Who(seat) + " " + deed })
+}
+
+// lines is Lines with each seat and its deed joined by does.
+func (r Result) lines(does func(seat int, deed string) string) (lines []string) {
 	if r.Void != "" {
 		lines = append(lines, "void, and bets go back: "+r.Void)
 	}
 	for i, pot := range r.Pots {
 		for _, share := range pot.Winners {
-			line := fmt.Sprintf("%s wins %d", r.State.Who(share.Seat), share.Amount)
+			line := does(share.Seat, fmt.Sprint("wins ", share.Amount))
 			if i > 0 {
 				line += fmt.Sprint(" from side pot ", i)
 			}

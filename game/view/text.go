@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"example.com/mentalpoker/protocol"
 )
 
 // A Card is what is printed on a card: "Ks" or "Td" in the standard deck, and any
@@ -107,4 +109,14 @@ func secondPerson(phrase string) string {
 		return stem + "y" + rest
 	}
 	return strings.TrimSuffix(verb, "s") + rest
+}
+
+// Explain says what an audit's verdict means.
+func Explain(verdict protocol.Verdict) string {
+	return map[protocol.Verdict]string{
+		protocol.VerdictComplete:  "Every step verifies, and the seats signed the end.",
+		protocol.VerdictTimeouts:  "No cheat is shown, but a timeout rests on the log's clock, which nobody can prove.",
+		protocol.VerdictTruncated: "What there is verifies, but it is not the whole table. Nobody is blamed for that.",
+		protocol.VerdictCheated:   "The cheat's own signed messages prove it.",
+	}[verdict]
 }

@@ -1,0 +1,58 @@
+package poker
+
+import (
+	"context"
+
+	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/game/view"
+	"example.com/mentalpoker/protocol"
+)
+
+// A Look is what a view needs to know of a [Variant].
+type Look struct {
+	// Title names the variant on a screen.
+	Title string
+	// HandSize is how many cards a seat holds, and BoardSize how many go to the middle.
+	HandSize, BoardSize int
+}
+
+// Definition offers the variant as a game, at which a table usually has the given
+// number of seats. A question of the variant's own should be a [view.Offerer].
+func (v Variant) Definition(look Look, usualSeats int, bot protocol.Player) game.Definition {
+	return game.Definition{
+		Name: v.Name, Title: look.Title, Version: v.Version, Bot: bot,
+		Players: game.Players{Min: 2, Max: v.MaxSeats, Default: usualSeats},
+		Options: []game.Option{
+			game.HandsOption(MaxHands),
+			{
+				Name: "stack", Min: 1, Max: int64(MaxStack), Default: 1000,
+				Help: "Chips for each seat. The big blind is about a hundredth of it, and at least 2.",
+			},
+		},
+		WriteTerms: func(base protocol.Config, values game.Values) (protocol.Config, error) {
+			rules := Standard(Chips(values["stack"]), int(values["hands"]))
+			if rules.Hands == 0 {
+				rules.Hands = MaxHands
+			}
+			return v.Config(rules, base)
+		},
+		ReadTerms: func(config protocol.Config) (string, error) {
+			rules, err := v.Parse(config)
+			if rules.Hands == MaxHands {
+				return rules.String(), err
+			}
+			return rules.String() + ", for at most " + view.Count(rules.Hands, "hand"), err
+		},
+		Play: func(ctx context.Context, t *protocol.Table) (any, error) {
+			rules, err := v.Parse(t.Config())
+			if err != nil {
+				return nil, err
+			}
+			return v.Play(ctx, t, rules)
+		},
+		View: func(config protocol.Config) view.Narrator {
+			rules, _ := v.Parse(config) // ReadTerms has accepted them
+			return &narrator{look: look, rules: rules}
+		},
+	}
+}

@@ -1,0 +1,196 @@
+package poker
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/game/view"
+	"example.com/mentalpoker/protocol"
+)
+
+// A narrator tells every variant's story to one participant.
+type narrator struct {
+	look  Look
+	rules Rules
+
+	// state is that of the latest update. It has no seats before the first.
+	state State
+	// own is the participant's cards, highest first.
+	own []game.Card
+	// deeds has what each seat did last in this street.
+	deeds []string
+	// result is set once the hand is paid.
+	result *Result
+}
+
+// Hear implements [view.Narrator].
+func (n *narrator) Hear(s *view.Story, event protocol.Event) view.Pause {
+	switch event := event.(type) {
+	case protocol.Step:
+		// Only the discards are ever shuffled without the rest of the deck.
+		if event.Action == protocol.Shuffling && event.Cards < deckSize {
+			s.CountShuffle()
+			s.Tell("%s.", s.Does(event.Seat, "shuffles the discards into the stock"))
+		}
+	case Update:
+		n.follow(s, event)
+		return n.tell(s, event)
+	case Result:
+		n.conclude(s, event)
+		return view.Linger
+	}
+	return view.Unchanged
+}
+
+// follow takes in the state after an update.
+func (n *narrator) follow(s *view.Story, u Update) {
+	had := n.own
+	if u.Kind == Began || n.deeds == nil {
+		n.result, n.deeds, had = nil, make([]string, len(u.State.Seats)), nil
+	}
+	if u.State.Street != n.state.Street && len(had) > 0 || len(u.State.Board) != len(n.state.Board) {
+		clear(n.deeds)
+	}
+	n.state, n.own = u.State, descending(u.State.Own(s.Sees))
+	drawn := slices.DeleteFunc(slices.Clone(n.own), func(c game.Card) bool { return slices.Contains(had, c) })
+	if len(drawn) > 0 && n.state.Seats[s.Seat()].Drew > 0 {
+		s.Tell("You get %s.", symbols(drawn))
+	}
+}
+
+func (n *narrator) tell(s *view.Story, u Update) view.Pause {
+	switch u.Kind {
+	case Began:
+		s.BeginHand(u.State.Hand, fmt.Sprintf("Hand %d: %s the button.", u.State.Hand, s.Does(u.Seat, "has")))
+		for seat, account := range u.State.Seats {
+			if account.Staked > 0 {
+				s.Add(view.Aside, s.Does(seat, fmt.Sprintf("posts %d.", account.Staked)))
+			}
+			if u.Setup.Seats[seat].Blind > 0 {
+				n.deeds[seat] = "blind"
+			}
+		}
+	case Dealt:
+	case Awaiting:
+		n.deeds[u.Seat] = ""
+		return s.PauseFor(u.Seat)
+	case Turned:
+		s.Tell("The %s is %s.", u.State.Street, symbols(u.Cards))
+		return view.Beat
+	default:
+		s.Tell("%s.", s.Does(u.Seat, u.deed(symbols)))
+		if u.Kind == Showed {
+			return view.Beat
+		}
+		if u.Kind != Returned {
+			n.deeds[u.Seat] = u.Deed()
+		}
+	}
+	return view.NoPause
+}
+
+func (n *narrator) conclude(s *view.Story, r Result) {
+	n.state, n.result = r.State, &r
+	for _, line := range r.lines(s.Does) {
+		s.Add(view.Outcome, strings.Replace(line, "void, and", "Void, and", min(len(r.Void), 1))+".")
+	}
+	s.Add(view.Aside, fmt.Sprintf("Stacks: %s.", strings.Trim(fmt.Sprint(r.Stacks), "[]")))
+	s.EndHand(payouts(s, r), r.named(s.Names()))
+	s.Standing = fmt.Sprint("Stacks by seat: ", r.Stacks)
+	n.judge(s, r)
+}
+
+// named returns the result with names that tell the seats apart.
+func (r Result) named(names []string) Result {
+	r.State.Seats = slices.Clone(r.State.Seats)
+	for seat := range r.State.Seats {
+		if r.State.Seats[seat].Name != "" {
+			r.State.Seats[seat].Name = names[seat]
+		}
+	}
+	return r
+}
+
+// judge says how the match stands for the participant.
+func (n *narrator) judge(s *view.Story, r Result) {
+	playing := stillPlaying(r)
+	if s.Seat() == protocol.Spectator {
+		s.Verdict = fmt.Sprintf("After hand %d, nobody is left.", r.Hand)
+		if len(playing) > 0 {
+			leader := slices.MaxFunc(playing, func(a, b int) int { return cmp.Compare(r.Stacks[a], r.Stacks[b]) })
+			s.Verdict = fmt.Sprintf("After hand %d, %s leads with %d chips.", r.Hand, s.Name(leader), r.Stacks[leader])
+		}
+		return
+	}
+	status, stack, net := r.State.Seats[s.Seat()].Status, r.Stacks[s.Seat()], r.Net[s.Seat()]
+	s.Done = s.Done || stack == 0
+	switch {
+	case status == Absent && stack == 0:
+		s.Verdict = cmp.Or(s.Verdict, "You are out of chips.") // a resumed seat did not hear when
+	case status == Absent:
+		s.Verdict = cmp.Or(s.Verdict, fmt.Sprintf("You keep %d chips (%+d).", stack, stack-n.rules.Stack))
+	case stack == 0:
+		s.Verdict, s.Notice = fmt.Sprintf("You lost your last chip in hand %d.", r.Hand), "You are out of chips."
+		if len(playing) > 1 && r.Hand < n.rules.Hands {
+			s.Notice += " Watch the others play on, or leave."
+		}
+	case status == Forfeited && net < 0:
+		s.Verdict = fmt.Sprintf("You forfeit the %d that you had put into hand %d, and keep %d chips (%+d).", -net, r.Hand, stack, stack-n.rules.Stack)
+	case stack == n.rules.Stack*Chips(len(r.Stacks)):
+		s.Verdict = fmt.Sprintf("You win the match, with all %d chips, in hand %d.", stack, r.Hand)
+	default:
+		s.Verdict = fmt.Sprintf("After hand %d you have %d chips (%+d).", r.Hand, stack, stack-n.rules.Stack)
+	}
+}
+
+// stillPlaying returns the seats that have chips and have not been put out.
+func stillPlaying(r Result) (seats []int) {
+	for seat, s := range r.State.Seats {
+		if s.Stack > 0 && s.Status != Absent && s.Status != Forfeited {
+			seats = append(seats, seat)
+		}
+	}
+	return seats
+}
+
+// payouts sums up a result in one line, with each seat's pots added together.
+func payouts(s *view.Story, r Result) string {
+	if r.Void != "" {
+		return "The hand cannot be finished, so the bets go back."
+	}
+	won := make([]Chips, len(r.Stacks))
+	for _, pot := range r.Pots {
+		for _, share := range pot.Winners {
+			won[share.Seat] += share.Amount
+		}
+	}
+	var wins []string
+	var strength Strength
+	for seat, amount := range won {
+		if amount > 0 {
+			wins = append(wins, s.Does(seat, fmt.Sprint("wins ", amount)))
+			strength = r.State.shownStrength(seat)
+		}
+	}
+	if len(wins) == 1 && strength != 0 {
+		return fmt.Sprintf("%s with %v.", wins[0], strength)
+	}
+	return strings.Join(wins, ". ") + "."
+}
+
+// shownStrength ranks a seat's cards if they are face up, and is otherwise zero.
+func (s State) shownStrength(seat int) Strength {
+	if s.Seats[seat].Shown == nil {
+		return 0
+	}
+	return s.Strength(s.Seats[seat].Shown)
+}
+
+func descending(cards []game.Card) []game.Card {
+	return slices.SortedFunc(slices.Values(cards), func(a, b game.Card) int { return cmp.Compare(b, a) })
+}
+
+func symbols(cards []game.Card) string { return view.Spell(view.CardsOf(cards)) }
