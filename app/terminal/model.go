@@ -1,0 +1,184 @@
+package terminal
+
+import (
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"example.com/mentalpoker/game/view"
+)
+
+// A pace is how long a screen dwells on things.
+type pace struct {
+	beat, linger time.Duration
+	// lag is the longest that a view may wait to be shown.
+	lag time.Duration
+	// warning is when the user is told that a question's time is running out.
+	warning time.Duration
+}
+
+// never is longer than anybody will sit at a table.
+const never = 100 * 365 * 24 * time.Hour
+
+// paceFor returns the pace at a table with this time limit, or with none. The
+// seat's clock runs through the pauses before its turn, so they may take only a
+// fifth of its time.
+func paceFor(limit time.Duration) pace {
+	const beat, linger, lag = 600 * time.Millisecond, 5 * time.Second, 15 * time.Second
+	if limit == 0 {
+		return pace{beat: beat, linger: never, lag: never, warning: never}
+	}
+	return pace{beat: min(beat, limit/100), linger: min(linger, limit/10), lag: min(lag, limit/5), warning: limit / 2}
+}
+
+type (
+	// changedMsg says that the queue has changed.
+	changedMsg struct{}
+	// timeMsg says that a pause may have ended. One that comes late does no harm.
+	timeMsg struct{}
+)
+
+// A model is the state of a screen: which view it shows, and for how long.
+type model struct {
+	painter
+	queue *queue
+	pace  pace
+	// wait is the command that returns when the queue next changes.
+	wait          tea.Cmd
+	width, height int
+
+	// shown is the item on the screen, and form its question while that is open.
+	shown *item
+	form  *form
+	// pause is the one under way, which lasts until pauseEnds at the latest.
+	pause     view.Pause
+	pauseEnds time.Time
+	// hurried skips beats until the user is next needed.
+	hurried bool
+	// timerAt is when the latest timer is due.
+	timerAt time.Time
+	// askedAt is when the open question was first asked, and askedID its number.
+	askedAt time.Time
+	askedID int
+
+	problem              string
+	leaving, interrupted bool
+}
+
+func newModel(queue *queue, pace pace) *model {
+	return &model{queue: queue, pace: pace, shown: &item{}}
+}
+
+func (m *model) Init() tea.Cmd { return m.wait }
+
+func (m *model) View() tea.View {
+	v := tea.NewView(m.render())
+	v.AltScreen = true
+	return v
+}
+
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	var command tea.Cmd
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
+	case tea.KeyPressMsg:
+		command = m.press(strings.ToLower(msg.String()))
+	case changedMsg:
+		command = m.wait
+	}
+	return m, tea.Batch(command, m.advance(time.Now()))
+}
+
+// advance shows the next views, until one needs the user or a pause.
+func (m *model) advance(now time.Time) tea.Cmd {
+	for {
+		if m.form != nil && !m.shown.withdrawn.Load() {
+			return m.wakeAt(now, m.askedAt.Add(m.pace.warning))
+		}
+		if ends := m.endOfPause(); m.pause != view.NoPause && now.Before(ends) {
+			return m.wakeAt(now, ends)
+		}
+		m.form, m.pause = nil, view.NoPause
+		next, ended := m.queue.pop()
+		if ended {
+			return tea.Quit
+		}
+		if next == nil {
+			return nil
+		}
+		m.show(next, now)
+	}
+}
+
+// endOfPause cuts a pause short if the next view would otherwise wait too long.
+func (m *model) endOfPause() time.Time {
+	arrived, found := m.queue.oldest()
+	if due := arrived.Add(m.pace.lag); found && due.Before(m.pauseEnds) {
+		return due
+	}
+	return m.pauseEnds
+}
+
+// wakeAt starts a timer, unless that moment has one already or will never come.
+func (m *model) wakeAt(now, moment time.Time) tea.Cmd {
+	wait := moment.Sub(now)
+	if wait <= 0 || wait > never/2 || moment.Equal(m.timerAt) {
+		return nil
+	}
+	m.timerAt = moment
+	return tea.Tick(wait, func(time.Time) tea.Msg { return timeMsg{} })
+}
+
+func (m *model) show(next *item, now time.Time) {
+	m.shown, m.problem = next, ""
+	m.painter.meet(next.view)
+	switch question := next.view.Question; {
+	case question != nil:
+		m.form, m.hurried, m.problem = newForm(next.view, &m.painter), false, sentence(question.Problem)
+		if question.ID != m.askedID {
+			m.askedID, m.askedAt = question.ID, next.arrived
+		}
+	case next.view.Pause == view.Linger:
+		m.pause, m.pauseEnds, m.hurried = view.Linger, now.Add(m.pace.linger), false
+	case next.view.Pause == view.Beat && !m.hurried:
+		m.pause, m.pauseEnds = view.Beat, now.Add(m.pace.beat)
+	}
+}
+
+func (m *model) press(key string) tea.Cmd {
+	m.problem = ""
+	switch {
+	case key == "ctrl+c":
+		m.interrupted = true
+		return tea.Quit
+	case key == "ctrl+z" && canSuspend():
+		return tea.Suspend
+	case key == "ctrl+z":
+		m.problem = "There is no shell here to return to, so play goes on."
+	case m.leaving && key == "y":
+		return tea.Quit
+	case m.leaving || key == "q":
+		m.leaving = !m.leaving
+	case !m.fits():
+		// No move is made blind.
+	case m.form != nil:
+		m.answer(key)
+	case m.pause == view.Linger && key == "enter":
+		m.pause = view.NoPause
+	case m.pause == view.Beat && key == "space":
+		m.pause, m.hurried = view.NoPause, true
+	}
+	return nil
+}
+
+// answer gives a key to the open question, and sends the answer once there is one.
+func (m *model) answer(key string) {
+	answer, problem := m.form.press(key)
+	m.problem = problem
+	if answer != nil {
+		m.shown.answer <- *answer
+		m.form = nil
+	}
+}
