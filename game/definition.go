@@ -3,9 +3,6 @@ package game
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"slices"
 
 	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
@@ -71,7 +68,7 @@ func (d Definition) AllOptions() []Option {
 // the group and the time limit. Given has the options that the user set, by name
 // and as typed; the others take their defaults. An error names the flag to change.
 func (d Definition) New(base protocol.Config, given map[string]string) (Match, error) {
-	values, err := d.values(given)
+	values, err := d.Values(given)
 	if err != nil {
 		return Match{}, err
 	}
@@ -103,98 +100,4 @@ func (d Definition) Match(config protocol.Config) (Match, error) {
 		m.Bot = view.Bot(m.deck())
 	}
 	return m, nil
-}
-
-// A Match is a game with its terms settled.
-type Match struct {
-	// Config is the terms of its table.
-	Config protocol.Config
-	// Rules words the terms that are the game's, as in "stacks of 1000, blinds 5/10".
-	Rules string
-	// Bot can play any number of its seats at once.
-	Bot protocol.Player
-
-	definition Definition
-}
-
-// String names the game and words its rules.
-func (m Match) String() string { return m.Config.Game + ", " + m.Rules }
-
-// Definition returns the game of which this is a match.
-func (m Match) Definition() Definition { return m.definition }
-
-// Play is the [protocol.Game]. It tells the result as a last event, [view.Ended].
-func (m Match) Play(ctx context.Context, t *protocol.Table) (any, error) {
-	result, err := m.definition.Play(ctx, t)
-	if err == nil {
-		t.Tell(view.Ended{Result: result})
-	} else if protocol.FromLog(err) {
-		t.Tell(view.Ended{Result: "the game cannot go on: " + err.Error()})
-	}
-	return result, err
-}
-
-// Follow returns the observer and player of one participant, which give the
-// display its views.
-func (m Match) Follow(display view.Display) *view.Follower {
-	var narrator view.Narrator = &view.Default{Title: m.definition.Title}
-	if m.definition.View != nil {
-		narrator = m.definition.View(m.Config)
-	}
-	return view.Follow(narrator, m.deck(), display)
-}
-
-// deck returns what is printed on the cards. With none, they are called by number.
-func (m Match) deck() []view.Card {
-	if m.definition.Deck == nil && m.Config.Cards == len(Standard()) {
-		return view.CardsOf(Standard())
-	}
-	return m.definition.Deck
-}
-
-// ErrUnknown reports a table whose game is not in a [Registry].
-var ErrUnknown = errors.New("whose rules this program does not have")
-
-// A Registry is the games that a program offers.
-type Registry []Definition
-
-// Check says what is wrong with the definitions, if anything.
-func (r Registry) Check() error {
-	for i, d := range r {
-		switch {
-		case d.Name == "" || d.Play == nil:
-			return fmt.Errorf("game %d needs a Name and a Play function: make it with game.Define", i+1)
-		case slices.ContainsFunc(r[:i], func(other Definition) bool { return other.Name == d.Name }):
-			return fmt.Errorf("two games are named %q", d.Name)
-		case (d.WriteTerms == nil) != (d.ReadTerms == nil):
-			return fmt.Errorf("%s needs both WriteTerms and ReadTerms, or neither", d.Name)
-		}
-		if err := checkOptions(d.AllOptions()); err != nil {
-			return fmt.Errorf("%s: %w", d.Name, err)
-		}
-	}
-	return nil
-}
-
-// Playable returns the games that are offered for play.
-func (r Registry) Playable() Registry {
-	return slices.DeleteFunc(slices.Clone(r), func(d Definition) bool { return d.WatchOnly })
-}
-
-// Lookup returns the game of that name.
-func (r Registry) Lookup(name string) (Definition, bool) {
-	i := slices.IndexFunc(r, func(d Definition) bool { return d.Name == name })
-	if i < 0 {
-		return Definition{}, false
-	}
-	return r[i], true
-}
-
-// Find returns the match that a table's terms describe.
-func (r Registry) Find(config protocol.Config) (Match, error) {
-	d, found := r.Lookup(config.Game)
-	if !found {
-		return Match{}, fmt.Errorf("the table plays %q, %w: use a program that offers that game", config.Game, ErrUnknown)
-	}
-	return d.Match(config)
 }

@@ -98,8 +98,9 @@ func checkOptions(options []Option) error {
 	return nil
 }
 
-// values reads the options that a user gave, and fills in the others.
-func (d Definition) values(given map[string]string) (Values, error) {
+// Values reads the options that a user gave, by name and as typed, and fills in
+// the others. The number of players is among them.
+func (d Definition) Values(given map[string]string) (Values, error) {
 	values := Values{}
 	for _, o := range d.AllOptions() {
 		values[o.Name] = o.Default

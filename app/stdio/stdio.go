@@ -65,6 +65,11 @@ type (
 		Type string `json:"type"`
 		Text string `json:"text"`
 	}
+	inviteLine struct {
+		Type  string `json:"type"`
+		Play  string `json:"play"`
+		Watch string `json:"watch"`
+	}
 	endLine struct {
 		Type    string           `json:"type"`
 		Verdict protocol.Verdict `json:"verdict"`
@@ -134,8 +139,13 @@ func (l *Lines) Ask(ctx context.Context, v view.View) (view.Answer, error) {
 	}
 }
 
-// Notice writes something that a command has to say, such as an invite or a lost connection.
+// Notice writes something that a command has to say, such as that its connection is lost.
 func (l *Lines) Notice(text string) { l.out.write(noticeLine{Type: "notice", Text: text}) }
+
+// Invite writes a hosted table's invites: one to take a seat, and one to watch.
+func (l *Lines) Invite(play, watch string) {
+	l.out.write(inviteLine{Type: "invite", Play: play, Watch: watch})
+}
 
 // End writes how the table ended. It should be the last line.
 func (l *Lines) End(report protocol.Report) {

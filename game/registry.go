@@ -1,0 +1,56 @@
+package game
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/mentalpoker/protocol"
+)
+
+// ErrUnknown reports a table whose game is not in a [Registry].
+var ErrUnknown = errors.New("whose rules this program does not have")
+
+// A Registry is the games that a program offers.
+type Registry []Definition
+
+// Check says what is wrong with the definitions, if anything.
+func (r Registry) Check() error {
+	for i, d := range r {
+		switch {
+		case d.Name == "" || d.Play == nil:
+			return fmt.Errorf("game %d needs a Name and a Play function: make it with game.Define", i+1)
+		case slices.ContainsFunc(r[:i], func(other Definition) bool { return other.Name == d.Name }):
+			return fmt.Errorf("two games are named %q", d.Name)
+		case (d.WriteTerms == nil) != (d.ReadTerms == nil):
+			return fmt.Errorf("%s needs both WriteTerms and ReadTerms, or neither", d.Name)
+		}
+		if err := checkOptions(d.AllOptions()); err != nil {
+			return fmt.Errorf("%s: %w", d.Name, err)
+		}
+	}
+	return nil
+}
+
+// Playable returns the games that are offered for play.
+func (r Registry) Playable() Registry {
+	return slices.DeleteFunc(slices.Clone(r), func(d Definition) bool { return d.WatchOnly })
+}
+
+// Lookup returns the game of that name.
+func (r Registry) Lookup(name string) (Definition, bool) {
+	i := slices.IndexFunc(r, func(d Definition) bool { return d.Name == name })
+	if i < 0 {
+		return Definition{}, false
+	}
+	return r[i], true
+}
+
+// Find returns the match that a table's terms describe.
+func (r Registry) Find(config protocol.Config) (Match, error) {
+	d, found := r.Lookup(config.Game)
+	if !found {
+		return Match{}, fmt.Errorf("the table plays %q, %w: use a program that offers that game", config.Game, ErrUnknown)
+	}
+	return d.Match(config)
+}
