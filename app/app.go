@@ -9,7 +9,9 @@ import (
 	"os/signal"
 
 	"example.com/mentalpoker/app/cli"
+	"example.com/mentalpoker/app/internal/audit"
 	"example.com/mentalpoker/app/internal/relay"
+	"example.com/mentalpoker/game"
 )
 
 // A Program is the commands for some games.
@@ -18,6 +20,10 @@ type Program struct {
 	Name string
 	// Description opens the help.
 	Description string
+	// Games are what it can play, host, join, watch and audit.
+	Games game.Registry
+	// Exports are the formats that its audit command can write.
+	Exports []cli.Export
 	// Commands are the program's own, besides those that every program has.
 	Commands []cli.Command
 }
@@ -46,5 +52,5 @@ func (p Program) Main() {
 }
 
 func (p Program) commands() []cli.Command {
-	return append([]cli.Command{relay.Command()}, p.Commands...)
+	return append([]cli.Command{relay.Command(), audit.Command(p.Exports)}, p.Commands...)
 }

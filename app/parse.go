@@ -42,7 +42,7 @@ func (p Program) run(ctx context.Context, args []string) error {
 }
 
 func (p Program) parser(ctx context.Context) (*kong.Kong, error) {
-	program := cli.Program{Name: p.Name, FirstGame: "holdem"}
+	program := cli.Program{Name: p.Name, Games: p.Games, FirstGame: "holdem"}
 	options := []kong.Option{
 		kong.Name(p.Name), kong.Description(p.Description),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),

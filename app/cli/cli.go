@@ -9,6 +9,8 @@ import (
 	"os/signal"
 	"regexp"
 	"syscall"
+
+	"example.com/mentalpoker/game"
 )
 
 // ErrFailed gives exit status 1: the command did its job, and has already reported
@@ -19,6 +21,8 @@ var ErrFailed = errors.New("a check failed")
 type Program struct {
 	// Name is how users call the program. Printed commands begin with it.
 	Name string
+	// Games are all the games that it knows.
+	Games game.Registry
 	// FirstGame is the game that examples name.
 	FirstGame string
 }

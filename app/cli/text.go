@@ -11,19 +11,12 @@ import (
 
 	"golang.org/x/term"
 
+	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
 )
 
 // IsTerminal reports whether a file is a terminal that can move its cursor.
 func IsTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" }
-
-// Count words a number of things, as in "1 hand" or "2 hands".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
 
 // ByteSize words a size, as in "1.5 kB".
 func ByteSize(n int64) string {
@@ -61,12 +54,22 @@ func DescribeGroup(config protocol.Config) string {
 	return fmt.Sprintf("%s (%d-bit security, %s)", info.Name, info.SecurityBits, info.Path)
 }
 
+// DescribeVerdict words a table's verdict, in whole lines.
+func DescribeVerdict(report protocol.Report) string {
+	var text strings.Builder
+	for _, seat := range report.Unsigned {
+		fmt.Fprintf(&text, "! seat %d has not signed the end of the table\n", seat)
+	}
+	fmt.Fprintf(&text, "\nVerdict: %s. %s\n", report.Verdict, view.Explain(report.Verdict))
+	return text.String()
+}
+
 // A Tally counts accepted steps.
 type Tally map[protocol.Action]int
 
 // String words the counts, as in "3 shuffles, 3 strips".
 func (t Tally) String() string {
-	parts := []string{Count(t[protocol.Shuffling], "shuffle")}
+	parts := []string{view.Count(t[protocol.Shuffling], "shuffle")}
 	for _, kind := range []struct {
 		action protocol.Action
 		noun   string
@@ -75,7 +78,7 @@ func (t Tally) String() string {
 		{protocol.Recovering, "recovery step"}, {protocol.Revealing, "key reveal"},
 	} {
 		if n := t[kind.action]; n > 0 {
-			parts = append(parts, Count(n, kind.noun))
+			parts = append(parts, view.Count(n, kind.noun))
 		}
 	}
 	return strings.Join(parts, ", ")

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"example.com/mentalpoker/app/cli"
+	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/relay"
 )
@@ -191,6 +192,6 @@ func (h *hosting) announce() {
 		h.visit.say("These work only on this machine. For others, host with --listen 0.0.0.0:7352.")
 	}
 	if free := h.match.config.Seats - 1 - h.Bots; free > 0 {
-		h.visit.say("Waiting for %s.", cli.Count(free, "player"))
+		h.visit.say("Waiting for %s.", view.Count(free, "player"))
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"example.com/mentalpoker/app/cli"
+	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol/logfile"
 	"example.com/mentalpoker/protocol/relay"
 )
@@ -65,7 +66,7 @@ func (h *hosting) terms() string {
 		place += " as " + h.Advertise
 	}
 	return fmt.Sprintf("%s; %d seats with %s; %s; %v a move; %s",
-		h.match.rules(), config.Seats, cli.Count(h.Bots, "bot"), config.Group.Info().Name, config.TimeLimit, place)
+		h.match.rules(), config.Seats, view.Count(h.Bots, "bot"), config.Group.Info().Name, config.TimeLimit, place)
 }
 
 func (h *hosting) book(ctx context.Context, v *venue) (err error) {

@@ -7,7 +7,9 @@ import (
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/cmd/mentalpoker/internal/bench"
 	"example.com/mentalpoker/cmd/mentalpoker/internal/deal"
+	"example.com/mentalpoker/cmd/mentalpoker/internal/export"
 	"example.com/mentalpoker/cmd/mentalpoker/internal/replay"
+	"example.com/mentalpoker/game/builtin"
 )
 
 const description = `Shuffle and deal cards among people who do not trust each other, with no dealer.
@@ -24,9 +26,8 @@ Seats count from 0. The exit status is 1 if a check fails, and 2 for a wrong fla
 
 func main() {
 	app.Program{
-		Name: "mentalpoker", Description: description,
+		Name: "mentalpoker", Description: description, Games: builtin.Games(), Exports: []cli.Export{export.PHH()},
 		Commands: []cli.Command{
-			{Name: "audit", Summary: "Check a table's log, and tell its public story.", Flags: &auditCommand{}},
 			{Name: "play", Summary: "Play hold'em, five-card draw or gin rummy against bots.", Flags: &playCommand{}},
 			{Name: "host", Summary: "Open a table for players on other machines, and play at it.", Flags: &hostCommand{}},
 			{Name: "join", Summary: "Take a seat at a table, or return to it.", Flags: &joinCommand{}},

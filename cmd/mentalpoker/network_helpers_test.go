@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -151,6 +152,12 @@ func (s scenario) logReaches(name string, size int64) {
 		info, err := os.Stat(s.path(name + ".log"))
 		return err == nil && info.Size() >= size
 	})
+}
+
+type auditJSON struct {
+	Verdict protocol.Verdict
+	Head    string
+	Out     []cli.Out
 }
 
 // agree audits the named logs, and fails unless all end on one head with that verdict.

@@ -109,7 +109,7 @@ func causeOf(ctx context.Context, err error) error {
 func (t *seating) conclude(result string, report protocol.Report) {
 	t.say("%s", result)
 	fmt.Fprint(t.notes(), t.epilogue(t.match, report))
-	(&story{out: t.notes(), progress: &cli.Progress{}, begun: true}).conclude(report, nil)
+	t.say("%sHead: %x", cli.DescribeVerdict(report), report.Head)
 	t.say("If another player's head differs, the relay forked the table.")
 }
 

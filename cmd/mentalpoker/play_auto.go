@@ -11,6 +11,7 @@ import (
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/game/gin"
 	"example.com/mentalpoker/game/poker"
+	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -27,7 +28,7 @@ func (p playCommand) playAuto(ctx context.Context, m match, record func(protocol
 	start := time.Now()
 	report, err := m.run(ctx, room, m.play)
 	if lines.progress.Clear(); err == nil && !p.JSON {
-		_, err = fmt.Printf("\n%s\n%s in %s. %s", lines.standing, cli.Count(lines.hands, "hand"), cli.Elapsed(start), p.epilogue(m, report))
+		_, err = fmt.Printf("\n%s\n%s in %s. %s", lines.standing, view.Count(lines.hands, "hand"), cli.Elapsed(start), p.epilogue(m, report))
 	}
 	return cmp.Or(err, context.Cause(ctx))
 }

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/cmd/mentalpoker/internal/screen"
 	"example.com/mentalpoker/game/poker"
+	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/internal/games"
 	"example.com/mentalpoker/protocol"
 )
@@ -41,7 +41,7 @@ func (m match) rules() string {
 	known, _ := games.Find(m.config) // every match is of a built-in game
 	text := m.config.Game + ", " + known.Summary
 	if m.hands > 0 && m.hands < poker.MaxHands {
-		text += ", for at most " + cli.Count(m.hands, "hand")
+		text += ", for at most " + view.Count(m.hands, "hand")
 	}
 	return text
 }

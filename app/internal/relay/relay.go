@@ -12,6 +12,7 @@ import (
 
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/app/internal/listen"
+	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol/relay"
 )
 
@@ -103,7 +104,7 @@ func (r command) Run(ctx context.Context, program cli.Program) (err error) {
 		scheme = "tls://"
 	}
 	fmt.Printf("Listening on %s, with %s in %s.\nTo open a table here:\n  %s host %s --relay %s\n",
-		server.Addr(), cli.Count(server.Usage().Tables, "table"), cli.ShellWord(options.Dir), program.Name, program.FirstGame,
+		server.Addr(), view.Count(server.Usage().Tables, "table"), cli.ShellWord(options.Dir), program.Name, program.FirstGame,
 		scheme+strings.ReplaceAll(listen.PublicAddresses(server.Addr()), ",", ","+scheme))
 	<-ctx.Done()
 	return server.Close()

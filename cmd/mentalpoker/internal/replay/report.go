@@ -8,6 +8,7 @@ import (
 
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/game/phh"
+	"example.com/mentalpoker/game/view"
 )
 
 // A replayReport prints each hand, and counts them.
@@ -78,6 +79,6 @@ func (r replayResult) String() string {
 func (r *replayReport) summarize() {
 	if total := r.matched + r.mismatched + r.unrecorded + r.failed; total > 1 && !r.json {
 		fmt.Fprintf(r.out, "\n%s: %d matched, %d mismatched, %d with no result, %d with an error.\n",
-			cli.Count(total, "hand"), r.matched, r.mismatched, r.unrecorded, r.failed)
+			view.Count(total, "hand"), r.matched, r.mismatched, r.unrecorded, r.failed)
 	}
 }

@@ -1,20 +1,27 @@
-package main
+// Package export writes the hands of an audited log as PHH hand histories.
+package export
 
 import (
 	"bufio"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"example.com/mentalpoker/app/cli"
+	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/game/holdem"
 	"example.com/mentalpoker/game/phh"
+	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
 )
+
+// PHH returns audit's flag --phh.
+func PHH() cli.Export {
+	return cli.Export{Flag: "phh", Help: "Also write a hold'em log's hands to this new file, as PHH hand histories.", Create: create}
+}
 
 // An export writes a table's hands to a new file as they end.
 type export struct {
@@ -26,11 +33,11 @@ type export struct {
 	written, unfinished int
 }
 
-func newExport(path string, config protocol.Config) (*export, error) {
-	if config.Game != holdem.Name {
-		return nil, fmt.Errorf("--phh writes hold'em hands, but this table plays %q: leave the flag out", config.Game)
+func create(path cli.Path, match game.Match) (cli.Exporter, error) {
+	if match.Config.Game != holdem.Name {
+		return nil, fmt.Errorf("--phh writes hold'em hands, but this table plays %q: leave the flag out", match.Config.Game)
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(path.String(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {
 		return nil, fmt.Errorf("%q already exists, and --phh never overwrites: choose another name or remove it", path)
 	} else if err != nil {
@@ -41,11 +48,14 @@ func newExport(path string, config protocol.Config) (*export, error) {
 	return e, nil
 }
 
+func (e *export) Observe(sees protocol.View, event protocol.Event) { e.recorder.Observe(sees, event) }
+
 func (e *export) add(hand *phh.History, err error) {
 	if err != nil {
 		e.unfinished++
 	}
-	if e.written++; e.written == 1 && e.namedSingle() {
+	e.written++
+	if e.written == 1 && e.namedSingle() {
 		e.first = hand
 		return
 	}
@@ -58,33 +68,24 @@ func (e *export) add(hand *phh.History, err error) {
 
 func (e *export) namedSingle() bool { return strings.EqualFold(filepath.Ext(e.file.Name()), ".phh") }
 
-func (e *export) abandon() error {
-	_ = e.file.Close() // its contents no longer matter
+func (e *export) Abandon() error {
+	_ = e.file.Close() // Its contents no longer matter.
 	return os.Remove(e.file.Name())
 }
 
-// finish closes the file and says what it holds.
-func (e *export) finish(story *story) error {
+func (e *export) Finish() (summary string, warnings []string, err error) {
 	if e.first != nil {
 		fmt.Fprint(e.out, e.first.PHH())
 	}
 	if err := errors.Join(e.out.Flush(), e.file.Close()); err != nil {
-		return errors.Join(fmt.Errorf("--phh: %w: no hand is kept, so export again where there is room", err), e.abandon())
+		return "", nil, fmt.Errorf("--phh: %w: no hand is kept, so export again where there is room", err)
 	}
 	name := cli.ShellWord(e.file.Name())
-	story.printf("\nWrote %s to %s.\n", cli.Count(e.written, "hand"), name)
-	warn := func(format string, args ...any) {
-		if story.out == io.Discard {
-			story.progress.Clear()
-			fmt.Fprintf(os.Stderr, "mentalpoker: "+format, args...)
-		}
-		story.printf("! "+format, args...)
-	}
 	if e.unfinished > 0 {
-		warn("%s has %s that will not replay: PHH cannot express the forfeit, so the rest is commentary\n", name, cli.Count(e.unfinished, "hand"))
+		warnings = append(warnings, fmt.Sprintf("%s has %s that will not replay: PHH cannot express the forfeit, so the rest is commentary", name, view.Count(e.unfinished, "hand")))
 	}
 	if e.written > 1 && e.namedSingle() {
-		warn("%s holds several hands, so other programs will expect its name to end in .phhs\n", name)
+		warnings = append(warnings, name+" holds several hands, so other programs will expect its name to end in .phhs")
 	}
-	return nil
+	return fmt.Sprintf("Wrote %s to %s.", view.Count(e.written, "hand"), name), warnings, nil
 }

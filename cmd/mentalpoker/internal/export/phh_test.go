@@ -1,4 +1,4 @@
-package main
+package export
 
 import (
 	"os"
@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"example.com/mentalpoker/app/cli"
+	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/game/holdem"
 	"example.com/mentalpoker/game/phh"
 	"example.com/mentalpoker/internal/pokertest"
@@ -15,21 +16,23 @@ import (
 
 func TestExportOwnsUpToAnUnfinishedHandAndAMisleadingName(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "hands.phh")
-	e, err := newExport(path, protocol.Config{Game: holdem.Name})
+	exporter, err := create(cli.Path(path), game.Match{Config: protocol.Config{Game: holdem.Name}})
 	pokertest.Must(t, err)
+	e := exporter.(*export)
 	first, second := &phh.History{Number: 1}, &phh.History{Number: 2}
 	e.add(first, phh.ErrUnfinished)
 	e.add(second, nil)
-	var told strings.Builder
-	pokertest.Must(t, e.finish(&story{out: &told, progress: &cli.Progress{}}))
+	summary, warnings, err := e.Finish()
+	pokertest.Must(t, err)
+	told := strings.Join(append(warnings, summary), "\n")
 
 	written, err := os.ReadFile(path)
 	if want := first.PHHS() + second.PHHS(); err != nil || string(written) != want {
 		t.Errorf("the file is %q, %v", written, err)
 	}
 	for _, want := range []string{"Wrote 2 hands", "has 1 hand that will not replay", "end in .phhs"} {
-		if !strings.Contains(told.String(), want) {
-			t.Errorf("%q is missing from %q", want, &told)
+		if !strings.Contains(told, want) {
+			t.Errorf("%q is missing from %q", want, told)
 		}
 	}
 }

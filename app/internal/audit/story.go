@@ -1,0 +1,90 @@
+package audit
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"example.com/mentalpoker/app/cli"
+	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/game/view"
+	"example.com/mentalpoker/protocol"
+)
+
+// A story prints a spectator's views of a table, and how far the audit has come.
+type story struct {
+	// out is io.Discard if only the verdict is wanted.
+	out     io.Writer
+	program cli.Program
+
+	file     *os.File
+	size     int64
+	progress *cli.Progress
+
+	// follower is nil until the table's terms are known.
+	follower *view.Follower
+	// steps counts what was checked since the last hand ended.
+	steps cli.Tally
+}
+
+func newStory(out io.Writer, file *os.File, program cli.Program) *story {
+	s := &story{out: out, program: program, file: file, progress: cli.NewProgress(), steps: cli.Tally{}}
+	if info, err := file.Stat(); err == nil {
+		s.size = info.Size()
+	}
+	return s
+}
+
+func (s *story) printf(format string, args ...any) {
+	if s.out != io.Discard {
+		s.progress.MakeRoom()
+	}
+	fmt.Fprintf(s.out, format, args...)
+}
+
+// warn says something that must be seen even if the story is not.
+func (s *story) warn(text string) {
+	if s.out == io.Discard {
+		fmt.Fprintf(os.Stderr, "%s: %s\n", s.program.Name, text)
+	}
+	s.printf("! %s\n", text)
+}
+
+func (s *story) begin(match game.Match) {
+	config := match.Config
+	s.follower = match.Follow(view.ShowFunc(s.show))
+	s.printf("%d seats on %s, in %v mode.\nGame: %v.\n\n", config.Seats, cli.DescribeGroup(config), config.Mode, match)
+}
+
+func (s *story) observe(sees protocol.View, event protocol.Event) {
+	if step, ok := event.(protocol.Step); ok {
+		s.steps[step.Action]++
+		if s.progress.Due() && s.size > 0 {
+			offset, _ := s.file.Seek(0, io.SeekCurrent) // A failure only stalls the bar.
+			s.progress.Show(float64(offset)/float64(s.size), fmt.Sprint("step ", step.Number))
+		}
+	}
+	if s.out != io.Discard {
+		s.follower.Observe(sees, event)
+	}
+}
+
+func (s *story) show(v view.View) {
+	for _, line := range v.News {
+		s.printf("%v\n", line)
+	}
+	if v.Record != nil && len(s.steps) > 0 {
+		s.printf("  Checked %v.\n", s.steps)
+		clear(s.steps)
+	}
+}
+
+func (s *story) conclude(report protocol.Report, cut error) {
+	if cut != nil {
+		s.printf("! %v\n", cut)
+	}
+	s.printf("%s", cli.DescribeVerdict(report))
+	if s.follower != nil {
+		s.printf("Head: %x\n", report.Head)
+	}
+}

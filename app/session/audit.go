@@ -1,0 +1,39 @@
+package session
+
+import (
+	"context"
+
+	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/protocol"
+)
+
+// Audit verifies a recorded log of any of the games. Once it has read the table's
+// terms it calls begin, which returns an observer for the rest, or nil for none.
+//
+// A log that stops early gives [protocol.ErrTruncated], with a report of what there is.
+func Audit(ctx context.Context, log protocol.Log, games game.Registry, begin func(game.Match) (protocol.Observer, error)) (protocol.Report, error) {
+	unopened := protocol.Report{Verdict: protocol.VerdictTruncated}
+	lobby, err := protocol.Find(ctx, log, protocol.Known{})
+	if err != nil {
+		return unopened, err
+	}
+	match, err := games.Find(lobby.Config())
+	if err != nil {
+		return unopened, err
+	}
+	observer, err := begin(match)
+	if err != nil {
+		return unopened, err
+	}
+	outcome, err := protocol.Watch(ctx, lobby, observer, match.Play)
+	return outcome.Report, unlessFromLog(err)
+}
+
+// unlessFromLog drops an error with which the game itself ended. Such a table has
+// closed in good order, and its report says why.
+func unlessFromLog(err error) error {
+	if protocol.FromLog(err) {
+		return nil
+	}
+	return err
+}
