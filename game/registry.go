@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -22,14 +23,27 @@ func (r Registry) Check() error {
 			return fmt.Errorf("game %d needs a Name and a Play function: make it with game.Define", i+1)
 		case slices.ContainsFunc(r[:i], func(other Definition) bool { return other.Name == d.Name }):
 			return fmt.Errorf("two games are named %q", d.Name)
-		case (d.WriteTerms == nil) != (d.ReadTerms == nil):
-			return fmt.Errorf("%s needs both WriteTerms and ReadTerms, or neither", d.Name)
 		}
-		if err := checkOptions(d.AllOptions()); err != nil {
+		if err := d.check(); err != nil {
 			return fmt.Errorf("%s: %w", d.Name, err)
 		}
 	}
 	return nil
+}
+
+func (d Definition) check() error {
+	players := d.AllOptions()[0]
+	switch {
+	case (d.WriteTerms == nil) != (d.ReadTerms == nil):
+		return errors.New("it needs both WriteTerms and ReadTerms, or neither")
+	case players.Min < 2 || players.Max > protocol.MaxSeats:
+		return fmt.Errorf("a table has from 2 to %d seats", protocol.MaxSeats)
+	case !players.allows(players.Default):
+		return errors.New("its default number of players is outside its range")
+	case slices.Contains(d.Deck, "") || slices.Contains(d.Deck, view.Hidden):
+		return fmt.Errorf("its deck cannot have a card named %q, or one with no name", view.Hidden)
+	}
+	return checkOptions(d.AllOptions())
 }
 
 // Playable returns the games that are offered for play.

@@ -37,7 +37,7 @@ func newForm(v view.View, p *painter) *form {
 	}
 	f.keys = assignKeys(f.question.Options)
 	madeUp := slices.ContainsFunc(f.question.Options, func(o view.Option) bool { return len(o.Keys) == 0 })
-	if f.keys != nil && len(f.keys) > 1 && madeUp && ansi.StringWidth(f.keyHints()) > hintRoom {
+	if len(f.keys) > 1 && madeUp && ansi.StringWidth(f.keyHints()) > hintRoom {
 		f.keys = nil
 	}
 	return f
@@ -141,6 +141,8 @@ func (f *form) describe(option view.Option) string {
 	switch {
 	case len(cards) == 0:
 		return cmp.Or(f.text(option.Pick.None), text+" none")
+	case f.picker.single && option.Name != f.question.Options[0].Name:
+		return text // the first option has named the card
 	case len(cards) > largeHand:
 		return text + " " + view.Count(len(cards), "card")
 	}

@@ -133,7 +133,7 @@ func (m *model) wakeAt(now, moment time.Time) tea.Cmd {
 
 func (m *model) show(next *item, now time.Time) {
 	m.shown, m.problem = next, ""
-	m.painter.meet(next.view)
+	m.meet(next.view)
 	switch question := next.view.Question; {
 	case question != nil:
 		m.form, m.hurried, m.problem = newForm(next.view, &m.painter), false, sentence(question.Problem)

@@ -73,7 +73,9 @@ func (t table) rows(height int) (lines []string) {
 	// put while chips move between the seats and the middle.
 	var total int64
 	for _, counter := range t.Counters {
-		total += counter.Value
+		if t.Result == "" { // after that the seats have been paid
+			total += counter.Value
+		}
 	}
 	for _, s := range t.Seats {
 		if len(s.Counters) > 0 {

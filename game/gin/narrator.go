@@ -31,8 +31,9 @@ func (n *narrator) Hear(s *view.Story, event protocol.Event) view.Pause {
 		s.BeginHand(number, fmt.Sprintf("Hand %d: %s.", number, s.Does(Other(event.Lead), "deals")))
 		return view.NoPause
 	case Dealt:
+		s.Dealt()
 		n.follow(s, event.Position)
-		s.Tell("%s, and the upcard is %s.", s.Does(event.Dealer, "deals"), symbols(SetOf(event.Discards...)))
+		s.Tell("The upcard is %s.", symbols(SetOf(event.Discards...)))
 		return s.PauseFor(event.Turn)
 	case Acted:
 		had := n.known[event.Seat]

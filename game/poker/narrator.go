@@ -51,7 +51,8 @@ func (n *narrator) follow(s *view.Story, u Update) {
 	if u.Kind == Began || n.deeds == nil {
 		n.result, n.deeds, had = nil, make([]string, len(u.State.Seats)), nil
 	}
-	if u.State.Street != n.state.Street && len(had) > 0 || len(u.State.Board) != len(n.state.Board) {
+	// The blinds are posted before the first street has its name, and belong to it.
+	if u.State.Street != n.state.Street && n.state.Street != "" {
 		clear(n.deeds)
 	}
 	n.state, n.own = u.State, descending(u.State.Own(s.Sees))
@@ -74,6 +75,7 @@ func (n *narrator) tell(s *view.Story, u Update) view.Pause {
 			}
 		}
 	case Dealt:
+		s.Dealt()
 	case Awaiting:
 		n.deeds[u.Seat] = ""
 		return s.PauseFor(u.Seat)
@@ -95,7 +97,7 @@ func (n *narrator) tell(s *view.Story, u Update) view.Pause {
 func (n *narrator) conclude(s *view.Story, r Result) {
 	n.state, n.result = r.State, &r
 	for _, line := range r.lines(s.Does) {
-		s.Add(view.Outcome, strings.Replace(line, "void, and", "Void, and", min(len(r.Void), 1))+".")
+		s.Add(view.Outcome, line+".")
 	}
 	s.Add(view.Aside, fmt.Sprintf("Stacks: %s.", strings.Trim(fmt.Sprint(r.Stacks), "[]")))
 	s.EndHand(payouts(s, r), r.named(s.Names()))

@@ -112,11 +112,10 @@ func (q Turn) Offer(*view.Story) view.Question {
 	fold, call := view.Fixed("fold", Action{Verb: Fold}.Move(), "f"), view.Fixed("call", Action{Verb: Call}.Move(), "c")
 	prompt := fmt.Sprintf("It is %d to call.", q.Call)
 	call.Label = fmt.Sprint("call ", q.Call)
-	switch q.Call {
-	case 0:
+	if q.Call == 0 {
 		prompt, fold.Caution = "There is nothing to call.", "Checking is free."
 		call.Name, call.Label = "check", ""
-	case q.State.Seats[q.State.Turn].Stack:
+	} else if q.Call == q.State.Seats[q.State.Turn].Stack {
 		call.Label += ", all-in"
 	}
 	offer := view.Question{Prompt: prompt, Options: []view.Option{fold, call}}

@@ -30,88 +30,93 @@ type Default struct {
 	// held is the cards as they lay when there last were any, so that the end of a
 	// hand still shows them.
 	held []protocol.Holding
-	// upAt numbers the face-up cards in the order in which they were turned.
-	upAt map[protocol.Card]int
+	// faceUp has the face-up cards, in the order in which they were turned.
+	faceUp protocol.Pile
+	// showed has the cards that each seat last turned up from its hand.
+	showed map[int][]Card
+	// asked is the seats that the table is waiting for.
+	asked []int
 }
 
 // Hear implements [Narrator].
 func (d *Default) Hear(s *Story, event protocol.Event) Pause {
-	moved := d.look(s)
+	d.asked = nil
 	switch event := event.(type) {
 	case protocol.Step:
-		if event.Action == protocol.Answering {
-			return s.PauseFor(event.Seat)
-		}
-		if !moved {
+		// In the middle of a shuffle or a deal the cards are not worth a look.
+		if event.Action != protocol.Answering {
 			return Unchanged
 		}
-		return NoPause
+		d.look(s, true)
+		return s.PauseFor(event.Seat)
 	case *protocol.Fault:
 		return Beat
-	case HandOver:
+	case HandOver, Ended:
+		d.look(s, true)
 		s.EndHand(sentence(s, event), event)
 		s.Add(Outcome, s.result)
-		return Linger
-	case Ended:
-		s.Verdict = Clean(sentence(s, event))
-		s.EndHand(s.Verdict, event)
-		s.Add(Outcome, s.Verdict)
+		if _, last := event.(Ended); last {
+			s.Verdict = s.result
+		}
 		return Linger
 	}
+	// The game's own event is taken to tell of any card that has just been shown.
+	d.look(s, false)
 	s.Tell("%s", sentence(s, event))
 	return Beat
 }
 
-// look notes where the cards lie, and reports whether any has moved or been turned.
-func (d *Default) look(s *Story) bool {
+// look notes where the cards lie. With tell, the story gets who has shown which.
+func (d *Default) look(s *Story, tell bool) {
 	held := s.Sees.Cards()
 	if len(held) == 0 {
-		return false
+		return
 	}
+	before, now := holders(d.held), holders(held)
 	// The engine does not announce hands. One begins when all the cards are new.
-	if !shareACard(held, d.held) {
-		shuffles := s.shuffles - s.earlierShuffles
+	allNew := true
+	for card := range now {
+		_, old := before[card]
+		allNew = allNew && !old
+	}
+	if allNew {
 		s.BeginHand(s.Hand()+1, fmt.Sprintf("Hand %d.", s.Hand()+1))
-		s.shuffles, d.upAt = shuffles, nil
+		s.Dealt()
+		d.showed = map[int][]Card{}
 	}
-	s.earlierShuffles = min(s.shuffles, len(s.Names()))
-	turned := d.noteTurned(held)
-	same := slices.EqualFunc(held, d.held, func(a, b protocol.Holding) bool {
-		return a.Holder == b.Holder && slices.Equal(a.Cards, b.Cards)
-	})
-	d.held = held
-	return turned || !same
-}
-
-func shareACard(a, b []protocol.Holding) bool {
-	inA := map[protocol.Card]bool{}
-	for _, holding := range a {
-		for _, card := range holding.Cards {
-			inA[card] = true
-		}
-	}
-	return slices.ContainsFunc(b, func(holding protocol.Holding) bool {
-		return slices.ContainsFunc(holding.Cards, func(card protocol.Card) bool { return inA[card] })
-	})
-}
-
-// noteTurned numbers the cards that are newly face up, and forgets those that are gone.
-func (d *Default) noteTurned(held []protocol.Holding) (turned bool) {
-	latest := 0
-	for _, at := range d.upAt {
-		latest = max(latest, at)
-	}
-	upAt := map[protocol.Card]int{}
+	d.faceUp = slices.DeleteFunc(d.faceUp, func(card protocol.Card) bool { return now[card] != protocol.Everyone })
+	turned := map[int]protocol.Pile{}
 	for _, holding := range held {
 		for _, card := range holding.Cards {
-			if _, up := card.Face(); up {
-				turned = turned || d.upAt[card] == 0
-				upAt[card] = cmp.Or(d.upAt[card], latest+1)
+			holder, old := before[card]
+			if holding.Holder == protocol.Everyone && holder != protocol.Everyone {
+				d.faceUp = append(d.faceUp, card)
+				if old {
+					turned[holder] = append(turned[holder], card)
+				}
 			}
 		}
 	}
-	d.upAt = upAt
-	return turned
+	for seat := range s.Names() {
+		if len(turned[seat]) > 0 {
+			d.showed[seat] = s.Cards(turned[seat])
+			if tell {
+				s.Tell("%s.", s.Does(seat, "shows "+Spell(d.showed[seat])))
+			}
+		}
+	}
+	d.held = held
+}
+
+// holders returns who holds each card.
+func holders(held []protocol.Holding) map[protocol.Card]int {
+	byCard := map[protocol.Card]int{}
+	for _, holding := range held {
+		for _, card := range holding.Cards {
+			byCard[card] = holding.Holder
+		}
+	}
+	return byCard
 }
 
 // Draw implements [Narrator].
@@ -121,23 +126,37 @@ func (d *Default) Draw(s *Story) Table {
 		table.Title += " · " + HandOf(s.Hand(), 0)
 	}
 	for _, holding := range d.held {
-		cards := slices.Clone(holding.Cards)
 		switch holding.Holder {
 		case protocol.Nobody:
-			table.Piles = append(table.Piles, Pile{Name: "stock", Cards: []Card{Hidden}, Stacked: true, Size: len(cards)})
+			table.Piles = append(table.Piles, Pile{Name: "stock", Cards: []Card{Hidden}, Stacked: true, Size: len(holding.Cards)})
 		case protocol.Everyone:
-			slices.SortStableFunc(cards, func(a, b protocol.Card) int { return d.upAt[a] - d.upAt[b] })
-			table.Piles = append(table.Piles, Pile{Name: "face up", Cards: s.Cards(cards)})
+			table.Piles = append(table.Piles, Pile{Name: "face up", Cards: s.Cards(d.faceUp)})
 		default:
-			table.Seats[holding.Holder].Piles = []Pile{{Cards: s.Cards(cards)}}
+			cards := s.Cards(holding.Cards)
+			slices.SortFunc(cards, bySuit)
+			table.Seats[holding.Holder].Piles = []Pile{{Name: "hand", Cards: cards}}
 		}
+	}
+	for seat, cards := range d.showed {
+		table.Seats[seat].Note = "showed " + Spell(cards)
+	}
+	for _, seat := range d.asked {
+		table.Seats[seat].Turn = true
 	}
 	return table
 }
 
+// bySuit orders standard cards by suit and then rank, and others by their text.
+func bySuit(a, b Card) int {
+	if !a.Standard() || !b.Standard() {
+		return cmp.Compare(a, b)
+	}
+	return cmp.Or(cmp.Compare(a[1], b[1]), strings.IndexByte(ranks, a[0])-strings.IndexByte(ranks, b[0]))
+}
+
 // Ask implements [Narrator].
 func (d *Default) Ask(s *Story, question protocol.Question) Question {
-	d.look(s)
+	d.look(s, true)
 	return Offer(s, question)
 }
 

@@ -73,11 +73,11 @@ func (f *Follower) Last() View { return *f.last.Load() }
 func (f *Follower) Observe(sees protocol.View, event protocol.Event) {
 	s := &f.story
 	f.meet(sees)
-	shuffles := s.shuffles
+	shuffles := s.verified()
 	switch event := event.(type) {
 	case protocol.Step:
 		if event.Action == protocol.Shuffling && event.Cards == sees.Config().Cards {
-			s.shuffles++
+			s.fresh++
 		}
 	case *protocol.Fault:
 		f.tellFault(event)
@@ -86,7 +86,7 @@ func (f *Follower) Observe(sees protocol.View, event protocol.Event) {
 	}
 	pause := f.narrator.Hear(s, event)
 	if pause == Unchanged {
-		if _, over := event.(Ended); !over && len(s.news) == 0 && s.shuffles == shuffles {
+		if _, over := event.(Ended); !over && len(s.news) == 0 && s.verified() == shuffles {
 			return
 		}
 		pause = NoPause

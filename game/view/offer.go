@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -17,10 +18,11 @@ type Offerer interface {
 }
 
 // Offer returns any question as options. It knows the questions of package
-// protocol, and those that are an [Offerer]. For another it lists the short moves
+// protocol, those that embed one, and those that are an [Offerer].
+// For another it lists the short moves
 // that the question accepts, and an option that takes any numbers.
 func Offer(s *Story, question protocol.Question) (offer Question) {
-	switch q := question.(type) {
+	switch q := readyMade(question).(type) {
 	case Offerer:
 		offer = q.Offer(s)
 	case protocol.Choice:
@@ -41,6 +43,24 @@ func Offer(s *Story, question protocol.Question) (offer Question) {
 	}
 	offer.Title = cmp.Or(offer.Title, "Your turn.")
 	return offer
+}
+
+// readyMade returns the question of package protocol that a question points to or
+// embeds. If there is none, or it offers its own options, it returns the question.
+func readyMade(question protocol.Question) protocol.Question {
+	value := reflect.Indirect(reflect.ValueOf(question))
+	if _, offers := question.(Offerer); offers || value.Kind() != reflect.Struct {
+		return question
+	}
+	for _, kind := range []reflect.Type{reflect.TypeFor[protocol.Choice](), reflect.TypeFor[protocol.Pick]()} {
+		if value.Type() == kind {
+			return value.Interface().(protocol.Question)
+		}
+		if field, found := value.Type().FieldByName(kind.Name()); found && field.Anonymous && field.Type == kind && len(field.Index) == 1 {
+			return value.FieldByIndex(field.Index).Interface().(protocol.Question)
+		}
+	}
+	return question
 }
 
 // PickCards returns a question with one option, which picks from least to most of

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -33,11 +34,14 @@ type Story struct {
 	deck  []Card
 	names []string
 
-	hand, shuffles  int
-	earlierShuffles int
-	lines, news     []Line
-	result          string
-	record          fmt.Stringer
+	// shuffles counts those of the cards in play. It is 0 until they are dealt, and
+	// fresh counts the shuffles of the deck that will be.
+	shuffles, fresh int
+
+	hand        int
+	lines, news []Line
+	result      string
+	record      fmt.Stringer
 }
 
 // Seat returns the participant's seat, or [protocol.Spectator].
@@ -111,12 +115,24 @@ func (s *Story) add(line Line) {
 	s.news = append(s.news, line)
 }
 
+// Dealt says that the cards of this hand have been dealt. Any later shuffle of the
+// whole deck counts towards the next hand.
+func (s *Story) Dealt() {
+	if s.shuffles == 0 {
+		s.shuffles, s.fresh = s.fresh, 0
+	}
+}
+
+// verified returns how many shuffles have been checked for this hand.
+func (s *Story) verified() int { return cmp.Or(s.shuffles, s.fresh) }
+
 // CountShuffle counts a shuffle of part of the deck as one of this hand's. Those
 // of the whole deck are counted already.
 func (s *Story) CountShuffle() { s.shuffles++ }
 
 // EndHand sums up a hand in a sentence or two, and gives its [View.Record].
 func (s *Story) EndHand(result string, record fmt.Stringer) {
+	s.Dealt() // in case the hand ended before that, so that its shuffles stay with it
 	s.result, s.record = Clean(result), record
 }
 
@@ -131,7 +147,7 @@ func (s *Story) PauseFor(seat int) Pause {
 
 // fill copies the story into a view. What is new is so only once.
 func (s *Story) fill(v *View) {
-	v.Seat, v.Hand, v.Shuffles, v.Progress = s.Seat(), s.hand, s.shuffles, s.Progress
+	v.Seat, v.Hand, v.Shuffles, v.Progress = s.Seat(), s.hand, s.verified(), s.Progress
 	v.Story, v.News = orEmpty(s.lines), orEmpty(s.news)
 	v.Result, v.Record = s.result, s.record
 	s.news, s.record = nil, nil

@@ -16,6 +16,8 @@ type Card string
 // Hidden is a card that the participant has not seen.
 const Hidden Card = "??"
 
+const ranks = "23456789TJQKA"
+
 var (
 	suitSymbols = strings.NewReplacer("c", "♣", "d", "♦", "h", "♥", "s", "♠")
 	suitLetters = strings.NewReplacer("♣", "c", "♦", "d", "♥", "h", "♠", "s")
@@ -24,7 +26,7 @@ var (
 
 // Standard reports whether the card is one of the usual 52.
 func (c Card) Standard() bool {
-	return len(c) == 2 && strings.Contains("23456789TJQKA", string(c[:1])) && strings.Contains("cdhs", string(c[1:]))
+	return len(c) == 2 && strings.IndexByte(ranks, c[0]) >= 0 && strings.IndexByte("cdhs", c[1]) >= 0
 }
 
 // Text returns the card as a sentence names it, as in "K♠".

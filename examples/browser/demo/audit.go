@@ -6,17 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
-	"example.com/mentalpoker/game"
-	"example.com/mentalpoker/game/poker"
-	"example.com/mentalpoker/internal/games"
+	"example.com/mentalpoker/game/builtin"
+	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/logfile"
 )
 
-// Audit verifies a log file of any built-in game. It tells the terms, each [Line]
-// with the progress made, and then the [Verdict]. A damaged log gets a verdict; a
+// Audit verifies a log file of any built-in game. It tells the terms, each line
+// of the story with the progress made, and then the [Verdict]. A damaged log gets a verdict; a
 // file that is no log, or of an unknown game, gets an error.
 func Audit(ctx context.Context, file *io.SectionReader, tell func(Event)) error {
 	a := auditor{file: file, tell: tell, verdict: Verdict{Verdict: protocol.VerdictTruncated}}
@@ -25,17 +23,16 @@ func Audit(ctx context.Context, file *io.SectionReader, tell func(Event)) error 
 	} else if err != nil {
 		return err
 	}
-	a.verdict.Meaning = games.Explain(a.verdict.Verdict)
+	a.verdict.Meaning = view.Explain(a.verdict.Verdict)
 	tell(Event{Verdict: &a.verdict})
 	return nil
 }
 
 type auditor struct {
-	file     *io.SectionReader
-	tell     func(Event)
-	deckSize int
-	percent  int64
-	verdict  Verdict
+	file    *io.SectionReader
+	tell    func(Event)
+	percent int64
+	verdict Verdict
 }
 
 func (a *auditor) verify(ctx context.Context) error {
@@ -48,15 +45,21 @@ func (a *auditor) verify(ctx context.Context) error {
 		return err
 	}
 	config := lobby.Config()
-	rules, err := games.Find(config)
+	match, err := builtin.Games().Find(config)
 	if err != nil {
 		return err
 	}
-	a.deckSize = config.Cards
-	a.tell(Event{Terms: fmt.Sprintf("%d seats on %s, in %v mode. Game: %s, %s.",
-		config.Seats, config.Group.Info().Name, config.Mode, config.Game, rules.Summary)})
+	a.tell(Event{Terms: fmt.Sprintf("%d seats on %s, in %v mode. Game: %v.",
+		config.Seats, config.Group.Info().Name, config.Mode, match)})
 
-	report, err := rules.Watch(ctx, lobby, a.observe)
+	follower := match.Follow(view.ShowFunc(a.show))
+	outcome, err := protocol.Watch(ctx, lobby, func(sees protocol.View, event protocol.Event) {
+		if _, isStep := event.(protocol.Step); isStep {
+			a.step()
+		}
+		follower.Observe(sees, event)
+	}, match.Play)
+	report := outcome.Report
 	a.verdict.Verdict, a.verdict.Head = report.Verdict, hex.EncodeToString(report.Head[:])
 	for _, fault := range report.Out {
 		a.verdict.Findings = append(a.verdict.Findings, fault.Error())
@@ -67,27 +70,11 @@ func (a *auditor) verify(ctx context.Context) error {
 	return err
 }
 
-func (a *auditor) observe(_ protocol.View, event protocol.Event) {
-	line := Line{Text: event.String()}
-	switch event := event.(type) {
-	case protocol.Step:
-		a.step()
-		return
-	case *protocol.Fault:
-		line.Fault = true
-	case game.Dealt:
-		if event.Void == nil {
-			line.Text = fmt.Sprintf("hand %d is dealt", event.Number)
-		}
-		if len(event.Board) > 0 {
-			line.Text += ", with the board " + strings.Join(cardNames(event.Board, a.deckSize), " ")
-		}
-	case poker.Update:
-		if event.Kind == poker.Awaiting {
-			return
-		}
+// show tells the story, which is the one that the audit command prints.
+func (a *auditor) show(v view.View) {
+	for _, line := range v.News {
+		a.tell(Event{Line: &line})
 	}
-	a.tell(Event{Line: &line})
 }
 
 func (a *auditor) step() {

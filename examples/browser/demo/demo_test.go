@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -111,5 +112,22 @@ func TestAudit(t *testing.T) {
 	}
 	if v, err := audit(nil); !errors.Is(err, logfile.ErrFormat) || v != nil {
 		t.Errorf("an empty file: %+v, %v", v, err)
+	}
+}
+
+func TestAuditTellsTheStoryOfAHand(t *testing.T) {
+	log, err := os.ReadFile("../../../game/holdem/testdata/v1.log")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var story string
+	err = Audit(t.Context(), io.NewSectionReader(bytes.NewReader(log), 0, int64(len(log))), func(e Event) {
+		if e.Line != nil {
+			story += e.Line.Text + "\n"
+		}
+	})
+	want := regexp.MustCompile(`(?s)Hand 1: .* has the button.* posts \d+.* wins \d+.*Stacks: \d+ \d+`)
+	if err != nil || !want.MatchString(story) {
+		t.Errorf("%v:\n%s", err, story)
 	}
 }

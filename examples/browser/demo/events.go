@@ -6,17 +6,18 @@ import (
 	"strconv"
 
 	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
 )
 
 // An Event is one message to the page, as JSON. Exactly one field is set.
 type Event struct {
-	Step     *Step    `json:"step,omitempty"`
-	Hand     *Hand    `json:"hand,omitempty"`
-	Terms    string   `json:"terms,omitempty"`
-	Line     *Line    `json:"line,omitempty"`
-	Progress float64  `json:"progress,omitempty"` // the part of a log that has been read
-	Verdict  *Verdict `json:"verdict,omitempty"`
+	Step     *Step      `json:"step,omitempty"`
+	Hand     *Hand      `json:"hand,omitempty"`
+	Terms    string     `json:"terms,omitempty"`
+	Line     *view.Line `json:"line,omitempty"`
+	Progress float64    `json:"progress,omitempty"` // the part of a log that has been read
+	Verdict  *Verdict   `json:"verdict,omitempty"`
 }
 
 // A Step is one seat's move in a deal, as the other seats judged it.
@@ -42,12 +43,6 @@ type Hand struct {
 	Witnesses int   `json:"witnesses"`
 	Entries   int   `json:"entries"`
 	Bytes     int64 `json:"bytes"`
-}
-
-// A Line is one happening in an audited log.
-type Line struct {
-	Text  string `json:"text"`
-	Fault bool   `json:"fault,omitempty"`
 }
 
 // A Verdict ends an audit.

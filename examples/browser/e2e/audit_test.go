@@ -85,13 +85,19 @@ func TestAudit(t *testing.T) {
 		})
 	}
 
+	t.Run("the story of a hand of hold'em", func(t *testing.T) {
+		p := s.open(t)
+		p.audit(c.record(t, "play holdem --auto --hands 1 --players 3"))
+		p.expect("#lines", `Seat 1 is Bot 1.*Hand 1: Bot 2 has the button.*Bot 1 posts 10.*wins.*Stacks: \d+ \d+ \d+`)
+	})
+
 	t.Run("no log, and then a log", func(t *testing.T) {
 		p := s.open(t)
 		p.audit(edited(t, good, "notes.txt", func([]byte) []byte { return []byte("These are some notes, and no log.") }))
 		p.expect("#verdict", "Cannot audit notes.txt.*does not begin like one")
 		p.do(chromedp.SetUploadFiles(chromedp.ID("file"), []string{good}))
 		p.await("#verdict.good")
-		p.expect("#lines", `hand 1 is dealt, with the board( [2-9TJQKA][♣♦♥♠]){5}$`)
+		p.expect("#lines", `Hand 1:.*3 seats got 2 cards each.*Board:( [2-9TJQKA][♣♦♥♠]){5}$`)
 	})
 
 	t.Run("markup stays text", func(t *testing.T) {

@@ -16,9 +16,9 @@ function setState(state) {
   byId("auditing").hidden = state !== "running";
 }
 
-function addLine({ text, fault }) {
+function addLine({ kind, text, detail }) {
   lines.hidden = false;
-  if (lines.childElementCount < maxLines) lines.append(element("li", fault ? "bad" : "", text));
+  if (lines.childElementCount < maxLines) lines.append(element("li", kind === "fault" ? "bad" : kind, detail ?? text));
   else if (lines.childElementCount === maxLines) lines.append(element("li", "", "… the rest is checked, but not listed."));
 }
 
