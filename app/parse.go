@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/app/internal/relay"
+	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/group/catalog"
 )
 
@@ -41,14 +43,22 @@ func (p Program) run(ctx context.Context, args []string) error {
 	return parsed.Run()
 }
 
+// parser returns an error if the program's author has made a mistake.
 func (p Program) parser(ctx context.Context) (*kong.Kong, error) {
-	program := cli.Program{Name: p.Name, Games: p.Games, FirstGame: "holdem"}
+	playable := p.Games.Playable()
+	if err := p.Games.Check(); err != nil {
+		return nil, err
+	}
+	if len(playable) == 0 {
+		return nil, errors.New("the program has no game to play: pass one to app.Main")
+	}
+	program := cli.Program{Name: p.Name, Games: p.Games, FirstGame: playable[0].Name}
 	options := []kong.Option{
-		kong.Name(p.Name), kong.Description(p.Description),
+		kong.Name(p.Name), kong.Description(p.description()),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
 		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(program),
 		kong.KindMapper(reflect.Int, decimal), kong.KindMapper(reflect.Int64, decimal),
-		kong.Vars{"program": p.Name, "game": program.FirstGame, "groups": strings.Join(catalog.Names(), ", "), "version": p.version()},
+		kong.Vars{"program": p.Name, "game": program.FirstGame, "games": listGames(playable), "groups": strings.Join(catalog.Names(), ", "), "version": p.version()},
 		relay.Defaults(),
 	}
 	for _, command := range p.commands() {
@@ -56,7 +66,7 @@ func (p Program) parser(ctx context.Context) (*kong.Kong, error) {
 	}
 	parser, err := kong.New(&globalFlags{}, options...)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w: each option of a game needs a name that play and host do not use for a flag", err)
 	}
 	// kong fills in variables everywhere but in a command's longer help.
 	names := strings.NewReplacer("${program}", p.Name, "${game}", program.FirstGame)
@@ -64,6 +74,31 @@ func (p Program) parser(ctx context.Context) (*kong.Kong, error) {
 		command.Detail = names.Replace(command.Detail)
 	}
 	return parser, nil
+}
+
+func (p Program) description() string {
+	const usual = `Play ${games} with no dealer, among people who need not trust each other.
+
+Examples:
+
+	${program} play ${game}
+	${program} host ${game} --listen 0.0.0.0:7352`
+	const footer = "Seats count from 0. The exit status is 1 if a check fails, and 2 for a wrong flag or an unusable file."
+	// A dollar sign in the author's text would begin one of kong's variables.
+	return cmp.Or(strings.ReplaceAll(p.Description, "$", "$$"), usual) + "\n\n" + footer
+}
+
+// listGames lists games for a sentence, as in "holdem, draw or gin".
+func listGames(games game.Registry) string {
+	var names []string
+	for _, definition := range games {
+		names = append(names, definition.Name)
+	}
+	last := len(names) - 1
+	if last == 0 {
+		return names[0]
+	}
+	return strings.Join(names[:last], ", ") + " or " + names[last]
 }
 
 // decimal reads every number flag in base ten, where kong would take 0100 for octal.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"os"
 	"os/user"
@@ -36,6 +37,19 @@ func (p *Path) UnmarshalText(text []byte) error {
 
 // String returns the path.
 func (p Path) String() string { return string(p) }
+
+// CheckWritable returns an error unless a plain file could be put at path. It leaves
+// no trace, so a command can find a wrong path before it does any work.
+func CheckWritable(path string) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%q is not a plain file", path)
+	}
+	probe, err := os.CreateTemp(filepath.Dir(path), ".probe")
+	if err != nil {
+		return fmt.Errorf("%q: %w", path, errors.Unwrap(err))
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
 
 // Within returns an error unless a flag's value is from least to most.
 func Within[N int | int64](flag string, value, least, most N) error {

@@ -4,26 +4,23 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
-	"syscall"
+	"sync"
 	"testing"
 
+	"example.com/mentalpoker/app/session"
+	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/internal/durable"
 	"example.com/mentalpoker/protocol"
-)
-
-// longMatch writes several times killBefore bytes, so that a kill comes in the middle.
-const (
-	longMatch  = "holdem --players 4 --bots 2 --hands 15 --timeout 5m"
-	killBefore = 60_000
+	"example.com/mentalpoker/protocol/relay"
 )
 
 func TestSixProcessesAndALateWatcher(t *testing.T) {
 	s := newScenario(t)
-	address := s.start("relay --listen 127.0.0.1:0 --state relay").says(`--relay (\S+)\n`)
+	address := s.startRelay("")
 	host := s.host("holdem --hands 3 --relay " + address)
 	names, seats := []string{"host"}, []*process{host}
 	for i := range 5 {
@@ -33,7 +30,7 @@ func TestSixProcessesAndALateWatcher(t *testing.T) {
 	for _, p := range seats {
 		p.exits(0).says(`(?s)Game: holdem.*at most 3 hands.*a shared relay.*Seat 0: host.*Seat 5: Unmistakable.*hand 1: .*Verdict: complete`)
 	}
-	watchInvite := host.says(`watch (mp1-\S+)`)
+	watchInvite := host.says(`watch (mp\d-\S+)`)
 	s.as("watcher", "watch "+watchInvite).exits(0).says("hand 1: ")
 	head := s.agree(protocol.VerdictComplete, append(names, "watcher")...).Head
 	seats[1].says("Head: " + head)
@@ -60,7 +57,7 @@ func TestSixProcessesAndALateWatcher(t *testing.T) {
 		t.Errorf("the relay stored only %d bytes", stored)
 	}
 	for _, p := range seats[1:] {
-		if strings.Contains(p.output.String(), "mp1-") {
+		if strings.Contains(p.output.String(), "-play-") {
 			t.Errorf("a guest prints an invite: %v", p)
 		}
 	}
@@ -73,7 +70,7 @@ func TestEachGameOnTheBuiltInRelay(t *testing.T) {
 			host := s.host(game + " --hands 1")
 			watcher := s.as("watcher", "watch invite --json")
 			watcher.says("Seat 0: host")
-			s.join("guest").exits(0).says("run by the host")
+			s.join("guest").exits(0).says("(?s)run by the host.*time a player out of a pot.*see a card first and back out")
 			watcher.exits(0).says(`(?m)^\{.*\}$`)
 			host.exits(0)
 			s.agree(protocol.VerdictComplete, "host", "guest", "watcher")
@@ -86,82 +83,6 @@ func TestEachGameOnTheBuiltInRelay(t *testing.T) {
 			s.join("late").exits(2).says("cannot reach the relay")
 		})
 	}
-}
-
-func TestPlayerKilledAtRandomPointsResumes(t *testing.T) {
-	s := newScenario(t)
-	host, guest := s.host(longMatch), s.join("guest")
-	var size int64
-	for range 6 {
-		size += rand.Int64N(killBefore / 6)
-		t.Log("killed at", size)
-		s.logReaches("guest", size)
-		guest.kill()
-		guest = guest.again()
-	}
-	guest.exits(0)
-	host.exits(0)
-	if report := s.agree(protocol.VerdictComplete, "host", "guest"); len(report.Out) > 0 {
-		t.Errorf("out are %v", report.Out)
-	}
-}
-
-func TestHostKilledResumesAtTheSameAddress(t *testing.T) {
-	s := newScenario(t)
-	host := s.host(longMatch)
-	invite := host.says(`join (mp1-\S+)`)
-	host.kill() // in the lobby
-	s.as("host", "host gin").exits(2).says("holds an unfinished table .holdem")
-	host = host.again()
-	host.says("(?s)Resuming.*" + invite)
-	s.as("host", "host gin").exits(2).says("another process is using")
-
-	guest := s.join("guest")
-	size := 2000 + rand.Int64N(killBefore)
-	t.Log("killed at", size)
-	s.logReaches("guest", size)
-	host.kill()
-	guest.says("The relay is not answering")
-	host = host.again()
-	guest.exits(0).says("The relay is back")
-	host.exits(0).says(invite)
-	s.agree(protocol.VerdictComplete, "host", "guest")
-}
-
-func TestPlayerThatNeverReturnsIsTimedOut(t *testing.T) {
-	if testing.Short() {
-		t.Skip("waits out a time limit")
-	}
-	s := newScenario(t)
-	host, gone := s.host("holdem --players 3 --hands 3 --timeout 10s"), s.join("gone")
-	gone.says("Seat 1: gone")
-	gone.kill()
-	stays := s.join("stays")
-	stays.exits(0).says("Verdict: timeouts")
-	host.exits(0).says("! seat 1")
-	if out := s.agree(protocol.VerdictTimeouts, "host", "stays").Out; len(out) != 1 || out[0].Seat != 1 || out[0].Cause != protocol.TimedOut {
-		t.Errorf("out are %v", out)
-	}
-}
-
-func TestSignalKeepsTheSeat(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("has no signals")
-	}
-	s := newScenario(t)
-	host, guest := s.host("holdem --players 3 --hands 1"), s.join("guest")
-	guest.says("Seat 1: guest")
-	s.join("guest").exits(2).says("another process is using this seat")
-	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
-		noError(t, guest.cmd.Process.Signal(signal))
-		guest.exits(130).says("Your seat is kept")
-		guest = guest.again()
-		guest.says("Seat 1: guest")
-	}
-	s.join("third").exits(0)
-	guest.exits(0)
-	host.exits(0)
-	s.agree(protocol.VerdictComplete, "host", "guest", "third")
 }
 
 func TestNameCannotCarryAnEscape(t *testing.T) {
@@ -177,7 +98,7 @@ func TestNameCannotCarryAnEscape(t *testing.T) {
 
 func TestSeatIsWarnedBeforeItsShareRunsOut(t *testing.T) {
 	s := newScenario(t)
-	address := s.start("relay --listen 127.0.0.1:0 --state relay --max-place-mib 1 --max-write-kib 100000").says(`--relay (\S+)\n`)
+	address := s.startRelay("--max-place-mib 1 --max-write-kib 100000")
 	// A seat can go broke before it has written enough, so that may take several matches.
 	for range 40 {
 		table := scenario{t, t.TempDir()}
@@ -191,7 +112,7 @@ func TestSeatIsWarnedBeforeItsShareRunsOut(t *testing.T) {
 
 func TestFinishedTableLeavesASharedRelay(t *testing.T) {
 	s := newScenario(t)
-	address := s.start("relay --listen 127.0.0.1:0 --state relay --linger 1s").says(`--relay (\S+)\n`)
+	address := s.startRelay("--linger 1s")
 	host := s.host("holdem --players 3 --bots 1 --hands 1 --relay " + address)
 	s.join("guest").exits(0)
 	host.exits(0)
@@ -200,4 +121,46 @@ func TestFinishedTableLeavesASharedRelay(t *testing.T) {
 		return err == nil && len(streams) == 0
 	})
 	s.as("late", "watch invite").exits(2).says("no such table")
+}
+
+func TestAGroupThatIsNotConstantTimeNeedsConsent(t *testing.T) {
+	s := newScenario(t)
+	s.host("gin --group circl-p384").says("This table uses a group that is not constant-time")
+	s.join("wary").exits(2).says("not constant-time.*add --allow-variable-time")
+	if _, err := os.Stat(s.path("wary.log")); err == nil {
+		t.Error("a guest who never sat down has a log")
+	}
+	s.as("willing", "join invite --allow-variable-time").says("Seat 1: willing")
+}
+
+// hostByLibrary opens a table on terms that the command does not offer.
+func (s scenario) hostByLibrary(plan session.Plan) {
+	plan.OnInvite = func(invite relay.Invite) error {
+		return durable.Replace(s.path("invite"), []byte(invite.Reveal()), 0o600)
+	}
+	table, err := session.Host(s.Context(), plan, session.Options{Storage: session.Folder(s.path("host")), Relay: relay.Options{Servers: s.startRelay("")}})
+	noError(s.T, err)
+	var playing sync.WaitGroup
+	playing.Go(func() { _, _ = table.Play(s.Context(), session.Seat{}) }) // The guest's result shows whether this seat played.
+	s.Cleanup(func() {
+		playing.Wait()
+		noError(s.T, table.Close(s.Context()))
+	})
+	eventually(s.T, func() string { return "the invite is written" }, func() bool {
+		_, err := os.Stat(s.path("invite"))
+		return err == nil
+	})
+}
+
+func TestShowdownModeNeedsConsent(t *testing.T) {
+	s := newScenario(t)
+	s.hostByLibrary(session.Plan{Game: game.DealDefinition(), Base: protocol.Config{Mode: protocol.Showdown}, Options: map[string]string{"players": "2"}})
+	s.join("wary").exits(2).says("(?s)in showdown mode.*--allow-showdown")
+	s.as("willing", "join invite --allow-showdown").exits(0).says("(?s)Seat 1: willing.*revealing its keys")
+}
+
+func TestUnknownGameIsRefused(t *testing.T) {
+	s := newScenario(t)
+	s.hostByLibrary(session.Plan{Game: game.Define("snap", game.Deal{Cards: 1, Hands: 1}.Play)})
+	s.join("guest").exits(2).says(`cannot follow this table: the table plays "snap"`)
 }

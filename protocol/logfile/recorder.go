@@ -23,8 +23,12 @@ type Recorder struct {
 	writer *Writer
 }
 
-// Recording returns log as a Recorder that writes to w. Closing w is still up to the caller.
-func (w *Writer) Recording(log protocol.Log) *Recorder { return &Recorder{log, w} }
+// Recording returns log as a Recorder that writes to w. The log must be at its start,
+// and w goes back to the start of its file. Closing w is still up to the caller.
+func (w *Writer) Recording(log protocol.Log) *Recorder {
+	w.compareFrom(cursor{offset: int64(headerSize)})
+	return &Recorder{log, w}
+}
 
 // Unwrap returns the log that is being recorded.
 func (r *Recorder) Unwrap() protocol.Log { return r.Log }

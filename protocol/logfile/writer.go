@@ -91,6 +91,9 @@ func from(file *os.File, at cursor) io.Reader {
 // compareFrom moves the writer to a position after which the file may have more records.
 func (w *Writer) compareFrom(at cursor) { w.end, w.old = at, bufio.NewReader(from(w.file, at)) }
 
+// Empty reports whether the file holds no entry, nor any part of one.
+func (w *Writer) Empty() bool { return onlyZeros(from(w.file, cursor{offset: int64(headerSize)})) }
+
 // Record writes an entry, unbuffered. It fits [protocol.Room] and [protocol.Recorded].
 func (w *Writer) Record(entry protocol.Entry) error {
 	if w.old == nil {

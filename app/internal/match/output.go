@@ -1,0 +1,56 @@
+package match
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"example.com/mentalpoker/app/cli"
+	"example.com/mentalpoker/app/stdio"
+	"example.com/mentalpoker/game/view"
+	"example.com/mentalpoker/protocol"
+)
+
+// PrintHand prints the public result of a hand, if the view is the one that ends it.
+func (f OutputFlags) PrintHand(v view.View) (err error) {
+	switch {
+	case v.Record == nil:
+	case f.JSON:
+		err = json.NewEncoder(os.Stdout).Encode(v.Record)
+	default:
+		_, err = fmt.Println(view.Clean(v.Record.String()))
+	}
+	return err
+}
+
+// Epilogue says how a finished match was checked, and how to check it again.
+func (f OutputFlags) Epilogue(program cli.Program, config protocol.Config, report protocol.Report) string {
+	text := fmt.Sprintf("Every step was proved, on %s.\n", cli.DescribeGroup(config))
+	if config.Mode == protocol.Showdown {
+		text = fmt.Sprintf("Each hand was checked by revealing its keys, on %s.\n", cli.DescribeGroup(config))
+	}
+	if f.Log != "" {
+		text += fmt.Sprintf("Anyone can check the log (%s) with: %s audit %s\n", cli.ByteSize(report.Bytes), program.Name, cli.ShellWord(f.Log))
+	}
+	return text
+}
+
+// OpenStdio gives standard input and output to the user's program. If that program
+// goes away, fail is called.
+func OpenStdio(ctx context.Context, fail func(error)) *stdio.Lines {
+	// By default a closed pipe kills the process, which could then not close its table.
+	signal.Ignore(syscall.SIGPIPE)
+	return stdio.New(ctx, os.Stdin, os.Stdout, fail)
+}
+
+// Standing returns how a match stands, as a line to follow those of its hands. It
+// is empty for a game that keeps no score.
+func Standing(last view.View) string {
+	if last.Standing == "" {
+		return ""
+	}
+	return "\n" + last.Standing
+}

@@ -1,0 +1,113 @@
+package network
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"sync/atomic"
+
+	"example.com/mentalpoker/app/session"
+	"example.com/mentalpoker/app/terminal"
+	"example.com/mentalpoker/game/view"
+	"example.com/mentalpoker/protocol"
+)
+
+// A screenOutput gives the seat to the person at the terminal. Before the game and
+// after it, it prints as a textOutput does.
+type screenOutput struct {
+	textOutput
+	// open is nil unless the screen has taken over the terminal.
+	open atomic.Pointer[terminal.Screen]
+}
+
+func (o *screenOutput) notify(notice session.Notice) {
+	switch screen := o.open.Load(); {
+	case screen == nil:
+		o.textOutput.notify(notice)
+	case notice.Kind == session.AllClear:
+		screen.Alert("")
+	default:
+		screen.Alert(notice.Text)
+	}
+}
+
+// play opens the screen only when the game begins, so that until then the invites and
+// the list of seats stay in view. Ctrl-C keeps the seat, and only q gives it up.
+func (o *screenOutput) play(ctx context.Context, table *session.Table, seat session.Seat) (protocol.Report, error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	screen := terminal.New(terminal.Options{TimeLimit: table.Match.Config.TimeLimit, Behind: table.Behind})
+	display := &lateScreen{Screen: screen, needed: make(chan struct{})}
+	seat.Display = display
+
+	var outcome protocol.Outcome[any]
+	var err error
+	showing, closeScreen := context.WithCancel(ctx)
+	defer closeScreen()
+	played := make(chan struct{})
+	go func() {
+		outcome, err = table.Play(ctx, seat)
+		close(played)
+		if err != nil {
+			closeScreen()
+		}
+		screen.End()
+	}()
+	select {
+	case <-display.needed:
+	case <-played:
+		return o.conclude(table, table.Last().Verdict, outcome.Report, err)
+	}
+
+	o.open.Store(screen)
+	interrupted := screen.Run(showing)
+	o.open.Store(nil)
+	select {
+	case <-played:
+	default:
+		if interrupted != nil {
+			stop(interrupted)
+		} else if showing.Err() == nil {
+			leave(table)
+		}
+		<-played
+	}
+	return o.conclude(table, table.Last().Verdict, outcome.Report, err)
+}
+
+// leave gives up the seat of a user who has closed the screen, and explains any wait.
+func leave(table *session.Table) {
+	switch last := table.Last(); {
+	case table.IsHost():
+		fmt.Fprintln(os.Stderr, "Leaving at your next turn. This process hosts the table, so it stays until the others finish.")
+	case last.Seat != protocol.Spectator && !last.Done:
+		fmt.Fprintln(os.Stderr, "Leaving at your next turn. Ctrl-C stops at once, and the others must then wait for a timeout.")
+	}
+	table.Leave()
+}
+
+// A lateScreen is a screen that says when it first has something to draw.
+type lateScreen struct {
+	*terminal.Screen
+	needed chan struct{}
+	once   sync.Once
+}
+
+func (s *lateScreen) Show(v view.View) {
+	s.once.Do(func() { close(s.needed) })
+	s.Screen.Show(v)
+}
+
+// Ask never leaves the table. A screen answers so however it was closed, even by
+// Ctrl-C, so the question stays open until play has decided what the user meant.
+func (s *lateScreen) Ask(ctx context.Context, v view.View) (view.Answer, error) {
+	s.once.Do(func() { close(s.needed) })
+	answer, err := s.Screen.Ask(ctx, v)
+	if errors.Is(err, protocol.ErrLeave) {
+		<-ctx.Done()
+		err = ctx.Err()
+	}
+	return answer, err
+}
