@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -73,8 +74,10 @@ var cardInJSON = regexp.MustCompile(`\b[2-9TJQKA][cdhs]\b`)
 
 func (p *participant) Show(v view.View) {
 	encoded, err := json.Marshal(v)
-	if err != nil {
-		p.t.Error(err)
+	var decoded view.View
+	err = errors.Join(err, json.Unmarshal(encoded, &decoded))
+	if again, _ := json.Marshal(decoded); err != nil || !bytes.Equal(again, encoded) {
+		p.t.Errorf("a view is not plain data (%v): %s", err, encoded)
 	}
 	if p.seen[v.Hand] == nil {
 		p.seen[v.Hand] = map[view.Card]bool{}

@@ -53,11 +53,13 @@ func (d *Default) Hear(s *Story, event protocol.Event) Pause {
 		return Beat
 	case HandOver, Ended:
 		d.look(s, true)
-		s.EndHand(sentence(s, event), event)
-		s.Add(Outcome, s.result)
-		if _, last := event.(Ended); last {
-			s.Verdict = s.result
+		text := Clean(sentence(s, event))
+		record := defaultRecord{Hand: s.Hand(), Result: event, text: Plain(text)}
+		if ended, last := event.(Ended); last {
+			record.Hand, record.Result, s.Verdict = 0, ended.Result, text
 		}
+		s.Add(Outcome, text)
+		s.EndHand(text, record)
 		return Linger
 	}
 	// The game's own event is taken to tell of any card that has just been shown.
@@ -65,6 +67,15 @@ func (d *Default) Hear(s *Story, event protocol.Event) Pause {
 	s.Tell("%s", sentence(s, event))
 	return Beat
 }
+
+// A defaultRecord is the result of a hand or, with no number, of the match.
+type defaultRecord struct {
+	Hand   int `json:"hand,omitempty"`
+	Result any `json:"result"`
+	text   string
+}
+
+func (r defaultRecord) String() string { return r.text }
 
 // look notes where the cards lie. With tell, the story gets who has shown which.
 func (d *Default) look(s *Story, tell bool) {

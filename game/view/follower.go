@@ -32,7 +32,7 @@ func (ShowFunc) Ask(context.Context, View) (Answer, error) { return Answer{}, pr
 // Ended is the last event of a match.
 type Ended struct {
 	// Result is what the game's function returned.
-	Result any `json:"result"`
+	Result any
 }
 
 // String words the result.

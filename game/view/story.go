@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -41,7 +42,7 @@ type Story struct {
 	hand        int
 	lines, news []Line
 	result      string
-	record      fmt.Stringer
+	record      *Record
 }
 
 // Seat returns the participant's seat, or [protocol.Spectator].
@@ -130,10 +131,15 @@ func (s *Story) verified() int { return cmp.Or(s.shuffles, s.fresh) }
 // of the whole deck are counted already.
 func (s *Story) CountShuffle() { s.shuffles++ }
 
-// EndHand sums up a hand in a sentence or two, and gives its [View.Record].
+// EndHand sums up a hand in a sentence or two, and makes its [Record] of a value
+// that has a String method and encodes as JSON.
 func (s *Story) EndHand(result string, record fmt.Stringer) {
 	s.Dealt() // in case the hand ended before that, so that its shuffles stay with it
-	s.result, s.record = Clean(result), record
+	encoded, err := json.Marshal(record)
+	if err != nil {
+		encoded, _ = json.Marshal(map[string]string{"result": record.String()}) // strings always encode
+	}
+	s.result, s.record = Clean(result), &Record{Text: record.String(), JSON: encoded}
 }
 
 // PauseFor returns the pause before a seat's turn. It lets a person see whose turn

@@ -10,7 +10,10 @@
 // can colour it. [Plain] turns those into letters.
 package view
 
-import "fmt"
+import (
+	"encoding/json"
+	"slices"
+)
 
 // A View is one participant's picture of a table at one moment. Nothing changes it
 // later, so it may be kept and passed between goroutines. Its size does not grow
@@ -34,15 +37,33 @@ type View struct {
 	News  []Line `json:"news"`
 	// Result sums up the hand, from its end until the next begins.
 	Result string `json:"result,omitempty"`
-	// Record is set only in the view that ends a hand. It is the hand's public
-	// result, which is a line of text with String and a line of JSON when encoded.
-	Record fmt.Stringer `json:"record,omitempty"`
+	// Record is set only in the view that ends a hand.
+	Record *Record `json:"record,omitempty"`
 	Progress
 
 	// Question is what the participant is being asked, if anything.
 	Question *Question `json:"question,omitempty"`
 	// Pause says how long a person would like to look at this view.
 	Pause Pause `json:"pause,omitempty"`
+}
+
+// A Record is a hand's public result, for a program that prints a line for each
+// hand. It prints as its text, and encodes as its JSON.
+type Record struct {
+	Text string
+	JSON json.RawMessage
+}
+
+// String returns the text.
+func (r Record) String() string { return r.Text }
+
+// MarshalJSON returns the JSON.
+func (r Record) MarshalJSON() ([]byte, error) { return r.JSON.MarshalJSON() }
+
+// UnmarshalJSON keeps the JSON. The text cannot be read back.
+func (r *Record) UnmarshalJSON(data []byte) error {
+	r.JSON = slices.Clone(data)
+	return nil
 }
 
 // Progress is how the match stands. It outlasts the hand.
