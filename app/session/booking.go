@@ -15,6 +15,8 @@ const bookingVersion = 2
 // ErrBooking reports a host's record of its table that cannot be read.
 var ErrBooking = errors.New("the host's record of its unfinished table cannot be read")
 
+var errDamagedBooking = fmt.Errorf("%w: it is damaged", ErrBooking)
+
 // A booking is what a host stores in order to resume its table. It is saved once
 // the table is ready for guests, so whatever fails before that leaves nothing to resume.
 type booking struct {
@@ -71,14 +73,17 @@ func (e *UnfinishedError) Error() string {
 }
 
 func parseBooking(stored []byte) (b booking, err error) {
-	if err := json.Unmarshal(stored, &b); err != nil {
-		return b, fmt.Errorf("%w: it is damaged", ErrBooking)
-	}
-	switch b.Version {
-	case 1:
+	// The version is read alone, since a later one may give the other fields new types.
+	var head struct{ Version int }
+	switch {
+	case json.Unmarshal(stored, &head) != nil:
+		return b, errDamagedBooking
+	case head.Version == 1:
 		return migrateBooking(stored)
-	case bookingVersion:
-		return b, nil
+	case head.Version != bookingVersion:
+		return b, fmt.Errorf("%w: it has version %d, and this program reads up to version %d", ErrBooking, head.Version, bookingVersion)
+	case json.Unmarshal(stored, &b) != nil:
+		return b, errDamagedBooking
 	}
-	return b, fmt.Errorf("%w: it has version %d, and this program reads up to version %d", ErrBooking, b.Version, bookingVersion)
+	return b, nil
 }

@@ -108,7 +108,7 @@ func (h *host) resume(ctx context.Context) (err error) {
 	t := h.table
 	t.invite, err = relay.ParseInvite(h.booking.Invite)
 	if err != nil {
-		return fmt.Errorf("%w: its invite is damaged", ErrBooking)
+		return errDamagedBooking
 	}
 	h.resumed = true
 	if h.plan.Own != nil {

@@ -3,7 +3,6 @@ package session
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"strconv"
 	"time"
@@ -25,7 +24,7 @@ func migrateBooking(stored []byte) (booking, error) {
 	err := json.Unmarshal(stored, &old)
 	found := sentenceV1.FindStringSubmatch(old.Terms)
 	if err != nil || found == nil {
-		return booking{}, fmt.Errorf("%w: it is damaged", ErrBooking)
+		return booking{}, errDamagedBooking
 	}
 	part := func(name string) string { return found[sentenceV1.SubexpIndex(name)] }
 	// A number that is missing or damaged becomes 0, and the choices are then compared as usual.
