@@ -1,27 +1,21 @@
-// Crazyeights plays a hand of Crazy Eights among six bots. It shows drawing from a
-// stock, reshuffling the discards into a new one, and playing on when a seat goes out.
+// Crazyeights offers a hand of Crazy Eights, with the default view. It shows a
+// question that lists its own options, drawing from a stock, reshuffling the discards
+// into a new one, and playing on when a seat goes out.
+//
+//	go run ./examples/crazyeights play
 package main
 
 import (
-	"context"
-	"fmt"
-	"log"
-
+	"example.com/mentalpoker/app"
+	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/protocol"
 )
 
-func main() {
-	room := protocol.Room{Player: protocol.PlayerFunc(bot), Seats: []protocol.Seat{{Observer: narrate}}}
-	outcomes, err := protocol.Local(context.Background(), protocol.Config{Seats: 6, Game: "crazy eights"}, room, crazyEights)
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println(outcomes[0].Result)
-}
+func main() { app.Main(definition()) }
 
-// narrate prints the game's events and any faults, but not the protocol's steps.
-func narrate(_ protocol.View, event protocol.Event) {
-	if _, isStep := event.(protocol.Step); !isStep {
-		fmt.Println(event)
-	}
+func definition() game.Definition {
+	d := game.Define("crazyeights", crazyEights)
+	d.Title, d.Bot = "Crazy Eights", protocol.PlayerFunc(bot)
+	d.Players = game.Players{Min: 2, Max: 10, Default: 4}
+	return d
 }

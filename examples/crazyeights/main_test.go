@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +13,7 @@ import (
 
 	"example.com/mentalpoker/examples/internal/exampletest"
 	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/protocoltest"
 )
@@ -50,10 +53,24 @@ func wantWinner(t *testing.T, r result, events []protocol.Event) {
 	}
 }
 
-func TestPrintsAGame(t *testing.T) {
+func TestPlaysAsACommand(t *testing.T) {
+	defer func(args []string) { os.Args = args }(os.Args)
+	log := filepath.Join(t.TempDir(), "table.log")
+	os.Args = []string{"crazyeights", "play", "--auto", "--players", "6", "--log", log}
+	exampletest.Output(t, main)
+	os.Args = []string{"crazyeights", "audit", log}
 	output := exampletest.Output(t, main)
-	if !regexp.MustCompile(`(?s)^the starter is .* plays .*\nseat [0-5] wins\n$`).MatchString(output) {
+	if !regexp.MustCompile(`(?s)The starter is .*\n  Bot \d plays .*\n  (Bot [0-5]|Nobody) wins.*Verdict: complete`).MatchString(output) {
 		t.Errorf("got:\n%s", output)
+	}
+}
+
+// The default bot knows only the offer, so it shows that no option is a foul.
+func TestNoOptionIsAFoul(t *testing.T) {
+	setup := bots(4)
+	setup.Room = protocol.Room{Player: view.Bot(view.CardsOf(game.Standard()))}
+	if outcome, _ := audit(t, setup); len(outcome.Out) > 0 {
+		t.Errorf("out: %v", outcome.Out)
 	}
 }
 

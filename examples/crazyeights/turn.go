@@ -2,8 +2,10 @@ package main
 
 import (
 	"errors"
+	"fmt"
 
 	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -24,6 +26,27 @@ func (q turn) Check(m protocol.Move) (protocol.Effect, error) {
 		return protocol.Effect{}, errors.New("draw, or name a card in hand and a suit")
 	}
 	return protocol.Effect{Show: protocol.Pile{q.Hand[m[0]]}}, nil
+}
+
+// Offer lists the options of a person or a program. Unlike Check it sees the seat's
+// cards, so it can leave out those that would be a foul.
+func (q turn) Offer(story *view.Story) view.Question {
+	var options []view.Option
+	for i, card := range game.Standard().Cards(story.Sees.Faces(q.Hand)) {
+		for suit := game.Clubs; suit <= game.Spades; suit++ {
+			option := view.Fixed(card.String(), protocol.Move{i, int(suit)})
+			option.Label = "play " + card.Symbol()
+			if card.Rank() == game.Eight {
+				option.Name += " " + suit.String()
+				option.Label += " as " + suit.Symbol()
+			} else if suit != card.Suit() || !q.allows(card) {
+				continue
+			}
+			options = append(options, option)
+		}
+	}
+	prompt := fmt.Sprintf("Match the %v or the suit %s, or play an eight.", q.Rank, q.Suit.Symbol())
+	return view.Question{Prompt: prompt, Options: append(options, view.Fixed("draw", nil))}
 }
 
 func (q turn) allows(card game.Card) bool {

@@ -43,12 +43,7 @@ func (d *Default) Hear(s *Story, event protocol.Event) Pause {
 	d.asked = nil
 	switch event := event.(type) {
 	case protocol.Step:
-		// In the middle of a shuffle or a deal the cards are not worth a look.
-		if event.Action != protocol.Answering {
-			return Unchanged
-		}
-		d.look(s, true)
-		return s.PauseFor(event.Seat)
+		return d.step(s, event)
 	case *protocol.Fault:
 		return Beat
 	case HandOver, Ended:
@@ -66,6 +61,25 @@ func (d *Default) Hear(s *Story, event protocol.Event) Pause {
 	d.look(s, false)
 	s.Tell("%s", sentence(s, event))
 	return Beat
+}
+
+// step looks at the cards between the operations of a game that tells nothing.
+func (d *Default) step(s *Story, step protocol.Step) Pause {
+	switch step.Action {
+	case protocol.Confirming, protocol.Shuffling, protocol.Relocking, protocol.Recovering:
+		// A new deck lies face up until its shuffle is over, which is not worth showing.
+		return Unchanged
+	case protocol.Answering:
+		d.look(s, true)
+		return s.PauseFor(step.Seat)
+	default:
+		faceUp := len(d.faceUp)
+		d.look(s, true)
+		if len(d.faceUp) > faceUp {
+			return Beat
+		}
+		return Unchanged
+	}
 }
 
 // A defaultRecord is the result of a hand or, with no number, of the match.
