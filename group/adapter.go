@@ -8,8 +8,8 @@ import (
 	"example.com/mentalpoker/internal/parallel"
 )
 
-// Adapt makes a [Group] of s. It uses whichever of [Batcher], [MultiExper],
-// [VarTimeMultiExper], [Precomputer] and [Grainer] s implements.
+// Adapt makes a [Group] of s. It uses whichever of [Batcher], [GeneratorExper],
+// [MultiExper], [VarTimeMultiExper], [Precomputer] and [Grainer] s implements.
 func Adapt[E any](s Simple[E]) Group {
 	fallback := defaults[E]{s}
 	a := &adapter[E]{

@@ -31,6 +31,12 @@ type Batcher[E any] interface {
 	ExpAll(dst, src []E, k Scalar)
 }
 
+// A GeneratorExper is a [Simple] group with a faster way to the powers of g. It
+// serves Exp on the vector that [Group.Generator] returns.
+type GeneratorExper[E any] interface {
+	ExpGenerator(k Scalar) E
+}
+
 // A MultiExper is a [Simple] group that overrides the default constant-time
 // multi-exponentiation, a product of separate powers. Its input is never empty.
 type MultiExper[E any] interface {

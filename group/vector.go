@@ -109,6 +109,9 @@ func (v *vector[E]) Mul(other Elements) Elements {
 
 func (v *vector[E]) Exp(k Scalar) Elements {
 	v.group.field.mustOwn(k.field)
+	if fast, ok := v.group.simple.(GeneratorExper[E]); ok && v == v.group.generator {
+		return v.group.vector(fast.ExpGenerator(k))
+	}
 	powers := make([]E, v.Len())
 	spread(v.Len(), v.group.powersGrain, func(from, to int) {
 		v.group.batch.ExpAll(powers[from:to], v.elements[from:to], k)

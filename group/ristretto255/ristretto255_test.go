@@ -10,14 +10,15 @@ import (
 	"example.com/mentalpoker/group"
 	"example.com/mentalpoker/group/circl"
 	"example.com/mentalpoker/group/grouptest"
+	"example.com/mentalpoker/internal/curve"
 )
 
 // paths returns the back ends that this CPU and build can run.
-func paths() []group.Group {
-	if g, ok := newVectorized(); ok {
-		return []group.Group{newPortable(), g}
+func paths() (all []group.Group) {
+	for _, path := range curve.All() {
+		all = append(all, on(path))
 	}
-	return []group.Group{newPortable()}
+	return all
 }
 
 func eachPath(t *testing.T, test func(*testing.T, group.Group)) {
@@ -47,7 +48,7 @@ func TestConformance(t *testing.T) { eachPath(t, grouptest.Run) }
 
 func TestNewPicksTheFastestPath(t *testing.T) {
 	all := paths()
-	if got, want := New().Info(), all[len(all)-1].Info(); got != want {
+	if got, want := New().Info(), all[0].Info(); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
@@ -123,6 +124,7 @@ func TestEdgeExponents(t *testing.T) {
 			checkEncoding(t, "VarTimeMultiExp"+what, bases.VarTimeMultiExp(many), want)
 			if copies == 1 {
 				checkEncoding(t, "MultiExp"+what, bases.MultiExp(many), want)
+				checkEncoding(t, "the generator's Exp"+what, g.Generator().Exp(k.At(0)), reference.Generator().Exp(k.At(0)).Append(nil))
 				checkEncoding(t, "Exp"+what, v.Exp(k.At(0)), w.Exp(k.At(0)).Append(nil))
 			}
 		}

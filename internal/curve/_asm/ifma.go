@@ -1,0 +1,184 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+const eightLanes layout = 8
+
+// Addresses of constants. Those of five limbs are stored as five words.
+var one, two, eight, oneToEight, nineteen, lowByte, low51, twoP, bias, twoD Mem
+
+func ifmaKernels() {
+	limbs := func(name string, x [5]uint64) Mem { return data(name, x[:]...) }
+	one, two, eight, nineteen = data("one", 1), data("two", 2), data("eight", 8), data("nineteen", 19)
+	oneToEight = data("oneToEight", 1, 2, 3, 4, 5, 6, 7, 8)
+	lowByte, low51 = data("lowByte", 0xff), data("low51", limbMask)
+	twoP, bias, twoD = limbs("twoP", timesP(2)), limbs("bias", timesP(1<<10)), limbs("twoD", twoDLimbs())
+
+	m := &x86{prefix: "ifma"}
+	t := target{m, eightLanes, func() field { return newIFMA(ZMM) }}
+	t.fieldKernels()
+	t.pointKernels()
+	ifmaLaneKernels(t)
+	ifmaTableKernels(t)
+	m.quadKernel(func() quadField { return newIFMA(YMM) })
+	m.moveKernels(eightLanes, transposeEight)
+}
+
+// ifma is the [field] of AVX-512 IFMA, in vectors of one width. Its multiplier
+// takes whole limbs, and ignores their bits from 2^52 up.
+type ifma struct {
+	vector func() VecVirtual
+	mask   Op
+}
+
+func newIFMA(vector func() VecVirtual) ifma {
+	f := ifma{vector: vector}
+	f.mask = f.broadcast(low51)
+	return f
+}
+
+func (f ifma) broadcast(word Mem) Op {
+	r := f.vector()
+	VPBROADCASTQ(word, r)
+	return r
+}
+
+// zero cancels a register that is already set, since avo would take a new one
+// for an input and keep it alive from the start of the kernel.
+func (f ifma) zero() Op { return f.apply(VPXORQ, f.mask, f.mask) }
+
+// apply returns a new register that holds the result of an instruction.
+func (f ifma) apply(instruction func(...Op), operands ...Op) Op {
+	r := f.vector()
+	instruction(append(operands, r)...)
+	return r
+}
+
+func (f ifma) constant(m Mem) fe {
+	return limbwise(func(i int) Op { return f.broadcast(m.Offset(8 * i)) })
+}
+
+// load returns x in registers.
+func (f ifma) load(x fe) fe {
+	if !IsMem(x[0]) {
+		return x
+	}
+	return limbwise(func(i int) Op { return f.apply(VMOVDQU64, x[i]) })
+}
+
+func (f ifma) store(dst, x fe) {
+	x = f.load(x)
+	for i := range x {
+		VMOVDQU64(x[i], dst[i])
+	}
+}
+
+func (f ifma) add(x, y fe) fe {
+	x = f.load(x)
+	return limbwise(func(i int) Op { return f.apply(VPADDQ, y[i], x[i]) })
+}
+
+func (f ifma) biased(x fe) fe {
+	x = f.load(x)
+	return limbwise(func(i int) Op { return f.apply(VPADDQ_BCST, bias.Offset(8*i), x[i]) })
+}
+
+func (f ifma) sub(x, y fe) fe {
+	z := f.biased(x)
+	for i := range z {
+		VPSUBQ(y[i], z[i], z[i])
+	}
+	return z
+}
+
+func (f ifma) timesTwoD(x fe) fe { return f.mul(x, f.constant(twoD)) }
+
+// negate replaces the carried x with 2p − x in the lanes of k, and returns it.
+// Those limbs are not carried, but they are below 2^52, which is enough to multiply.
+func (f ifma) negate(x fe, k Register) fe {
+	first, others := f.broadcast(twoP), f.broadcast(twoP.Offset(8))
+	for i, limb := range (fe{first, others, others, others, others}) {
+		VPSUBQ(x[i], limb, k, x[i])
+	}
+	return x
+}
+
+func (f ifma) carry(x fe) fe {
+	z := limbwise(func(i int) Op { return f.apply(VPANDQ, f.mask, x[i]) })
+	VPMADD52LUQ_BCST(nineteen, f.apply(VPSRLQ, Imm(51), x[4]), z[0])
+	for i := range 4 {
+		VPADDQ(f.apply(VPSRLQ, Imm(51), x[i]), z[i+1], z[i+1])
+	}
+	return z
+}
+
+// A term is the low or high 52 bits of x·y, to be added 2^shift times to a column.
+type term struct {
+	half          func(...Op)
+	x, y          Op
+	column, shift int
+}
+
+// halves returns the terms of 2^shift·x·y. The high half has weight 2^52, which
+// is twice the next column's.
+func halves(x, y Op, column, shift int) []term {
+	return []term{{VPMADD52LUQ, x, y, column, shift}, {VPMADD52HUQ, x, y, column + 1, shift + 1}}
+}
+
+// mul returns x·y, loose, for limbs below 2^52. The fullest limb is the first,
+// with 1 + 19·(4 + 2·5) = 267 halves: below 2^61 − 2^15, as sub requires. With
+// carried operands the high halves are near 2^50, and every limb is below 2^59.
+func (f ifma) mul(x, y fe) fe {
+	x, y = f.load(x), f.load(y)
+	var terms []term
+	for i := range x {
+		for j := range y {
+			terms = append(terms, halves(x[i], y[j], i+j, 0)...)
+		}
+	}
+	return f.sum(terms)
+}
+
+func (f ifma) square(x fe) fe {
+	x = f.load(x)
+	var terms []term
+	for i := range x {
+		terms = append(terms, halves(x[i], x[i], 2*i, 0)...)
+		for j := i + 1; j < len(x); j++ {
+			terms = append(terms, halves(x[i], x[j], i+j, 1)...)
+		}
+	}
+	return f.sum(terms)
+}
+
+// sum adds up ten columns, by Horner's rule on the shifts, and folds the upper
+// five into the lower with 2^255 = 19.
+func (f ifma) sum(terms []term) fe {
+	var columns [10]Op
+	for shift := 2; shift >= 0; shift-- {
+		for _, column := range columns {
+			if column != nil {
+				VPADDQ(column, column, column)
+			}
+		}
+		for _, t := range terms {
+			if t.shift != shift {
+				continue
+			}
+			if columns[t.column] == nil {
+				columns[t.column] = f.zero()
+			}
+			t.half(t.x, t.y, columns[t.column])
+		}
+	}
+	return limbwise(func(i int) Op {
+		lower, upper := columns[i], columns[i+5]
+		VPMULLQ_BCST(nineteen, upper, upper)
+		VPADDQ(upper, lower, lower)
+		return lower
+	})
+}

@@ -1,0 +1,155 @@
+package curve
+
+import (
+	"iter"
+	"sync"
+
+	"example.com/mentalpoker/group"
+)
+
+// A Curve does the arithmetic on one path, and owns the scratch memory for it. It
+// is safe for concurrent use. Vectors must not be empty, and no exponent may be
+// longer than the bits that are given with it, or than the group's order.
+type Curve interface {
+	// Path names the kernels.
+	Path() string
+	// Lanes returns how many values a kernel works on at once.
+	Lanes() int
+
+	// Add returns p + q.
+	Add(p, q Point) Point
+	// Exp sets dst[i] = k·src[i].
+	Exp(dst, src []Point, k group.Integer)
+	// ExpGenerator returns k times the generator.
+	ExpGenerator(k group.Integer) Point
+	// MultiExp returns Σ k[i]·bases[i].
+	MultiExp(bases []Point, k []group.Integer, bits int) Point
+	// VarTimeMultiExp is MultiExp for public inputs.
+	VarTimeMultiExp(bases []Point, k []group.Integer, bits int) Point
+	// Precompute keeps public bases, and builds their tables when they are first used.
+	Precompute(bases []Point) Fixed
+
+	// Equal reports whether p and q are the same element of ristretto255.
+	Equal(p, q Point) bool
+	// Decode parses 32 bytes for each element of ristretto255, and reports whether
+	// all were valid. Its running time may depend on b.
+	Decode(dst []Point, b []byte) bool
+	// Encode writes 32 bytes for each element of ristretto255.
+	Encode(dst []byte, src []Point)
+	// Derive is ristretto255's one-way map, from 64 uniform bytes for each point.
+	Derive(dst []Point, uniform []byte)
+
+	// NewComb returns the comb of p.
+	NewComb(p Point) *Comb
+	// VarTimeDoubleExp returns s times the generator, plus k times the comb's point.
+	VarTimeDoubleExp(s, k group.Integer, comb *Comb) Point
+	// EncodeEdwards writes 32 bytes for each point of edwards25519, as in RFC 8032.
+	EncodeEdwards(dst []byte, src []Point)
+}
+
+// Fixed is some bases with their tables. Its methods use the first few of them.
+type Fixed interface {
+	// MultiExp returns Σ k[i]·bases[i].
+	MultiExp(k []group.Integer, bits int) Point
+	// VarTimeMultiExp is MultiExp for public inputs, except that the last exponents
+	// of k are for the others.
+	VarTimeMultiExp(others []Point, k []group.Integer, bits int) Point
+}
+
+// New returns the fastest path that this CPU and build can run.
+func New() Curve { return All()[0] }
+
+// All returns every path that this CPU and build can run, the fastest first.
+func All() []Curve { return append(generated(), newPath(portableKernels())) }
+
+// A path is a [Curve] on the kernels for batches of L.
+type path[L lanes] struct {
+	kernels   *kernels[L]
+	pool      sync.Pool
+	generator func() *fixed[L] // the teeth of its comb
+}
+
+func newPath[L lanes](k *kernels[L]) *path[L] {
+	c := &path[L]{kernels: k}
+	c.pool.New = func() any { return newWorkspace(k) }
+	c.generator = sync.OnceValue(func() *fixed[L] { return c.newFixed(c.NewComb(Generator())[:]) })
+	return c
+}
+
+func (c *path[L]) Path() string { return c.kernels.path }
+func (c *path[L]) Lanes() int   { return laneCount[L]() }
+
+func (c *path[L]) workspace() *workspace[L] { return c.pool.Get().(*workspace[L]) }
+
+const (
+	// Two batches of points hide each other's latency, and three tables fit in L1.
+	pointBatches = len(table[single]{}[0])
+	// A chain of squarings needs three batches to hide its latency.
+	fieldBatches = 4
+	// The one-way map, the longest formula, has fewer intermediate values than this.
+	fieldValues = 80
+	// A word of digits serves this many batches.
+	digitBatches = 8
+)
+
+// A workspace is the scratch memory of one operation. Whatever a kernel gets a
+// pointer to lives here, since Go would otherwise move it to the heap on each call.
+type workspace[L lanes] struct {
+	*kernels[L]
+	*aligned[L]
+	// These have a batch for every window of an exponent.
+	partials []points[L]
+	e        []extended[L]
+	q        []addends[L]
+
+	// The columns of the current formula have this many batches, and have used this many values.
+	columnBatches, valuesUsed int
+
+	sliding slidingScratch[L]
+	singles [maxLanes]*Point
+	chosen  [digitBatches][maxLanes]*Point // buckets
+	parts   [maxLanes]Point
+	spare   Point // takes the lanes that a batch does not fill
+	set     laneSet
+}
+
+// aligned is large and free of pointers, so Go aligns it to a cache line or more.
+// Speed depends on that, but correctness does not.
+type aligned[L lanes] struct {
+	p         [digitBatches]points[L]
+	table     table[L]
+	rows      [tableSize]addends[L] // those of one batch of bases
+	values    [fieldValues]wide[L]
+	constants [constantCount]wide[L]
+	digits    L
+	quad      quad
+}
+
+func newWorkspace[L lanes](k *kernels[L]) *workspace[L] {
+	n := batches[L](maxWindows)
+	w := &workspace[L]{
+		kernels: k, aligned: new(aligned[L]),
+		partials: make([]points[L], n), e: make([]extended[L], n), q: make([]addends[L], n),
+	}
+	for name := range w.constants {
+		for i := range fieldBatches * laneCount[L]() {
+			column[L]{w, &w.constants[name]}.set(i, &constantLimbs[name])
+		}
+	}
+	return w
+}
+
+// chunks cuts n values into ranges of whole batches, at most limit in each and
+// as even as can be, so that no batch is left to run alone.
+func chunks[L lanes](n, limit int) iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		total := batches[L](n)
+		parts := (total + limit - 1) / limit
+		cut := func(part int) int { return min(n, total*part/parts*laneCount[L]()) }
+		for part := range parts {
+			if !yield(cut(part), cut(part+1)) {
+				return
+			}
+		}
+	}
+}

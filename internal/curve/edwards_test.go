@@ -1,0 +1,110 @@
+package curve
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/hex"
+	"math/big"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"unsafe"
+
+	"filippo.io/edwards25519"
+
+	"example.com/mentalpoker/group"
+)
+
+// The double multiplication of an Ed25519 verification, on scalars that a hash
+// would never give, points of every order, and scratch that is full of junk.
+func TestDoubleMultiplicationOnTheWholeCurve(t *testing.T) { eachPath(t, suite.wholeCurve) }
+
+// soil fills the next workspace with junk.
+func (f fixture[L]) soil(junk []byte) {
+	w := f.curve.workspace()
+	defer f.curve.pool.Put(w)
+	constants := w.constants
+	soil(junk, array(w.aligned, 1))
+	soil(junk, w.partials)
+	soil(junk, w.e)
+	soil(junk, w.q)
+	soil(junk, w.parts[:])
+	soil(junk, w.sliding.odd)
+	soil(junk, w.sliding.first[:])
+	w.constants = constants
+}
+
+func soil[T any](junk []byte, items []T) {
+	if len(items) > 0 {
+		copy(array((*byte)(unsafe.Pointer(&items[0])), len(items)*int(unsafe.Sizeof(items[0]))), junk)
+	}
+}
+
+func (f fixture[L]) wholeCurve() {
+	junk := make([]byte, unsafe.Sizeof(aligned[L]{}))
+	_, _ = rand.NewChaCha8([32]byte{9}).Read(junk)
+	q, _ := new(big.Int).SetString("1000000000000000000000000000000014def9dea2f79cd65812631a5cf5d3ed", 16)
+	var scalars []*big.Int
+	for _, n := range []int64{0, 1, 2, 7, 8, 9, 16} {
+		scalars = append(scalars, big.NewInt(n), new(big.Int).Sub(q, big.NewInt(n+1)))
+	}
+	for _, pair := range []string{"77", "88", "99", "ff", "78", "87", "08", "80"} {
+		x, _ := new(big.Int).SetString(strings.Repeat(pair, 32)[1:], 16)
+		scalars = append(scalars, x)
+	}
+	for bit := uint(32); bit <= 256; bit += 32 { // where one lane ends and the next begins
+		x := new(big.Int).Lsh(big.NewInt(1), min(bit, 252))
+		scalars = append(scalars, x, new(big.Int).Sub(x, big.NewInt(1)), new(big.Int).Rsh(x, 1))
+	}
+	both := func(x *big.Int) (*edwards25519.Scalar, group.Integer) {
+		b := x.FillBytes(make([]byte, 32))
+		slices.Reverse(b)
+		s, err := new(edwards25519.Scalar).SetCanonicalBytes(b)
+		if err != nil {
+			panic(err)
+		}
+		k := make(group.Integer, 4)
+		for i := range k {
+			k[i] = binary.LittleEndian.Uint64(b[8*i:])
+		}
+		return s, k
+	}
+
+	b, _ := hex.DecodeString("26e8958fc2b227b045c3f489f2ef98f0d5dfac05d3c63339b13802886d53fc05")
+	eighth, _ := new(edwards25519.Point).SetBytes(b)
+	B, small := edwards25519.NewGeneratorPoint(), edwards25519.NewIdentityPoint()
+	var all []*edwards25519.Point
+	for range 8 {
+		all = append(all, small, new(edwards25519.Point).Add(small, B), new(edwards25519.Point).Subtract(small, B))
+		small = new(edwards25519.Point).Add(small, eighth)
+	}
+	for low := 0xe0; low <= 0xff; low++ { // y near p, on both sides
+		if p, err := new(edwards25519.Point).SetBytes(append([]byte{byte(low)}, bytes.Repeat([]byte{0xff}, 31)...)); err == nil {
+			all = append(all, p)
+		}
+	}
+
+	if testing.Short() {
+		all = all[3:6] // which have a part of order 8
+	}
+	var wg sync.WaitGroup
+	for n, A := range all {
+		wg.Go(func() {
+			comb, got := f.curve.NewComb(FromEdwards(A)), make([]byte, 32)
+			for i, x := range scalars {
+				y := []*big.Int{x, scalars[(i+1)%len(scalars)], scalars[len(scalars)-1-i]}[n%3]
+				s, si := both(x)
+				k, ki := both(y)
+				f.soil(junk)
+				f.curve.EncodeEdwards(got, []Point{f.curve.VarTimeDoubleExp(si, ki, comb)})
+				if !bytes.Equal(got, new(edwards25519.Point).VarTimeDoubleScalarBaseMult(k, A, s).Bytes()) {
+					f.Errorf("%x·B + %x·%x: got %x", x, y, A.Bytes(), got)
+					return
+				}
+			}
+		})
+	}
+	wg.Wait()
+}

@@ -1,0 +1,102 @@
+package curve
+
+// lanes is a 64-bit word for each value of a batch.
+type lanes interface {
+	[1]uint64 | [4]uint64 | [8]uint64
+}
+
+// maxLanes is the most values that any batch has.
+const maxLanes = 8
+
+func laneCount[L lanes]() int {
+	var word L
+	return len(word)
+}
+
+// batches returns how many batches n values take.
+func batches[L lanes](n int) int { return (n + laneCount[L]() - 1) / laneCount[L]() }
+
+// An fe is a batch of integers modulo p = 2^255 − 19, as five limbs of radix
+// 2^51. Every limb is below 2^51 + 2^18, in and out of every kernel.
+type fe[L lanes] [5]L
+
+// points is a batch of points of edwards25519, with x = xn/xd and y = yn/yd.
+// Addition and doubling both end in this form, and it leaves each free to
+// compute only the products that it needs next.
+type points[L lanes] struct{ xn, xd, yn, yd fe[L] }
+
+// extended is a batch of points as (Y+X, Y−X, Z, T), with x = X/Z, y = Y/Z and xy = T/Z.
+type extended[L lanes] struct{ plus, minus, z, t fe[L] }
+
+// addends is a batch of points as (Y+X, Y−X, 2Z, 2d·T). The limbs of t2d alone
+// may go up to 2^52, as they do when a point is negated.
+type addends[L lanes] struct{ plus, minus, z2, t2d fe[L] }
+
+// A table holds the multiples 1 to 8 of three batches. The kernels know its shape.
+type table[L lanes] [8][3]addends[L]
+
+// A quad is one point, with yd, yn, xd and xn in four lanes.
+type quad [5][4]uint64
+
+// kernels is the arithmetic of one kind of CPU.
+//
+// A kernel takes arrays of n ≥ 1 batches by their first item, and any times ≥ 1.
+// A digit is a number from −8 to 8, plus 8. A row is eight addends, across as
+// many batches as they need: digit ±j chooses ± addend j−1, and 0 the identity.
+type kernels[L lanes] struct {
+	path string
+
+	// These set z = x·y, x + y and x − y. Here and below, z may be x or y.
+	mul, add, sub func(z, x, y *fe[L], n int)
+	// square sets z = z^(2^times).
+	square func(z *fe[L], n, times int)
+
+	// double sets p = 2^times·p.
+	double func(p *points[L], scratch *extended[L], n, times int)
+	// extend sets e = p.
+	extend func(e *extended[L], p *points[L], n int)
+	// prepare sets q = e.
+	prepare func(q *addends[L], e *extended[L], n int)
+	// addPoints sets p = e + q.
+	addPoints func(p *points[L], e *extended[L], q *addends[L], n int)
+	// addRow sets each lane of p[i] to that of e[i] plus the addend that byte i of
+	// the lane's digits chooses from row, for n ≤ 8. It may overwrite q and digits.
+	addRow func(p *points[L], e *extended[L], q *addends[L], n int, row *addends[L], digits *L)
+	// window sets p = 16·p ± t[j−1] for digit ±j, and p = 16·p for 0. It uses e and
+	// q as scratch.
+	window func(p *points[L], e *extended[L], q *addends[L], n int, t *table[L], digit uint64)
+
+	// reduce sets z to the least residue of x, with limbs below 2^51.
+	reduce func(z, x *fe[L], n int)
+	// These add to an empty set the lanes whose least residue is odd, or zero.
+	isOdd, isZero func(set *laneSet, x *fe[L], n int)
+	// choose sets z to x in the lanes of choice, and to y elsewhere.
+	choose func(z, x, y *fe[L], n int, choice laneSet)
+
+	// transpose makes a row for each lane of one batch of a table, out of the eight
+	// entries of that lane. The argument points at the batch in the first entry.
+	transpose func(rows, table *addends[L])
+	// gather sets each lane of p to the point that singles names, and scatter does the reverse.
+	gather, scatter func(p *points[L], singles *[maxLanes]*Point)
+	// doubleQuad sets p = 2^times·p, in about half the time of a batch. It is nil
+	// where a batch is one point anyway.
+	doubleQuad func(p *quad, times int)
+}
+
+// withLookUps makes addRow and window out of separate kernels that only look up
+// addends, as those would, and write them to q.
+func (k *kernels[L]) withLookUps(
+	pick func(q *addends[L], n int, row *addends[L], digits *L),
+	scan func(q *addends[L], n int, t *table[L], digit uint64),
+) {
+	k.addRow = func(p *points[L], e *extended[L], q *addends[L], n int, row *addends[L], digits *L) {
+		pick(q, n, row, digits)
+		k.addPoints(p, e, q, n)
+	}
+	k.window = func(p *points[L], e *extended[L], q *addends[L], n int, t *table[L], digit uint64) {
+		scan(q, n, t, digit)
+		k.double(p, e, n, window)
+		k.extend(e, p, n)
+		k.addPoints(p, e, q, n)
+	}
+}

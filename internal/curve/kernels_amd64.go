@@ -1,0 +1,79 @@
+//go:build !purego
+
+package curve
+
+import "golang.org/x/sys/cpu"
+
+type (
+	four  = [4]uint64
+	eight = [8]uint64
+)
+
+// generated returns the paths in assembly that this CPU can run, the fastest first.
+func generated() (paths []Curve) {
+	x := &cpu.X86
+	if x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512BW && x.HasAVX512VL && x.HasAVX512IFMA {
+		paths = append(paths, newPath(ifmaKernels()))
+	}
+	if x.HasAVX2 {
+		paths = append(paths, newPath(avx2Kernels()))
+	}
+	return paths
+}
+
+func ifmaKernels() *kernels[eight] {
+	return &kernels[eight]{
+		path: "avx512-ifma",
+		mul:  ifmaMul, add: ifmaAdd, sub: ifmaSub, square: ifmaSquare,
+		double: ifmaDouble, extend: ifmaExtend, prepare: ifmaPrepare, addPoints: ifmaAddPoints,
+		addRow: ifmaAddRow, window: ifmaWindow,
+		reduce: ifmaReduce, isOdd: ifmaIsOdd, isZero: ifmaIsZero, choose: ifmaChoose,
+		transpose: ifmaTranspose, gather: ifmaGather, scatter: ifmaScatter, doubleQuad: ifmaDoubleQuad,
+	}
+}
+
+func avx2Kernels() *kernels[four] {
+	k := &kernels[four]{
+		path: "avx2",
+		mul:  avx2Mul, add: avx2Add, sub: avx2Sub, square: avx2Square,
+		double: avx2Double, extend: avx2Extend, prepare: avx2Prepare, addPoints: avx2AddPoints,
+		reduce: reduceLanes[four], isOdd: oddLanes[four], isZero: zeroLanes[four], choose: chooseLanes[four],
+		transpose: avx2Transpose, gather: avx2Gather, scatter: avx2Scatter, doubleQuad: avx2DoubleQuad,
+	}
+	k.withLookUps(avx2Pick, avx2Scan)
+	return k
+}
+
+func ifmaMul(z, x, y *fe[eight], n int)
+func ifmaAdd(z, x, y *fe[eight], n int)
+func ifmaSub(z, x, y *fe[eight], n int)
+func ifmaSquare(z *fe[eight], n, times int)
+func ifmaDouble(p *points[eight], scratch *extended[eight], n, times int)
+func ifmaExtend(e *extended[eight], p *points[eight], n int)
+func ifmaPrepare(q *addends[eight], e *extended[eight], n int)
+func ifmaAddPoints(p *points[eight], e *extended[eight], q *addends[eight], n int)
+func ifmaAddRow(p *points[eight], e *extended[eight], q *addends[eight], n int, row *addends[eight], digits *eight)
+func ifmaWindow(p *points[eight], e *extended[eight], q *addends[eight], n int, t *table[eight], digit uint64)
+func ifmaReduce(z, x *fe[eight], n int)
+func ifmaIsOdd(set *laneSet, x *fe[eight], n int)
+func ifmaIsZero(set *laneSet, x *fe[eight], n int)
+func ifmaChoose(z, x, y *fe[eight], n int, choice laneSet)
+func ifmaTranspose(rows, table *addends[eight])
+func ifmaGather(p *points[eight], singles *[maxLanes]*Point)
+func ifmaScatter(p *points[eight], singles *[maxLanes]*Point)
+func ifmaDoubleQuad(p *quad, times int)
+
+func avx2Mul(z, x, y *fe[four], n int)
+func avx2Add(z, x, y *fe[four], n int)
+func avx2Sub(z, x, y *fe[four], n int)
+func avx2Square(z *fe[four], n, times int)
+func avx2Double(p *points[four], scratch *extended[four], n, times int)
+func avx2Extend(e *extended[four], p *points[four], n int)
+func avx2Prepare(q *addends[four], e *extended[four], n int)
+func avx2AddPoints(p *points[four], e *extended[four], q *addends[four], n int)
+func avx2Pick(q *addends[four], n int, row *addends[four], digits *four)
+func avx2Scan(q *addends[four], n int, t *table[four], digit uint64)
+func avx2Transpose(rows, table *addends[four])
+func avx2Gather(p *points[four], singles *[maxLanes]*Point)
+func avx2Scatter(p *points[four], singles *[maxLanes]*Point)
+func avx2DoubleQuad(p *quad, times int)

@@ -1,0 +1,169 @@
+package curve
+
+import (
+	"slices"
+	"sync"
+
+	"example.com/mentalpoker/group"
+	"example.com/mentalpoker/internal/signed"
+)
+
+func (c *path[L]) MultiExp(bases []Point, k []group.Integer, bits int) Point {
+	return c.multiExp(nil, bases, k, bits)
+}
+
+func (c *path[L]) VarTimeMultiExp(bases []Point, k []group.Integer, bits int) Point {
+	switch {
+	case bucketsPay(len(bases), bits):
+		return c.varTimePippenger(bases, k, bits)
+	case slidingPays[L]():
+		return c.varTimeSliding(nil, bases, k, bits)
+	default:
+		return c.multiExp(nil, bases, k, bits)
+	}
+}
+
+// fixed keeps the tables that any multi-exponentiation must build, so it costs
+// little even if it is used once.
+type fixed[L lanes] struct {
+	curve     *path[L]
+	bases     []Point
+	rows, odd func() []addends[L]
+}
+
+func (c *path[L]) Precompute(bases []Point) Fixed { return c.newFixed(bases) }
+
+func (c *path[L]) newFixed(bases []Point) *fixed[L] {
+	return &fixed[L]{
+		curve: c, bases: bases,
+		rows: sync.OnceValue(func() []addends[L] { return c.rowsOf(bases) }),
+		odd:  sync.OnceValue(func() []addends[L] { return c.oddMultiplesOf(bases) }),
+	}
+}
+
+func (f *fixed[L]) MultiExp(k []group.Integer, bits int) Point {
+	return f.curve.multiExp(f.rows(), nil, k, bits)
+}
+
+func (f *fixed[L]) VarTimeMultiExp(others []Point, k []group.Integer, bits int) Point {
+	switch {
+	case bucketsPay(len(k), bits):
+		return f.curve.varTimePippenger(slices.Concat(f.bases[:len(k)-len(others)], others), k, bits)
+	case slidingPays[L]():
+		return f.curve.varTimeSliding(f.odd(), others, k, bits)
+	default:
+		return f.curve.multiExp(f.rows(), others, k, bits)
+	}
+}
+
+// rowBatches returns the length of a base's row: its multiples 1 to 8, across the lanes.
+func rowBatches[L lanes]() int { return tableSize / laneCount[L]() }
+
+// rowsOf returns the rows of the bases, end to end.
+func (c *path[L]) rowsOf(bases []Point) []addends[L] {
+	w := c.workspace()
+	defer c.pool.Put(w)
+	rows := make([]addends[L], 0, len(bases)*rowBatches[L]())
+	w.eachRow(bases, func(_ int, row []addends[L]) { rows = append(rows, row...) })
+	return rows
+}
+
+// eachRow visits the row of each base. The visitor may overwrite w.p, w.e and w.q.
+func (w *workspace[L]) eachRow(bases []Point, visit func(i int, row []addends[L])) {
+	for from, to := range chunks[L](len(bases), pointBatches) {
+		w.tabulate(bases[from:to])
+		for i := range to - from {
+			batch, lane := i/laneCount[L](), i%laneCount[L]()
+			if lane == 0 {
+				w.transpose(&w.rows[0], &w.table[0][batch])
+			}
+			visit(from+i, w.rows[lane*rowBatches[L]():][:rowBatches[L]()])
+		}
+	}
+}
+
+// A layout spreads the windows of an exponent over the lanes of several batches:
+// window lane·steps + step goes to that lane of batch number step.
+type layout struct{ width, steps, lanesUsed int }
+
+func newLayout[L lanes](windows, width int) layout {
+	steps := batches[L](windows)
+	return layout{width, steps, (windows + steps - 1) / steps}
+}
+
+// multiExp returns Σ k[i]·P[i]. The others are the last of P, and rows begins with the rest.
+func (c *path[L]) multiExp(rows []addends[L], others []Point, k []group.Integer, bits int) Point {
+	rows = rows[:(len(k)-len(others))*rowBatches[L]()]
+	return c.straus(rows, others, signed.Windows(bits, window), func(term int) signed.Digits {
+		return signed.Recode(k[term], window)
+	})
+}
+
+// straus adds up multiples of the bases of rows and then of the others, given
+// the digits of each term's exponent.
+//
+// This is Straus's method with a running sum for every window. One addition
+// serves a window in each lane, and looks them all up in the term's row.
+func (c *path[L]) straus(rows []addends[L], others []Point, windows int, digitsOf func(term int) signed.Digits) Point {
+	w := c.workspace()
+	defer c.pool.Put(w)
+	l := newLayout[L](windows, window)
+	partials := w.partials[:l.steps]
+	w.setIdentity(partials)
+
+	var digits signed.Digits
+	addTerm := func(term int, row []addends[L]) {
+		digits = digitsOf(term)
+		for step := 0; step < l.steps; step += digitBatches {
+			for lane := range laneCount[L]() {
+				w.digits[lane] = spreadNibbles(group.Integer(digits[:]).Window((lane*l.steps+step)*window, 32))
+			}
+			w.addFromRow(partials[step:min(step+digitBatches, l.steps)], row)
+		}
+	}
+	known := len(rows) / rowBatches[L]()
+	for term := range known {
+		addTerm(term, rows[term*rowBatches[L]():])
+	}
+	w.eachRow(others, func(i int, row []addends[L]) { addTerm(known+i, row) })
+	sum := w.fold(partials, l)
+
+	// A partial sum of few terms gives away its digits to a search.
+	clear(digits[:])
+	clear(partials)
+	clear(w.e[:min(l.steps, digitBatches)])
+	clear(w.q[:min(l.steps, digitBatches)])
+	clear(w.p[:1])
+	clear(w.parts[:])
+	w.digits, w.quad = *new(L), quad{}
+	return sum
+}
+
+// spreadNibbles moves each of the eight nibbles of x into a byte.
+func spreadNibbles(x uint64) uint64 {
+	x = (x | x<<16) & 0x0000ffff0000ffff
+	x = (x | x<<8) & 0x00ff00ff00ff00ff
+	return (x | x<<4) & 0x0f0f0f0f0f0f0f0f
+}
+
+// fold adds up the sums of all windows, each times its power of two. It is
+// Horner's rule down the batches, and then down the lanes.
+func (w *workspace[L]) fold(partials []points[L], l layout) Point {
+	total := partials[l.steps-1:]
+	for step := l.steps - 2; step >= 0; step-- {
+		w.doubleAll(total, l.width)
+		w.toAddends(w.q, partials[step:step+1])
+		w.addTo(total, w.q)
+	}
+	w.store(w.parts[:], total)
+	w.toAddends(w.q, total)
+	for lane := l.lanesUsed - 2; lane >= 0; lane-- {
+		// The sum so far goes into every lane, and only one result is of use.
+		sum := w.parts[lane+1 : lane+2]
+		w.doubleOne(sum, l.steps*l.width)
+		p := w.load(sum)
+		w.addTo(p, w.q)
+		w.store(w.parts[:], p)
+	}
+	return w.parts[0]
+}
