@@ -9,7 +9,6 @@ require (
 	github.com/charmbracelet/x/ansi v0.12.0
 	github.com/cloudflare/circl v1.6.5
 	github.com/gofrs/flock v0.13.2
-	github.com/gtank/ristretto255 v0.2.0
 	github.com/mtibben/confusables v0.0.0-20210201002637-9d1b0723b659
 	github.com/nats-io/jwt/v2 v2.8.3
 	github.com/nats-io/nats-server/v2 v2.15.3

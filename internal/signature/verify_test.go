@@ -24,8 +24,7 @@ func must[T any](v T, err error) T {
 func agree(t *testing.T, key, message, signature []byte) bool {
 	t.Helper()
 	want := ed25519.Verify(key, message, signature)
-	k := NewKey(key)
-	if Verify(key, message, signature) != want || k.Verify(message, signature) != want || VerifyAll([]Signed{{k, message, signature}})[0] != want {
+	if Verify(key, message, signature) != want {
 		t.Fatalf("crypto/ed25519 says %v of key %x, message %x and signature %x", want, key, message, signature)
 	}
 	return want
@@ -40,6 +39,9 @@ func draw(random *rand.ChaCha8, n int) []byte {
 func TestHonestAndDamagedSignatures(t *testing.T) {
 	random := rand.NewChaCha8([32]byte{})
 	for i := range 768 {
+		if testing.Short() && i%17 != 0 {
+			continue
+		}
 		private, message := ed25519.NewKeyFromSeed(draw(random, 32)), draw(random, i%70)
 		both := slices.Concat(private[32:], ed25519.Sign(private, message))
 		if !agree(t, both[:32], message, both[32:]) || agree(t, both[:32], append(message, 0), both[32:]) ||
@@ -78,7 +80,11 @@ func smallOrder() (points []*edwards25519.Point) {
 func TestPartsOfSmallOrder(t *testing.T) {
 	random, valid, tried := rand.NewChaCha8([32]byte{1}), 0, 0
 	scalar := func(b []byte) *edwards25519.Scalar { return must(new(edwards25519.Scalar).SetUniformBytes(b)) }
-	for round := range 16 {
+	rounds := 16
+	if testing.Short() {
+		rounds = 4
+	}
+	for round := range rounds {
 		a, r := scalar(draw(random, 64)), scalar(draw(random, 64))
 		if round%4 == 1 {
 			a = edwards25519.NewScalar()
@@ -118,6 +124,65 @@ func TestSecondEncodings(t *testing.T) {
 	}
 }
 
+// A verdict must not depend on the signature's lane, or on its neighbours.
+func TestVerifyAllGivesEachItsOwnVerdict(t *testing.T) {
+	random := rand.NewChaCha8([32]byte{2})
+	var keys []*Key
+	var signers []ed25519.PrivateKey
+	for range 5 {
+		private := ed25519.NewKeyFromSeed(draw(random, 32))
+		keys, signers = append(keys, NewKey(ed25519.PublicKey(private[32:]))), append(signers, private)
+	}
+	noPoint := NewKey(append([]byte{2}, make([]byte, 31)...))
+	for _, n := range []int{0, 1, 2, 5, 8, 9, 33, 70} {
+		all, want := make([]Signed, n), make([]bool, n)
+		for i := range all {
+			s, message := &all[i], draw(random, i)
+			*s = Signed{keys[i%5], message, ed25519.Sign(signers[i%5], message)}
+			switch random.Uint64() % 10 {
+			case 0:
+				s.Key = keys[(i+1)%5]
+			case 1:
+				s.Key = noPoint
+			case 2:
+				s.Signature = s.Signature[:i%64]
+			case 3:
+				s.Signature[31] ^= 0x80 // the sign of R
+			case 4:
+				s.Signature[63] |= 0x80 // S is not reduced
+			}
+			want[i] = ed25519.Verify(s.Key.public, s.Message, s.Signature)
+		}
+		if got := VerifyAll(all); !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
+
+// The identity stands in for what cannot be computed, so it must not pass for R.
+func TestMalformedKeysAndScalarsVerifyNothing(t *testing.T) {
+	identity := edwards25519.NewIdentityPoint().Bytes()
+	signature := slices.Concat(identity, make([]byte, 32))
+	for _, key := range [][]byte{nil, identity[:31], append(slices.Clone(identity), 0), append([]byte{2}, make([]byte, 31)...)} {
+		if Verify(key, nil, signature) {
+			t.Errorf("the key %x verifies", key)
+		}
+	}
+	if agree(t, identity, nil, slices.Concat(identity, bytes.Repeat([]byte{0xff}, 32))) {
+		t.Error("an S of all ones verifies")
+	}
+}
+
+func TestAKeyKeepsItsOwnCopy(t *testing.T) {
+	private := ed25519.NewKeyFromSeed(make([]byte, 32))
+	public := slices.Clone(private[32:])
+	key := NewKey(ed25519.PublicKey(public))
+	clear(public)
+	if !key.Verify(nil, ed25519.Sign(private, nil)) {
+		t.Error("the key changed with the caller's bytes")
+	}
+}
+
 func FuzzVerify(f *testing.F) {
 	private := ed25519.NewKeyFromSeed(make([]byte, 32))
 	f.Add([]byte(private[32:]), []byte("m"), ed25519.Sign(private, []byte("m")))
@@ -135,11 +200,21 @@ func FuzzVerify(f *testing.F) {
 
 func BenchmarkVerify(b *testing.B) {
 	private, message := ed25519.NewKeyFromSeed(make([]byte, 32)), make([]byte, 32)
-	signature := ed25519.Sign(private, message)
-	for name, verify := range map[string]func(ed25519.PublicKey, []byte, []byte) bool{"ours": Verify, "standard": ed25519.Verify} {
-		b.Run(name, func(b *testing.B) {
+	public, signature := ed25519.PublicKey(private[32:]), ed25519.Sign(private, message)
+	key := NewKey(public)
+	five := slices.Repeat([]Signed{{key, message, signature}}, 5)
+	for _, way := range []struct {
+		name   string
+		verify func()
+	}{
+		{"standard", func() { ed25519.Verify(public, message, signature) }},
+		{"new-key", func() { Verify(public, message, signature) }},
+		{"known-key", func() { key.Verify(message, signature) }},
+		{"five-at-once", func() { VerifyAll(five) }},
+	} {
+		b.Run(way.name, func(b *testing.B) {
 			for b.Loop() {
-				verify(ed25519.PublicKey(private[32:]), message, signature)
+				way.verify()
 			}
 		})
 	}

@@ -97,6 +97,7 @@ func testGroup(t *testing.T, g group.Group, random *rand.ChaCha8) {
 		v := deck.Slice(0, count)
 		constant(t, "Exp-"+strconv.Itoa(count), onExponents(g, random, 1, func(k group.Scalars) group.Elements { return v.Exp(k.At(0)) }))
 	}
+	constant(t, "Exp-generator", onExponents(g, random, 1, func(k group.Scalars) group.Elements { return g.Generator().Exp(k.At(0)) }))
 	v := deck.Slice(0, n)
 	bases := v.Precompute()
 	constant(t, "MultiExp", onExponents(g, random, n, v.MultiExp))
