@@ -2,20 +2,24 @@ package protocol
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"golang.org/x/crypto/cryptobyte"
+
+	"example.com/mentalpoker/protocol/internal/cards"
+	"example.com/mentalpoker/protocol/internal/locks"
 )
 
 var (
 	// ErrLeave is what a [Player] returns to leave the table for good.
 	ErrLeave = errors.New("leaving the table")
-	// ErrIllegalMove reports a move that its question refuses. From this seat's own
-	// player it is a local error, and nothing is signed; from another seat it is
-	// the reason of a [Fault].
+	// ErrIllegalMove reports a move that its question refuses. From another seat it is
+	// the reason of a [Fault]. This seat's own player is told why by [View.Refusal] and
+	// asked again, and nothing is signed; only if it never mends is this a local error.
 	ErrIllegalMove = errors.New("illegal move")
 )
 
@@ -47,7 +51,8 @@ type Effect struct {
 // A Player makes one seat's decisions.
 type Player interface {
 	// Move answers a question, or returns ErrLeave. The context ends if the seat
-	// is timed out meanwhile. The view must not be used concurrently with the table.
+	// is timed out meanwhile. After an illegal move it is called again with the same
+	// question. The view must not be used concurrently with the table.
 	Move(ctx context.Context, view View, question Question) (Move, error)
 }
 
@@ -62,114 +67,119 @@ func (f PlayerFunc) Move(ctx context.Context, view View, question Question) (Mov
 // Ask puts a question to a seat, and returns its legal move once the move's
 // [Effect] has taken place. If the seat is out or goes out, it returns its [*Fault].
 func (t *Table) Ask(ctx context.Context, seat int, question Question) (Move, error) {
-	t.begin()
-	if err := t.need(seat); err != nil {
+	if err := t.dealer.MayAsk(seat); err != nil {
 		return nil, err
 	}
 	if err := checkAskable(question); err != nil {
 		return nil, err
 	}
-	var answer Move
-	var plan *strip
-	err := t.turn(ctx, turn{
-		step: Step{Seat: seat, Action: Answering},
-		asks: true,
-		make: func(ctx context.Context) (body []byte, err error) {
-			if answer, err = t.consult(ctx, question); err != nil {
-				return nil, err
-			}
-			if body, err = answer.encode(); err == nil {
-				plan, err = t.checkAnswer(seat, question, answer)
-			}
-			if err != nil {
-				return nil, fmt.Errorf("the player of seat %d, answering a %T: %w", seat, question, err)
-			}
-			return append(body, plan.move.make()...), nil
-		},
-		accept: func(body []byte) error {
-			sent, rest, err := parseMove(body)
-			if err == nil && (plan == nil || !slices.Equal(sent, answer)) {
-				plan, err = t.checkAnswer(seat, question, sent)
-			}
-			if answer = sent; err != nil {
-				return err
-			}
-			return plan.move.accept(rest, Answering)
-		},
+	t.announce(seat)
+	a := &answer{table: t, seat: seat, question: question}
+	err := t.dealer.Await(ctx, cards.Task{
+		Step:   cards.Step{Seat: seat, Action: cards.Answering},
+		Think:  func(ctx context.Context) error { return t.consult(ctx, question, a.set) },
+		Make:   a.make,
+		Accept: a.accept,
 	})
 	if err != nil {
 		return nil, err
 	}
-	if plan.withdraws {
+	if a.withdraws {
 		t.Withdraw(seat)
 	}
-	return answer, t.commit(ctx, plan.cards, plan.copies)
+	return a.move, t.dealer.CommitEffect(ctx, a.effect)
 }
 
-func (t *Table) consult(ctx context.Context, question Question) (Move, error) {
+// Asking is the [Event] that a question is about to be put, after [Table.TellAsking].
+type Asking struct{ Seats []int }
+
+// String names the seats that are asked.
+func (a Asking) String() string { return fmt.Sprint("asking seats ", a.Seats) }
+
+// TellAsking makes the table tell an [Asking] before each question from now on. It lets
+// a screen show whose turn it is, in a game that tells nothing of the kind itself.
+func (t *Table) TellAsking() { t.tellsAsking = true }
+
+func (t *Table) announce(seat int) {
+	if t.tellsAsking {
+		t.Tell(Asking{[]int{seat}})
+	}
+}
+
+// maxRefusals is how often a player is asked one question. It ends the run of a bot
+// that would give the same illegal move for ever.
+const maxRefusals = 100
+
+// consult asks this seat's player until check takes its move.
+func (t *Table) consult(ctx context.Context, question Question, check func(Move) error) error {
+	seat := t.referee.Seat()
 	if t.player == nil {
-		return nil, fmt.Errorf("seat %d was asked to move, but has no Player", t.chain.seat)
+		return fmt.Errorf("seat %d was asked to move, but has no Player", seat)
 	}
-	answer, err := t.player.Move(ctx, View{t}, question)
-	if FromLog(err) { // only this seat met it, so it must not pass for a shared error
-		err = errors.New("the player failed: " + err.Error())
+	defer func() { t.refusal = nil }()
+	for range maxRefusals {
+		move, err := t.player.Move(ctx, View{t}, question)
+		if FromLog(err) { // only this seat met it, so it must not pass for a shared error
+			return errors.New("the player failed: " + err.Error())
+		} else if err != nil {
+			return err
+		}
+		t.refusal = check(move)
+		if t.refusal == nil {
+			return nil
+		}
 	}
-	return answer, err
+	return fmt.Errorf("the player of seat %d, answering a %T: %w", seat, question, t.refusal)
 }
 
-func (t *Table) checkAnswer(seat int, question Question, answer Move) (*strip, error) {
-	effect, err := question.Check(slices.Clone(answer))
-	if err != nil {
-		return nil, illegal(err)
-	}
-	plan, err := t.planStrip(seat, effect)
-	if err != nil {
-		return nil, illegal(err)
-	}
-	return plan, nil
-}
+// An answer is a seat's legal move, and the strip that goes with it.
+type answer struct {
+	table    *Table
+	seat     int
+	question Question
 
-// A strip is the move that carries out an effect.
-type strip struct {
-	cards     []*card
-	copies    []*sealed
-	move      *move
+	move      Move
+	effect    *cards.Effect // nil until there is a move
 	withdraws bool
 }
 
-func (t *Table) planStrip(seat int, effect Effect) (*strip, error) {
-	shown, err := t.nameHeld(seat, effect.Show)
+// set makes move the answer, or says why it is illegal.
+func (a *answer) set(move Move) error {
+	if len(move) > MaxCards || slices.ContainsFunc(move, func(n int) bool { return n < math.MinInt32 || n > math.MaxInt32 }) {
+		return illegal(errMoveSize)
+	}
+	effect, err := a.question.Check(slices.Clone(move))
 	if err != nil {
-		return nil, err
+		return illegal(err)
 	}
-	if slices.ContainsFunc(shown, func(c *card) bool { return c.locked != only(seat) }) {
-		return nil, refuse("seat %d cannot show a card that never reached it", seat)
-	}
-	released, err := t.nameHeld(nobody, effect.Release)
+	planned, err := a.table.dealer.PlanEffect(a.seat, unwrap(effect.Show), unwrap(effect.Release))
 	if err != nil {
-		return nil, err
+		return illegal(err)
 	}
-	// A card that must be drawn or shuffled again is left alone.
-	released = slices.DeleteFunc(released, func(c *card) bool { return !c.locked.has(seat) || t.lost(c) || t.untrusted(c) })
-	s := &strip{cards: append(shown, released...), withdraws: effect.Withdraw}
-	s.copies = copiesOf(s.cards)
-	s.move = t.relock(seat, s.copies, nil)
-	return s, nil
+	a.move, a.effect, a.withdraws = append(Move{}, move...), planned, effect.Withdraw
+	return nil
+}
+
+func (a *answer) make(at locks.Position) []byte {
+	body := binary.BigEndian.AppendUint16(nil, uint16(len(a.move)))
+	for _, n := range a.move {
+		body = binary.BigEndian.AppendUint32(body, uint32(n))
+	}
+	return append(body, a.effect.Move.Make(at)...)
+}
+
+func (a *answer) accept(at locks.Position, body []byte) error {
+	sent, strip, err := parseMove(body)
+	if err == nil && (a.effect == nil || !slices.Equal(sent, a.move)) {
+		err = a.set(sent)
+	}
+	if err != nil {
+		return err
+	}
+	return a.effect.Move.Accept(at, strip)
 }
 
 var errMoveSize = fmt.Errorf("a move is at most %d numbers of 32 bits", MaxCards)
-
-func (m Move) encode() ([]byte, error) {
-	if len(m) > MaxCards || slices.ContainsFunc(m, func(n int) bool { return n < math.MinInt32 || n > math.MaxInt32 }) {
-		return nil, illegal(errMoveSize)
-	}
-	var b cryptobyte.Builder
-	b.AddUint16(uint16(len(m)))
-	for _, n := range m {
-		b.AddUint32(uint32(n))
-	}
-	return b.Bytes()
-}
 
 func parseMove(body []byte) (m Move, rest []byte, err error) {
 	s := cryptobyte.String(body)

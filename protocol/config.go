@@ -14,14 +14,16 @@ import (
 	"example.com/mentalpoker/group"
 	"example.com/mentalpoker/group/ristretto255"
 	"example.com/mentalpoker/internal/domain"
+	"example.com/mentalpoker/protocol/internal/cards"
+	"example.com/mentalpoker/protocol/internal/seats"
 	"example.com/mentalpoker/protocol/internal/wire"
 )
 
 // The limits of a table.
 const (
-	MaxSeats = 256
+	MaxSeats = seats.Max
 	// MaxCards bounds a deck, and the cards that one operation names.
-	MaxCards = 8192
+	MaxCards = cards.Max
 
 	minTimeLimit, maxTimeLimit = 100 * time.Millisecond, 30 * 24 * time.Hour
 	minOrderBits               = 160
@@ -47,6 +49,30 @@ func (m Mode) String() string {
 	return "proved"
 }
 
+// A Dealing says how the seats take their locks off a card. The zero Dealing is
+// Together wherever the log and the mode allow, and otherwise InTurn.
+type Dealing uint8
+
+const (
+	// Together has all seats do so at one moment, so that none can see a card and then
+	// go out to have it drawn again. It needs proved mode, and a log that is a [Holder].
+	Together Dealing = iota + 1
+	// InTurn is the classic scheme. The last seat sees each card first, and at the
+	// price of its seat and its stake can have one drawn again.
+	InTurn
+)
+
+// String returns "together" or "in-turn", or "default" for the zero Dealing.
+func (d Dealing) String() string {
+	switch d {
+	case Together:
+		return "together"
+	case InTurn:
+		return "in-turn"
+	}
+	return "default"
+}
+
 // Config is the terms of a table, which its first message fixes and every seat
 // signs. Only Seats is required.
 type Config struct {
@@ -59,6 +85,11 @@ type Config struct {
 	// Argument proves shuffles. The default is [proof.BayerGroth].
 	Argument proof.Argument
 	Mode     Mode
+	// Dealing is best left zero. It is filled in once the table has a log.
+	Dealing Dealing
+	// Version is that of the protocol. Leave it zero: a new table then has the latest,
+	// and a stored one is followed by the rules of its own. Version 1 deals in turn.
+	Version int
 	// TimeLimit is how long a seat may be awaited, from 100 ms to 30 days. The
 	// default is a minute.
 	TimeLimit time.Duration
@@ -80,6 +111,9 @@ func (c Config) Complete() (Config, error) {
 	if c.Argument == nil {
 		c.Argument = proof.BayerGroth{}
 	}
+	if c.Mode == Showdown || c.Version == 1 {
+		c.Dealing = cmp.Or(c.Dealing, InTurn)
+	}
 	return c, c.check()
 }
 
@@ -91,6 +125,12 @@ func (c Config) check() error {
 		return fmt.Errorf("a deck has from 2 to %d cards, not %d", MaxCards, c.Cards)
 	case c.Mode > Showdown:
 		return fmt.Errorf("there is no mode %d", c.Mode)
+	case c.Version < 0 || c.Version > wire.Version:
+		return fmt.Errorf("there is no protocol version %d", c.Version)
+	case c.Dealing > InTurn:
+		return fmt.Errorf("there is no way of dealing %d", c.Dealing)
+	case c.Dealing == Together && (c.Mode == Showdown || c.Version == 1):
+		return errors.New("showdown mode and protocol version 1 can deal only in turn")
 	case c.TimeLimit < minTimeLimit || c.TimeLimit > maxTimeLimit:
 		return fmt.Errorf("the time limit is from 100 ms to 30 days, not %v", c.TimeLimit)
 	case len(c.Rules) > math.MaxUint16:
@@ -98,15 +138,18 @@ func (c Config) check() error {
 	case c.Group.Field().Order().BitLen() < minOrderBits:
 		return fmt.Errorf("the group's order has under %d bits, too few for sound proofs", minOrderBits)
 	}
-	return errors.Join(wire.CheckName(c.Group.Info().Name), wire.CheckName(c.Argument.Name()), wire.CheckName(c.Game))
+	return errors.Join(wire.CheckLabel(c.Group.Info().Name), wire.CheckLabel(c.Argument.Name()), wire.CheckLabel(c.Game))
 }
 
-// differsFrom names the first of these complete terms that is not as wanted.
+// differsFrom names the first of these complete terms that is not as wanted. A
+// version or a dealing that is left zero matches any.
 func (c Config) differsFrom(wanted Config) error {
 	return cmp.Or(
 		sameTerm("game", strconv.Quote(c.Game), strconv.Quote(wanted.Game)),
 		sameTerm("game's version", c.GameVersion, wanted.GameVersion),
 		sameTerm("mode", c.Mode, wanted.Mode),
+		sameTerm("dealing", c.Dealing, cmp.Or(wanted.Dealing, c.Dealing)),
+		sameTerm("protocol version", c.Version, cmp.Or(wanted.Version, c.Version)),
 		sameTerm("number of seats", c.Seats, wanted.Seats),
 		sameTerm("largest deck", c.Cards, wanted.Cards),
 		sameTerm("group", c.Group.Info().Name, wanted.Group.Info().Name),
@@ -126,6 +169,7 @@ func sameTerm[T comparable](term string, found, wanted T) error {
 func (c Config) terms(id [32]byte, host wire.Member) wire.Terms {
 	return wire.Terms{
 		ID: id, Group: c.Group.Info().Name, GroupPrint: fingerprint(c.Group), Argument: c.Argument.Name(),
+		Version: uint16(c.Version), Dealing: uint8(c.Dealing),
 		Mode: uint8(c.Mode), Seats: uint16(c.Seats), Cards: uint16(c.Cards), TimeLimit: uint64(c.TimeLimit),
 		Game: c.Game, GameVersion: c.GameVersion, Rules: c.Rules, Host: host,
 	}

@@ -69,8 +69,10 @@ func ExampleWatch() {
 	// step 3: seat 1: confirm
 	// step 4: seat 0: shuffle 52
 	// step 5: seat 1: shuffle 52
-	// step 6: seat 0: strip 2
-	// step 7: seat 1: strip 2
+	// step 6: seat 0: seal 2
+	// step 7: seat 1: seal 2
+	// step 8: seat 0: unseal 2
+	// step 9: seat 1: unseal 2
 	// complete <nil>
 }
 

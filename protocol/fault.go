@@ -3,21 +3,19 @@ package protocol
 import (
 	"errors"
 	"fmt"
+
+	"example.com/mentalpoker/protocol/internal/cards"
 )
 
 var (
 	// ErrUnrecoverable reports that the hand cannot go on: cards are lost for
 	// good, or a showdown found a cheat. Every participant gets it at the same
 	// step. The game settles the hand, and calls [Table.EndHand] to play on.
-	ErrUnrecoverable = errors.New("the hand cannot be finished")
+	ErrUnrecoverable = cards.ErrUnrecoverable
 	// ErrRefused reports an operation that the game may not ask for, such as one on
 	// a dead handle. Nothing was sent.
-	ErrRefused = errors.New("refused")
+	ErrRefused = cards.ErrRefused
 )
-
-func refuse(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", ErrRefused, fmt.Sprintf(format, args...))
-}
 
 // An Action is what a seat does in one step.
 type Action string
@@ -25,17 +23,20 @@ type Action string
 // The actions.
 const (
 	Confirming Action = "confirm" // sign the terms and the roster
-	Shuffling  Action = "shuffle"
-	Relocking  Action = "relock" // add or change its lock
-	Stripping  Action = "strip"
-	Recovering Action = "recover" // shuffle or relock in a recovery
-	Answering  Action = "move"    // answer a [Question]
-	Revealing  Action = "reveal"  // give up its keys, in showdown mode
+	Shuffling  Action = cards.Shuffling
+	Relocking  Action = cards.Relocking  // add or change its lock
+	Stripping  Action = cards.Stripping  // take its lock off
+	Sealing    Action = cards.Sealing    // change its lock to one whose key it can publish
+	Unsealing  Action = cards.Unsealing  // take its lock off by publishing that key
+	Recovering Action = cards.Recovering // shuffle or relock in a recovery
+	Answering  Action = cards.Answering  // answer a [Question]
+	Revealing  Action = cards.Revealing  // give up its keys, in showdown mode
+	Closing    Action = "close"          // sign the end; this is told only in a [Fault]
 )
 
 // A Step is one awaited message. As an [Event], it was accepted.
 type Step struct {
-	// Number counts the chained entries before it.
+	// Number counts the steps before it, with those that took the seats.
 	Number int
 	Seat   int
 	Action Action

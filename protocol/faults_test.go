@@ -20,7 +20,7 @@ var cheats = []protocoltest.Kind{protocoltest.DuplicateCard, protocoltest.Foreig
 func TestACheatIsNamedAndTheOthersFinish(t *testing.T) {
 	for _, kind := range cheats {
 		for seat := range 3 {
-			result, log := run(t, table(3, 12, fault{Seat: seat, Kind: kind, After: 2}), holdem)
+			result, log := run(t, version1(3, 12, fault{Seat: seat, Kind: kind, After: 2}), holdem)
 			wantDistinct(t, faces(result), 4+2*2)
 			outsider := must(audit(log, holdem))
 			wantReport(t, outsider.Report, VerdictCheated, fmt.Sprintf("[%d cheated]", seat))
@@ -37,14 +37,14 @@ func TestACheatIsNamedAndTheOthersFinish(t *testing.T) {
 
 func TestADropoutAtEveryMessage(t *testing.T) {
 	const seats, messages = 4, 8 // the last is the closing signature
-	clean, _ := run(t, table(seats, 16), holdem)
+	clean, _ := run(t, version1(seats, 16), holdem)
 	for seat := range seats {
 		for after := 1; after < messages; after++ {
 			for kind, verdict := range map[protocoltest.Kind]Verdict{protocoltest.Vanish: VerdictTimeouts, protocoltest.Garble: VerdictCheated} {
 				if after == messages-1 && kind == protocoltest.Garble {
 					continue // a closing signature has no body
 				}
-				result, _ := run(t, table(seats, 16, fault{Seat: seat, Kind: kind, After: after}), holdem)
+				result, _ := run(t, version1(seats, 16, fault{Seat: seat, Kind: kind, After: after}), holdem)
 				report, other := result.Audit.Report, (seat+1)%seats
 				if after == messages-1 {
 					if wantReport(t, report, VerdictTruncated, "[]"); !slices.Equal(report.Unsigned, []int{seat}) {
@@ -68,7 +68,7 @@ func TestADropoutAtEveryMessage(t *testing.T) {
 }
 
 func TestRecoveryDealsNoMuckedCardAgain(t *testing.T) {
-	s := table(3, 8, fault{Seat: 2, Kind: protocoltest.Vanish, After: 5})
+	s := version1(3, 8, fault{Seat: 2, Kind: protocoltest.Vanish, After: 5})
 	s.Stack = [][]int{{}}
 	result, _ := run(t, s, script(func(ctx context.Context, t *Table) []int {
 		stock := must(t.Shuffle(ctx, 8))
@@ -116,7 +116,7 @@ func TestUnrecoverable(t *testing.T) {
 			return stock[1:]
 		}, ""},
 	} {
-		_, err := protocoltest.Run(t.Context(), table(3, 8), script(func(ctx context.Context, t *Table) []int {
+		_, err := protocoltest.Run(t.Context(), version1(3, 8), script(func(ctx context.Context, t *Table) []int {
 			stock := c.before(ctx, t, must(t.Shuffle(ctx, 8)))
 			t.Withdraw(2)
 			return must(t.Open(ctx, stock[:1]))
@@ -130,7 +130,7 @@ func TestUnrecoverable(t *testing.T) {
 // Seat 3 has read its card when seat 2, which had released that one, aborts the
 // deal. If seat 1 then goes, drawing the card again would let seat 3 choose.
 func TestACardSeenInAnAbortedDealIsNotDrawnAgain(t *testing.T) {
-	s := table(4, 8, fault{Seat: 2, Kind: protocoltest.Vanish, After: 4}, fault{Seat: 1, Kind: protocoltest.Vanish, After: 4})
+	s := version1(4, 8, fault{Seat: 2, Kind: protocoltest.Vanish, After: 4}, fault{Seat: 1, Kind: protocoltest.Vanish, After: 4})
 	_, err := protocoltest.Run(t.Context(), s, script(func(ctx context.Context, tb *Table) int {
 		stock := must(tb.Shuffle(ctx, 8))
 		check(tb.Release(ctx, 2, stock[:1]))
@@ -152,7 +152,7 @@ func TestOperationsReturnTheFaultOfASeatThatTheyNeed(t *testing.T) {
 		"show":      func(ctx context.Context, t *Table, h []Pile) error { _, err := t.Show(ctx, 1, h[1]); return err },
 		"mix":       func(ctx context.Context, t *Table, h []Pile) error { _, err := t.Mix(ctx, 1, h[1]); return err },
 	} {
-		s := table(3, 8, fault{Seat: 1, Kind: protocoltest.Vanish, After: 4})
+		s := version1(3, 8, fault{Seat: 1, Kind: protocoltest.Vanish, After: 4})
 		run(t, s, script(func(ctx context.Context, tb *Table) []int {
 			hands := must(dealing(6)(ctx, tb))
 			err := operation(ctx, tb, hands)
@@ -166,7 +166,7 @@ func TestOperationsReturnTheFaultOfASeatThatTheyNeed(t *testing.T) {
 }
 
 func TestRecoveryTakesBackAFoldedHandAndLeavesTheBoard(t *testing.T) {
-	s, pooled := table(3, 8), 0
+	s, pooled := version1(3, 8), 0
 	s.Auditor = func(_ View, e Event) {
 		if step := e.(Step); step.Action == Recovering && pooled == 0 {
 			pooled = step.Cards
@@ -202,7 +202,7 @@ func (gullible) Verify(*proof.Transcript, proof.Statement, []byte) error { retur
 
 func TestAnUnsoundArgumentVoidsTheHandAndRevealsNoKey(t *testing.T) {
 	for want, held := range map[string]int{"opened to no card": 0, "proved is false": 7} {
-		s := table(3, 8, fault{Seat: 1, Kind: protocoltest.ForeignCard})
+		s := version1(3, 8, fault{Seat: 1, Kind: protocoltest.ForeignCard})
 		s.Config.Argument, s.Stack = gullible{}, [][]int{{}}
 		s.Auditor = func(_ View, e Event) {
 			if e.(Step).Action == Revealing {
@@ -223,14 +223,14 @@ func TestAnUnsoundArgumentVoidsTheHandAndRevealsNoKey(t *testing.T) {
 }
 
 func TestASeatThatIsOutSignsNothing(t *testing.T) {
-	_, log := run(t, table(3, 12, fault{Seat: 0, Kind: protocoltest.Garble, After: 2}, fault{Seat: 1, Kind: protocoltest.Vanish, After: 3}), holdem)
+	_, log := run(t, version1(3, 12, fault{Seat: 0, Kind: protocoltest.Garble, After: 2}, fault{Seat: 1, Kind: protocoltest.Vanish, After: 3}), holdem)
 	if slices.ContainsFunc(log[shuffles+1:], func(e Entry) bool { return message(e).Seat == 0 }) {
 		t.Error("it went on ticking")
 	}
 }
 
 func TestACardThatNeverArrivedCannotBeShown(t *testing.T) {
-	_, err := protocoltest.Run(t.Context(), table(3, 8), script(func(ctx context.Context, t *Table) Move {
+	_, err := protocoltest.Run(t.Context(), version1(3, 8), script(func(ctx context.Context, t *Table) Move {
 		top := must(t.Shuffle(ctx, 8))[:1]
 		check(t.Peek(ctx, 1, top))
 		t.Withdraw(2)

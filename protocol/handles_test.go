@@ -12,7 +12,7 @@ import (
 )
 
 func TestALiveHandleOfAnotherTableIsRefused(t *testing.T) {
-	run(t, table(2, 4), script(func(ctx context.Context, outer *Table) int {
+	run(t, version1(2, 4), script(func(ctx context.Context, outer *Table) int {
 		foreign := must(outer.Shuffle(ctx, 4))
 		must(Local(ctx, Config{Seats: 2}, Room{}, func(ctx context.Context, inner *Table) (int, error) {
 			_, err := inner.Open(ctx, foreign)
@@ -27,7 +27,7 @@ func TestALiveHandleOfAnotherTableIsRefused(t *testing.T) {
 
 // Seat 0 has stripped the top card when the opening fails, so seat 1 may have read it.
 func TestACardOfAFailedOpeningCannotBeDealt(t *testing.T) {
-	run(t, table(2, 4, fault{Seat: 1, Kind: protocoltest.Garble, After: 4}), script(func(ctx context.Context, tb *Table) int {
+	run(t, version1(2, 4, fault{Seat: 1, Kind: protocoltest.Garble, After: 4}), script(func(ctx context.Context, tb *Table) int {
 		stock := must(tb.Shuffle(ctx, 4))
 		held := must(tb.Deal(ctx, stock.Take(1), To(1)))[1]
 		check(tb.Release(ctx, 1, stock[1:2])) // its fourth message
@@ -41,7 +41,7 @@ func TestACardOfAFailedOpeningCannotBeDealt(t *testing.T) {
 }
 
 func TestSeatsOutsideTheHandHoldNothing(t *testing.T) {
-	run(t, table(3, 6), script(func(ctx context.Context, tb *Table) int {
+	run(t, version1(3, 6), script(func(ctx context.Context, tb *Table) int {
 		stock := must(tb.Shuffle(ctx, 6))
 		held := must(tb.Deal(ctx, stock.Take(1), To(2)))[2]
 		check(tb.EndHand(ctx, append(stock, held...)...))
@@ -63,7 +63,7 @@ func TestTheZeroHandleIsNoCard(t *testing.T) {
 	if face, up := (Card{}).Face(); up || face != Unknown || fmt.Sprint(Card{}) != "no card" {
 		t.Errorf("it is %v, with the face %d", Card{}, face)
 	}
-	run(t, table(2, 4), script(func(ctx context.Context, tb *Table) int {
+	run(t, version1(2, 4), script(func(ctx context.Context, tb *Table) int {
 		_, err := tb.Mix(ctx, 0, Pile{{}})
 		wantError(t, "mixing it", err, ErrRefused)
 		return 0
@@ -89,7 +89,7 @@ func TestMisusePanicsByName(t *testing.T) {
 }
 
 func TestAQuestionWithNoAnswerIsTheGamesFault(t *testing.T) {
-	run(t, table(2, 4), script(func(ctx context.Context, tb *Table) int {
+	run(t, version1(2, 4), script(func(ctx context.Context, tb *Table) int {
 		cards := must(tb.NewDeck(2))
 		for _, q := range []Question{Choice{}, Pick{From: cards, Min: 1}, Pick{From: cards, Min: 3, Max: 3}, Pick{Min: -1, Max: -1}} {
 			_, err := tb.Ask(ctx, 1, q)
@@ -100,7 +100,7 @@ func TestAQuestionWithNoAnswerIsTheGamesFault(t *testing.T) {
 }
 
 func TestAFailedLogEndsEveryLaterOperation(t *testing.T) {
-	_, log := run(t, table(3, 12), holdem)
+	_, log := run(t, version1(3, 12), holdem)
 	deaf := func(_ View, event Event) {
 		if _, told := event.(Note); told {
 			t.Error("an event was told after the failure")
@@ -122,7 +122,7 @@ func TestAFailedLogEndsEveryLaterOperation(t *testing.T) {
 }
 
 func TestAnEndedHandLetsGoOfItsCards(t *testing.T) {
-	run(t, table(2, 4), script(func(ctx context.Context, tb *Table) int {
+	run(t, version1(2, 4), script(func(ctx context.Context, tb *Table) int {
 		dropped, carried := must(tb.Shuffle(ctx, 4)), must(tb.Shuffle(ctx, 4))
 		held := must(tb.Deal(ctx, carried.Take(1), To(1)))[1]
 		check(tb.EndHand(ctx, append(carried, held...)...))
@@ -144,7 +144,7 @@ func TestAnEndedHandLetsGoOfItsCards(t *testing.T) {
 }
 
 func TestACardThatARecoveryTookBackDiesWithItsDeck(t *testing.T) {
-	run(t, table(3, 4), script(func(ctx context.Context, tb *Table) int {
+	run(t, version1(3, 4), script(func(ctx context.Context, tb *Table) int {
 		stock := must(tb.Shuffle(ctx, 4))
 		folded := must(tb.Deal(ctx, stock.Take(1), To(2)))[2]
 		tb.Withdraw(2)

@@ -72,8 +72,17 @@ func audit[R any](log recording, game Game[R]) (Outcome[R], error) {
 	return Watch(context.Background(), lobby, nil, game)
 }
 
+// table is a table with the default terms.
 func table(seats, cards int, faults ...fault) setup {
 	return setup{Config: Config{Seats: seats, Cards: cards}, Room: everyoneAnswers(seats, 0), Faults: faults}
+}
+
+// version1 is a table as the first version stored them. It deals in turn, and each of
+// its entries is one step, which makes it the easiest to edit.
+func version1(seats, cards int, faults ...fault) setup {
+	s := table(seats, cards, faults...)
+	s.Config.Version = 1
+	return s
 }
 
 func everyoneAnswers(seats int, move ...int) Room {

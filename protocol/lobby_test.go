@@ -45,18 +45,20 @@ func (a namedArgument) Name() string { return a.name }
 func TestBadTermsAreRefused(t *testing.T) {
 	g := circl.P256()
 	for want, config := range map[string]Config{
-		"seats, not 1":      {Seats: 1},
-		"seats, not 257":    {Seats: 257},
-		"cards, not 1":      {Seats: 2, Cards: 1},
-		"cards, not 8193":   {Seats: 2, Cards: 8193},
-		"no mode 2":         {Seats: 2, Mode: 2},
-		"not 1ms":           {Seats: 2, TimeLimit: time.Millisecond},
-		"not 1000h":         {Seats: 2, TimeLimit: 1000 * time.Hour},
-		"65536 bytes":       {Seats: 2, Rules: make([]byte, 1<<16)},
-		`"a\nb" is not`:     {Seats: 2, Game: "a\nb"},
-		`"\a" is not`:       {Seats: 2, Argument: namedArgument{name: "\a"}},
-		`"\b" is not`:       {Seats: 2, Group: disguised{g, "\b", g.Field()}},
-		"too few for sound": {Seats: 2, Group: disguised{g, "toy", group.NewField(big.NewInt(11))}},
+		"seats, not 1":          {Seats: 1},
+		"seats, not 257":        {Seats: 257},
+		"cards, not 1":          {Seats: 2, Cards: 1},
+		"cards, not 8193":       {Seats: 2, Cards: 8193},
+		"no protocol version 3": {Seats: 2, Version: 3},
+		"can deal only in turn": {Seats: 2, Version: 1, Dealing: Together},
+		"no mode 2":             {Seats: 2, Mode: 2},
+		"not 1ms":               {Seats: 2, TimeLimit: time.Millisecond},
+		"not 1000h":             {Seats: 2, TimeLimit: 1000 * time.Hour},
+		"65536 bytes":           {Seats: 2, Rules: make([]byte, 1<<16)},
+		`"a\nb" is not`:         {Seats: 2, Game: "a\nb"},
+		`"\a" is not`:           {Seats: 2, Argument: namedArgument{name: "\a"}},
+		`"\b" is not`:           {Seats: 2, Group: disguised{g, "\b", g.Field()}},
+		"too few for sound":     {Seats: 2, Group: disguised{g, "toy", group.NewField(big.NewInt(11))}},
 	} {
 		if _, err := Host(nil, config); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -65,17 +67,20 @@ func TestBadTermsAreRefused(t *testing.T) {
 }
 
 func TestFindSaysWhyItCannotFollow(t *testing.T) {
-	_, log := run(t, table(2, 9), holdem)
+	_, log := run(t, version1(2, 9), holdem)
 	for want, edit := range map[string]func(*wire.Terms){
 		"unknown group":            func(t *wire.Terms) { t.Group = "toy" },
 		"unknown shuffle argument": func(t *wire.Terms) { t.Argument = "neff" },
 		"another group of the":     func(t *wire.Terms) { t.Group = "circl-p256" },
 		"seats, not 300":           func(t *wire.Terms) { t.Seats = 300 },
 		"not 0s":                   func(t *wire.Terms) { t.TimeLimit = 0 },
-		"protocol version 2":       nil,
+		"how it deals":             func(t *wire.Terms) { t.Version = 2 },
+		"no way of dealing 3":      func(t *wire.Terms) { t.Version, t.Dealing = 2, 3 },
+		"only in turn":             func(t *wire.Terms) { t.Version, t.Dealing, t.Mode = 2, uint8(Together), uint8(Showdown) },
+		"protocol version 3":       nil,
 	} {
 		terms, body := must(wire.ParseTerms(message(log[0]).Body)), slices.Clone(message(log[0]).Body)
-		if body[len("mentalpoker")+1] = 2; edit != nil {
+		if body[len("mentalpoker")+1] = 3; edit != nil {
 			edit(&terms)
 			body = terms.Encode()
 		}
@@ -86,7 +91,7 @@ func TestFindSaysWhyItCannotFollow(t *testing.T) {
 }
 
 func TestALobbyKeepsToItsOwnTable(t *testing.T) {
-	_, log := run(t, table(2, 9), holdem)
+	_, log := run(t, version1(2, 9), holdem)
 	_, err := Play(t.Context(), must(Host(&scripted{entries: log}, Config{Seats: 2, Cards: 9})), Seat{}, holdem)
 	wantError(t, "hosting on a used log", err, ErrOccupied)
 
@@ -219,7 +224,7 @@ func TestLostMessagesOnALogThatIsNeverQuietForLong(t *testing.T) {
 		{lossy{}, lossy{kind: wire.Join, drops: 1}, VerdictComplete, "[]"},
 		{lossy{}, lossy{kind: wire.Move, drops: 1}, VerdictComplete, "[]"},
 		{lossy{}, lossy{kind: wire.Close, drops: 1}, VerdictComplete, "[]"},
-		{lossy{}, lossy{kind: wire.Close, drops: 1000}, VerdictTruncated, "[]"},
+		{lossy{}, lossy{kind: wire.Close, drops: 1000}, VerdictTimeouts, "[1 timed-out]"},
 		{lossy{kind: wire.Claim, drops: 1}, lossy{kind: wire.Move, drops: 1000}, VerdictTimeouts, "[1 timed-out]"},
 	} {
 		synctest.Test(t, func(t *testing.T) {
@@ -246,12 +251,14 @@ func TestLostMessagesOnALogThatIsNeverQuietForLong(t *testing.T) {
 }
 
 func TestJoinRefusesOtherTerms(t *testing.T) {
-	s := table(2, 9)
+	s := version1(2, 9)
 	_, log := run(t, s, holdem)
 	for term, change := range map[string]func(*Config){
 		`game is "", not "snap"`:                   func(c *Config) { c.Game = "snap" },
 		"version is 0, not 2":                      func(c *Config) { c.GameVersion = 2 },
 		"mode is proved, not showdown":             func(c *Config) { c.Mode = Showdown },
+		"dealing is in-turn, not together":         func(c *Config) { c.Version, c.Dealing = 0, Together },
+		"protocol version is 1, not 2":             func(c *Config) { c.Version = 2 },
 		"seats is 2, not 3":                        func(c *Config) { c.Seats = 3 },
 		"deck is 9, not 52":                        func(c *Config) { c.Cards = 0 },
 		"group is ristretto255, not modp2048":      func(c *Config) { c.Group = modp.New2048() },
@@ -271,7 +278,7 @@ func TestJoinRefusesOtherTerms(t *testing.T) {
 }
 
 func TestShowdownModeNeedsConsent(t *testing.T) {
-	s := table(2, 9)
+	s := version1(2, 9)
 	s.Config.Mode = Showdown
 	_, log := run(t, s, holdem)
 	sit := func(lobby *Lobby, allow bool) error {
@@ -284,13 +291,13 @@ func TestShowdownModeNeedsConsent(t *testing.T) {
 }
 
 func TestFindUsesAKnownGroup(t *testing.T) {
-	s, g := table(2, 9), circl.Ristretto255()
+	s, g := version1(2, 9), circl.Ristretto255()
 	s.Config.Group = disguised{g, "mine", g.Field()}
 	_, log := run(t, s, holdem)
 	if _, err := Find(t.Context(), log.Replay(), Known{}); err == nil || !strings.Contains(err.Error(), "list it in protocol.Known") {
 		t.Errorf("with the group unlisted: %v", err)
 	}
-	if _, err := Join(t.Context(), log.Replay(), table(2, 9).Config); !errors.Is(err, ErrTerms) || strings.Contains(err.Error(), "Known") {
+	if _, err := Join(t.Context(), log.Replay(), version1(2, 9).Config); !errors.Is(err, ErrTerms) || strings.Contains(err.Error(), "Known") {
 		t.Errorf("joining with another group: %v", err)
 	}
 	lobby := must(Find(t.Context(), log.Replay(), Known{Groups: []group.Group{s.Config.Group}}))

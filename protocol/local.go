@@ -3,6 +3,8 @@ package protocol
 import (
 	"context"
 	"sync"
+
+	"example.com/mentalpoker/protocol/internal/cards"
 )
 
 // A Room is who sits at a [Local] table. The zero Room seats players who are
@@ -39,7 +41,7 @@ func Local[R any](ctx context.Context, config Config, room Room, game Game[R]) (
 		return nil, err
 	}
 	if len(room.Seats) > config.Seats {
-		return nil, refuse("%d players for %d seats", len(room.Seats), config.Seats)
+		return nil, cards.Refuse("%d players for %d seats", len(room.Seats), config.Seats)
 	}
 	outcomes, errs := make([]Outcome[R], config.Seats), make([]error, config.Seats)
 	ctx, cancel := context.WithCancelCause(ctx)

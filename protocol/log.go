@@ -3,10 +3,10 @@ package protocol
 import (
 	"context"
 	"errors"
-	"math"
 	"time"
 
 	"example.com/mentalpoker/protocol/hold"
+	"example.com/mentalpoker/protocol/internal/chain"
 )
 
 // MaxEntry bounds the data of an entry. The largest move in a built-in group fits.
@@ -14,13 +14,17 @@ const MaxEntry = 32 << 20
 
 // Forever is the wait of a seat that is only keeping an eye on the log while its
 // [Player] decides.
-const Forever time.Duration = math.MaxInt64
+const Forever = chain.Forever
 
 var (
 	// ErrQuiet is a [Log]'s answer when no entry came in time.
 	ErrQuiet = errors.New("no new entry")
 	// ErrTruncated reports a log that ends, or is damaged, before its table closes.
-	ErrTruncated = errors.New("the log is incomplete")
+	ErrTruncated = chain.ErrTruncated
+	// ErrStalled is an ErrTruncated for a participant that can only read, once nobody
+	// has written for twice the time limit, or before the table is full for ten times
+	// the limit. Running it again follows the table from the start.
+	ErrStalled = chain.ErrStalled
 )
 
 // An Entry is one record of a log. Nobody may change its data.
@@ -56,6 +60,9 @@ type Log interface {
 // a log can seats open a card all at once, so that none can see it and then back out.
 type Holder interface {
 	Log
+	// Holds reports whether this log can hold rounds after all. One that cannot is
+	// taken for a plain Log.
+	Holds() bool
 	// Deposit submits a deposit. Like an entry it may be lost, and sending it again
 	// is harmless: the first one from a key stands.
 	Deposit(ctx context.Context, deposit hold.Deposit) error

@@ -36,7 +36,7 @@ func forge(log recording, i int, kind wire.Kind, seat int, body []byte) Entry {
 }
 
 func TestWhatTheAwaitedSeatSignsConvictsIt(t *testing.T) {
-	_, log := run(t, table(3, 12), holdem)
+	_, log := run(t, version1(3, 12), holdem)
 	body := func(i int) []byte { return slices.Clone(message(log[i]).Body) }
 	for _, c := range []struct {
 		at   int
@@ -70,7 +70,7 @@ func TestWhatTheAwaitedSeatSignsConvictsIt(t *testing.T) {
 }
 
 func TestAnythingElseIsSkipped(t *testing.T) {
-	clean, log := run(t, table(3, 12), holdem)
+	clean, log := run(t, version1(3, 12), holdem)
 	member := func(key []byte, name string) []byte { return wire.Member{Key: key, Name: name}.Encode() }
 	stranger := ed25519.NewKeyFromSeed(make([]byte, 32))
 	byStranger := func(i int, kind wire.Kind, seat int, body []byte) Entry {
@@ -134,7 +134,7 @@ func TestAnythingElseIsSkipped(t *testing.T) {
 }
 
 func TestOnlyLoggedTimeCountsTowardsATimeout(t *testing.T) {
-	_, log := run(t, table(3, 12), holdem)
+	_, log := run(t, version1(3, 12), holdem)
 	const fifth = 12 * time.Second
 	tick, claim := forge(log, deals, wire.Tick, 1, nil), forge(log, deals, wire.Claim, 2, nil)
 	after := func(last Entry, gaps ...time.Duration) recording {
@@ -171,14 +171,14 @@ func TestOnlyLoggedTimeCountsTowardsATimeout(t *testing.T) {
 	}
 
 	// Seat 0 is out by the time of the deal, and cannot take another seat with it.
-	_, log = run(t, table(3, 12, fault{Seat: 0, Kind: protocoltest.Garble, After: 2}), holdem)
+	_, log = run(t, version1(3, 12, fault{Seat: 0, Kind: protocoltest.Garble, After: 2}), holdem)
 	if outcome, _ := audit(after(forge(log, deals, wire.Claim, 0, nil), full...), holdem); outs(outcome.Report) != "[0 cheated]" {
 		t.Errorf("a claim by a seat that is out: %v", outcome.Out)
 	}
 }
 
 func TestNobodyIsTimedOutAfterTheGame(t *testing.T) {
-	_, log := run(t, table(3, 12), holdem)
+	_, log := run(t, version1(3, 12), holdem)
 	late := slices.Clone(log[:closes])
 	for i := range 10 {
 		claim := forge(log, closes, wire.Claim, 1, nil)
@@ -188,10 +188,10 @@ func TestNobodyIsTimedOutAfterTheGame(t *testing.T) {
 }
 
 func TestNoEditFramesAnHonestSeat(t *testing.T) {
-	clean, log := run(t, table(3, 12), holdem)
+	clean, log := run(t, version1(3, 12), holdem)
 	// The same keys on a fork of this table, and other keys at another table.
-	_, fork := run(t, table(3, 12, fault{Seat: 2, Kind: protocoltest.Vanish, After: 3}), holdem)
-	elsewhere := table(3, 12)
+	_, fork := run(t, version1(3, 12, fault{Seat: 2, Kind: protocoltest.Vanish, After: 3}), holdem)
+	elsewhere := version1(3, 12)
 	elsewhere.Seed = "elsewhere"
 	_, other := run(t, elsewhere, holdem)
 	spare, random := slices.Concat(log, fork, other), rand.New(rand.NewPCG(3, 4))
@@ -226,8 +226,8 @@ func TestNoEditFramesAnHonestSeat(t *testing.T) {
 }
 
 func TestARelayThatDropsRepeatsAndReplays(t *testing.T) {
-	clean, _ := run(t, table(4, 16, fault{Seat: 1, Kind: protocoltest.Vanish, After: 4}), holdem)
-	s, history := table(4, 16, fault{Seat: 1, Kind: protocoltest.Vanish, After: 4}), [][]byte{}
+	clean, _ := run(t, version1(4, 16, fault{Seat: 1, Kind: protocoltest.Vanish, After: 4}), holdem)
+	s, history := version1(4, 16, fault{Seat: 1, Kind: protocoltest.Vanish, After: 4}), [][]byte{}
 	s.Relay = func(_ int, data []byte) [][]byte {
 		first := !slices.ContainsFunc(history, func(old []byte) bool { return bytes.Equal(old, data) })
 		history = append(history, data)
@@ -244,9 +244,9 @@ func TestARelayThatDropsRepeatsAndReplays(t *testing.T) {
 
 // A second process with a seat's key must not make the first disagree with the rest.
 func TestASeatVerifiesAMoveInItsNameThatItDidNotMake(t *testing.T) {
-	_, log := run(t, table(3, 12), holdem)
+	_, log := run(t, version1(3, 12), holdem)
 	for _, at := range []int{shuffles, answers} {
-		s, body := table(3, 12), slices.Clone(message(log[at]).Body)
+		s, body := version1(3, 12), slices.Clone(message(log[at]).Body)
 		body[len(body)-1] ^= 1
 		s.Relay = func(_ int, data []byte) [][]byte {
 			if bytes.Equal(data, log[at].Data) {
@@ -282,7 +282,7 @@ func TestAFailedTableSignsNothingMore(t *testing.T) {
 // FuzzMove has the awaited seat sign any body at any step.
 func FuzzMove(f *testing.F) {
 	logs := map[bool]recording{}
-	_, logs[false] = run(f, table(3, 10), holdem)
+	_, logs[false] = run(f, version1(3, 10), holdem)
 	_, logs[true] = run(f, showdown(), holdem)
 	for mode, log := range logs {
 		for i := confirms; i < len(log); i += 3 {

@@ -5,6 +5,8 @@ import (
 	"io"
 	"sync"
 	"time"
+
+	"example.com/mentalpoker/protocol/hold"
 )
 
 // Memory returns n connections to a new log in this process. If record is not
@@ -15,9 +17,10 @@ import (
 // is nothing, the clock jumps to the end of the shortest wait. So runs repeat
 // exactly, a slow seat is never timed out, and a vanished one is at once.
 //
-// Each connection must therefore be read or closed. Entries that all have read are freed.
+// It can hold rounds. Each connection must be read or closed. Entries that all have
+// read are freed.
 func Memory(n int, record func(Entry) error) []*MemoryLog {
-	h := &hub{now: time.Unix(0, 0), tail: &link{}, running: n, record: record}
+	h := &hub{now: time.Unix(0, 0), tail: &node{}, running: n, record: record}
 	for range n {
 		h.logs = append(h.logs, &MemoryLog{hub: h, read: h.tail, wake: make(chan struct{}, 1)})
 	}
@@ -27,25 +30,34 @@ func Memory(n int, record func(Entry) error) []*MemoryLog {
 // A MemoryLog is one of [Memory]'s connections.
 type MemoryLog struct {
 	hub      *hub
-	read     *link // nil once closed
-	outbox   [][]byte
+	read     *node // nil once closed
+	outbox   []submission
 	waiting  bool
 	deadline time.Time
 	wake     chan struct{}
 }
 
-type link struct {
+// A node is one entry of the log, which is a linked list.
+type node struct {
 	entry Entry
-	next  *link
+	next  *node
 }
 
+// A submission is data to append, or else a deposit.
+type submission struct {
+	data    []byte
+	deposit *hold.Deposit
+}
+
+// A hub is the log that the connections share.
 type hub struct {
 	sync.Mutex
 	logs    []*MemoryLog
 	running int
-	tail    *link
+	tail    *node
 	now     time.Time
 	silence int // jumps of the clock since the last entry
+	escrow  hold.Escrow
 	record  func(Entry) error
 	err     error
 }
@@ -56,10 +68,23 @@ const maxSilence = 100
 
 // Append implements [Log].
 func (l *MemoryLog) Append(_ context.Context, data []byte) error {
+	l.submit(submission{data: data})
+	return nil
+}
+
+// Holds implements [Holder].
+func (l *MemoryLog) Holds() bool { return true }
+
+// Deposit implements [Holder].
+func (l *MemoryLog) Deposit(_ context.Context, deposit hold.Deposit) error {
+	l.submit(submission{deposit: &deposit})
+	return nil
+}
+
+func (l *MemoryLog) submit(s submission) {
 	l.hub.Lock()
 	defer l.hub.Unlock()
-	l.outbox = append(l.outbox, data)
-	return nil
+	l.outbox = append(l.outbox, s)
 }
 
 // Next implements [Log]. A wait of [Forever] holds the clock still.
@@ -124,13 +149,14 @@ func (l *MemoryLog) rouse() {
 
 // pause notes that a connection has stopped running, and steps if it was the last.
 func (h *hub) pause() {
-	if h.running--; h.running > 0 {
+	h.running--
+	if h.running > 0 {
 		return
 	}
 	before := h.tail
 	for _, l := range h.logs {
-		for _, data := range l.outbox {
-			h.take(Entry{Time: h.now, Data: data})
+		for _, s := range l.outbox {
+			h.takeIn(s)
 		}
 		l.outbox = nil
 	}
@@ -144,12 +170,27 @@ func (h *hub) pause() {
 	}
 }
 
-func (h *hub) take(entry Entry) {
+func (h *hub) takeIn(s submission) {
+	if s.deposit == nil {
+		h.append(hold.MarkNone, s.data)
+		return
+	}
+	receipt, release, _ := h.escrow.Take(*s.deposit) // one that is refused is as if lost
+	if receipt != nil {
+		h.append(hold.MarkReceipt, receipt)
+	}
+	if release != nil {
+		h.append(hold.MarkRelease, release)
+	}
+}
+
+func (h *hub) append(mark Mark, data []byte) {
+	entry := Entry{Time: h.now, Data: data, Mark: mark}
 	if h.err == nil && h.record != nil {
 		h.err = h.record(entry)
 	}
 	if h.err == nil {
-		h.tail.next = &link{entry: entry}
+		h.tail.next = &node{entry: entry}
 		h.tail, h.silence = h.tail.next, 0
 	}
 }
@@ -161,7 +202,8 @@ func (h *hub) jump() {
 			h.now, first = l.deadline, false
 		}
 	}
-	if h.silence++; h.silence > maxSilence*len(h.logs) && h.err == nil {
+	h.silence++
+	if h.silence > maxSilence*len(h.logs) && h.err == nil {
 		h.err = io.EOF
 	}
 }

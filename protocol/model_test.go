@@ -269,7 +269,7 @@ func TestRandomProgramsAgainstTheModel(t *testing.T) {
 	for seed := range uint64(*programs) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		seats := 2 + random.IntN(8)
-		s, r := table(seats, 2+random.IntN(14)), &referee{t: t, faces: map[int]map[string]int{}, history: map[string]int{}}
+		s, r := version1(seats, 2+random.IntN(14)), &referee{t: t, faces: map[int]map[string]int{}, history: map[string]int{}}
 		s.Seed, s.Room.Seats = fmt.Sprint(seed), slices.Repeat([]Seat{{Player: reversing, Observer: r.observe}}, seats)
 		s.Auditor = func(view View, event Event) {
 			switch event := event.(type) {

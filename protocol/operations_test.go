@@ -47,15 +47,15 @@ func TestEveryCardIsDealtOnceAndInPrivate(t *testing.T) {
 }
 
 func TestMessagesDoNotGrowWithTheDeal(t *testing.T) {
-	_, one := run(t, table(4, 52), dealing(4))
-	_, thirteen := run(t, table(4, 52), dealing(52))
+	_, one := run(t, version1(4, 52), dealing(4))
+	_, thirteen := run(t, version1(4, 52), dealing(52))
 	if len(one) != 5*4 || len(thirteen) != len(one) {
 		t.Errorf("%d messages for one card each and %d for 13, want 20", len(one), len(thirteen))
 	}
 }
 
 func TestRefusalsSendNothing(t *testing.T) {
-	foreign, _ := run(t, table(2, 9), dealing(2))
+	foreign, _ := run(t, version1(2, 9), dealing(2))
 	game := func(misuse bool) Game[int] {
 		return script(func(ctx context.Context, tb *Table) int {
 			stock := must(tb.Shuffle(ctx, 9))
@@ -100,14 +100,14 @@ func TestRefusalsSendNothing(t *testing.T) {
 			return 0
 		})
 	}
-	clean, _ := run(t, table(3, 9), game(false))
-	if result, _ := run(t, table(3, 9), game(true)); result.Audit.Head != clean.Audit.Head {
+	clean, _ := run(t, version1(3, 9), game(false))
+	if result, _ := run(t, version1(3, 9), game(true)); result.Audit.Head != clean.Audit.Head {
 		t.Error("a refused operation changed the log")
 	}
 }
 
 func TestOneOperationIsBounded(t *testing.T) {
-	run(t, table(2, 5000), script(func(ctx context.Context, tb *Table) int {
+	run(t, version1(2, 5000), script(func(ctx context.Context, tb *Table) int {
 		_, err := tb.Open(ctx, slices.Concat(must(tb.NewDeck(5000)), must(tb.NewDeck(5000))))
 		wantError(t, "10,000 cards", err, ErrRefused)
 		return 0
@@ -116,7 +116,7 @@ func TestOneOperationIsBounded(t *testing.T) {
 
 func TestAFoldedSeatIsNotAwaited(t *testing.T) {
 	// Seat 2 goes offline after its join, confirmation, shuffle, strip and fold.
-	s, actions := table(6, 52, fault{Seat: 2, Kind: protocoltest.Vanish, After: 5}), map[Action]int{}
+	s, actions := version1(6, 52, fault{Seat: 2, Kind: protocoltest.Vanish, After: 5}), map[Action]int{}
 	s.Auditor = func(_ View, e Event) { actions[e.(Step).Action]++ }
 	result, err := protocoltest.Run(t.Context(), s, script(func(ctx context.Context, t *Table) []int {
 		stock := must(t.Shuffle(ctx, 52))
@@ -133,7 +133,7 @@ func TestAFoldedSeatIsNotAwaited(t *testing.T) {
 
 func TestAMuckedHandLeavesNoTrace(t *testing.T) {
 	const sevenOfClubs, twoOfDiamonds = 20, 1
-	s := table(3, 52)
+	s := version1(3, 52)
 	s.Stack = [][]int{{sevenOfClubs, twoOfDiamonds}}
 	result, log := run(t, s, script(func(ctx context.Context, t *Table) Pile {
 		stock := must(t.Shuffle(ctx, 52))
@@ -157,7 +157,7 @@ func TestAMuckedHandLeavesNoTrace(t *testing.T) {
 }
 
 func TestPeekAndArrange(t *testing.T) {
-	s := table(3, 9)
+	s := version1(3, 9)
 	s.Stack, s.Room = [][]int{{4, 5, 6}}, everyoneAnswers(3, 2, 0, 1)
 	type result struct {
 		Peeked Pile
@@ -175,7 +175,7 @@ func TestPeekAndArrange(t *testing.T) {
 }
 
 func TestReshuffleRepeatsNothing(t *testing.T) {
-	result, _ := run(t, table(3, 20), script(func(ctx context.Context, tb *Table) []int {
+	result, _ := run(t, version1(3, 20), script(func(ctx context.Context, tb *Table) []int {
 		stock := must(tb.Shuffle(ctx, 20))
 		old, ciphertexts := slices.Clone(stock), map[string]bool{}
 		note := func(cards Pile) {
@@ -199,7 +199,7 @@ func TestReshuffleRepeatsNothing(t *testing.T) {
 func TestMixingHidesWhichCardIsPassedOn(t *testing.T) {
 	positions := map[int]bool{}
 	for seed := range 12 {
-		s := table(3, 9)
+		s := version1(3, 9)
 		s.Seed, s.Stack = fmt.Sprint(seed), [][]int{{7}}
 		result, _ := run(t, s, script(func(ctx context.Context, t *Table) Pile {
 			stock := must(t.Shuffle(ctx, 9))
@@ -221,7 +221,7 @@ func TestMixingHidesWhichCardIsPassedOn(t *testing.T) {
 }
 
 func TestEqualFacesOfTwoDecksGetDifferentCiphertexts(t *testing.T) {
-	run(t, table(2, 2), script(func(ctx context.Context, tb *Table) int {
+	run(t, version1(2, 2), script(func(ctx context.Context, tb *Table) int {
 		cards := Pile{must(tb.NewDeck(2))[0], must(tb.NewDeck(2))[0]}
 		if must(tb.Deal(ctx, cards, To(1))); Ciphertext(cards[0]) == Ciphertext(cards[1]) {
 			t.Error("one key locked both decks")
@@ -231,7 +231,7 @@ func TestEqualFacesOfTwoDecksGetDifferentCiphertexts(t *testing.T) {
 }
 
 func TestOnlyCarriedHandlesOutliveAHand(t *testing.T) {
-	result, _ := run(t, table(3, 9), script(func(ctx context.Context, tb *Table) []int {
+	result, _ := run(t, version1(3, 9), script(func(ctx context.Context, tb *Table) []int {
 		check(tb.BeginHand(0, 2))
 		stock, other := must(tb.Shuffle(ctx, 9)), must(tb.NewDeck(2))
 		check(tb.EndHand(ctx, stock[:4]...))
@@ -250,7 +250,7 @@ func TestOnlyCarriedHandlesOutliveAHand(t *testing.T) {
 }
 
 func TestHeldAndFaceUpCardsNeedNoReshuffleForANewcomer(t *testing.T) {
-	result, _ := run(t, table(3, 9), script(func(ctx context.Context, tb *Table) []int {
+	result, _ := run(t, version1(3, 9), script(func(ctx context.Context, tb *Table) []int {
 		check(tb.BeginHand(0, 2))
 		cards := must(tb.Shuffle(ctx, 9))[:2]
 		must(tb.Deal(ctx, cards, To(0, Everyone)))
@@ -261,7 +261,7 @@ func TestHeldAndFaceUpCardsNeedNoReshuffleForANewcomer(t *testing.T) {
 }
 
 func TestAReleaseLeavesAloneWhatItCannotHelp(t *testing.T) {
-	run(t, table(3, 9), script(func(ctx context.Context, tb *Table) int {
+	run(t, version1(3, 9), script(func(ctx context.Context, tb *Table) int {
 		unchanged := func(why string, seat int, cards Pile) {
 			before := Ciphertext(cards[0])
 			if check(tb.Release(ctx, seat, cards)); Ciphertext(cards[0]) != before {
@@ -281,7 +281,7 @@ func TestAReleaseLeavesAloneWhatItCannotHelp(t *testing.T) {
 }
 
 func TestASeatWithNothingToDoIsNotAwaited(t *testing.T) {
-	_, log := run(t, table(3, 9), script(func(ctx context.Context, t *Table) []int {
+	_, log := run(t, version1(3, 9), script(func(ctx context.Context, t *Table) []int {
 		stock := must(t.Shuffle(ctx, 9))
 		check(t.Release(ctx, 0, stock[:1]))
 		check(t.Release(ctx, 0, stock[:1]))
@@ -351,14 +351,14 @@ func TestAnHonestSeatNeverSignsAnIllegalMove(t *testing.T) {
 			}
 			return len(must(t.Arrange(ctx, 0, hands[0])))
 		}))
-		if wantError(t, name, err, ErrIllegalMove); IsFault(err) || len(log) != 8 {
+		if wantError(t, name, err, ErrIllegalMove); IsFault(err) || len(log) != 9 {
 			t.Errorf("%s: %v after %d messages", name, err, len(log))
 		}
 	}
 }
 
 func TestFoulsAndLeaving(t *testing.T) {
-	s := table(4, 20)
+	s := version1(4, 20)
 	s.Room.Seats[1].Player = PlayerFunc(func(context.Context, View, Question) (Move, error) { return nil, ErrLeave })
 	result, _ := run(t, s, holdem)
 	wantReport(t, result.Audit.Report, VerdictComplete, "[1 left]")
@@ -378,7 +378,7 @@ func TestFoulsAndLeaving(t *testing.T) {
 }
 
 func TestTablesAndViewsPrintNoSecret(t *testing.T) {
-	run(t, table(2, 9), script(func(ctx context.Context, tb *Table) int {
+	run(t, version1(2, 9), script(func(ctx context.Context, tb *Table) int {
 		hands := must(dealing(2)(ctx, tb))
 		if got := fmt.Sprintf("%+v, %#v, %d", tb, hands[0][0], hands[1]); !strings.HasPrefix(got, "table of 2 seats at step 8, card #10, [card #11]") {
 			t.Errorf("printed %s", got)

@@ -5,8 +5,41 @@ import (
 	"errors"
 	"fmt"
 
+	"example.com/mentalpoker/protocol/internal/cards"
+	"example.com/mentalpoker/protocol/internal/chain"
+	"example.com/mentalpoker/protocol/internal/locks"
 	"example.com/mentalpoker/protocol/internal/wire"
 )
+
+var (
+	// ErrRewound reports a log that does not extend what this seat has signed: it
+	// is cut short, forked, or of another table. Playing on could give cards away.
+	ErrRewound = chain.ErrRewound
+	// ErrClosed reports stored state whose secrets were erased when its table
+	// closed or its seat left.
+	ErrClosed = chain.ErrClosed
+)
+
+// A Store keeps one seat's state, for one table, across restarts. The state holds
+// the seat's secret seed. Package logfile has one on disk.
+type Store interface {
+	// Load returns what was last saved, or nothing if the seat is new.
+	Load() ([]byte, error)
+	// Save replaces the state, atomically, and returns once that is durable.
+	Save(state []byte) error
+}
+
+// Finished reports whether a store holds a seat for which [Play] would return ErrClosed.
+func Finished(store Store) (bool, error) {
+	signer, err := chain.NewSigner(store)
+	if errors.Is(err, ErrClosed) {
+		return true, nil
+	} else if err != nil {
+		return false, err
+	}
+	signer.Forget()
+	return false, nil
+}
 
 // A Game is the rules of a game, as one function that every participant runs.
 //
@@ -18,7 +51,7 @@ type Game[R any] func(ctx context.Context, t *Table) (R, error)
 
 // A Seat is one player's side of a table. Every field is optional.
 type Seat struct {
-	// Name is shown to the others: up to 64 bytes of printable text.
+	// Name is shown to the others: see [CheckName].
 	Name string
 	// Player answers the game's questions.
 	Player Player
@@ -42,30 +75,52 @@ type Outcome[R any] struct {
 	Report
 }
 
+// CheckName refuses a player's name that has over 64 characters, or any that would
+// command a terminal, break the line or turn the direction of text around.
+func CheckName(name string) error { return wire.CheckName(name, wire.Version) }
+
 // Play takes a seat and plays the game to its end. A seat that is put out stays
 // to watch. Cancelling ctx is not leaving: given the same store and the log from
 // its start, Play resumes.
 //
 // The report covers as much as was read, even if there is an error.
 func Play[R any](ctx context.Context, lobby *Lobby, seat Seat, game Game[R]) (outcome Outcome[R], err error) {
-	if err := wire.CheckName(seat.Name); err != nil {
+	if err := wire.CheckName(seat.Name, lobby.config.Version); err != nil {
 		return outcome, err
 	}
-	if lobby.config.Mode == Showdown && !lobby.agreed && !seat.AllowShowdown {
+	if lobby.config.Mode == Showdown && lobby.named == nil && !seat.AllowShowdown {
 		return outcome, fmt.Errorf("%w: it is in showdown mode, which reveals every card after each hand", ErrTerms)
 	}
-	c, err := lobby.claim()
+	if err := lobby.use(); err != nil {
+		return outcome, err
+	}
+	signer, err := chain.NewSigner(seat.Store)
 	if err != nil {
 		return outcome, err
 	}
-	if c.me, err = newSigner(seat.Store); err != nil {
-		return outcome, err
+	defer signer.Forget()
+	if !signer.Resuming() {
+		err = lobby.checkDealing()
 	}
-	defer c.me.forget()
-	if err := c.me.follow(c.height, c.head); err != nil {
+	if err == nil {
+		err = lobby.chain.SignAs(signer)
+	}
+	if err != nil {
 		return outcome, err
 	}
 	return run(ctx, lobby, seat, game)
+}
+
+// checkDealing stops a new player from sitting down where it could not deal, or where
+// the host has chosen a weaker way than the one that the player's own terms stand for.
+func (l *Lobby) checkDealing() error {
+	switch holds := l.link.holds(); {
+	case l.config.Dealing == Together && !holds:
+		return errCannotHold
+	case l.config.Dealing == InTurn && holds && l.named != nil && l.named.Dealing != InTurn:
+		return fmt.Errorf("%w: it deals in turn, so its last seat can back out of a card; set Config.Dealing to accept that", ErrTerms)
+	}
+	return nil
 }
 
 // Watch verifies a table from its start, and sees only what is public. On a
@@ -74,58 +129,75 @@ func Play[R any](ctx context.Context, lobby *Lobby, seat Seat, game Game[R]) (ou
 // If the log stops before the game ends, the error is ErrTruncated, and the
 // report covers what there is.
 func Watch[R any](ctx context.Context, lobby *Lobby, observer Observer, game Game[R]) (Outcome[R], error) {
-	if lobby.chain.height == 0 {
-		return Outcome[R]{}, refuse("a host must take a seat")
+	if lobby.chain.Height() == 0 {
+		return Outcome[R]{}, cards.Refuse("a host must take a seat")
 	}
-	if _, err := lobby.claim(); err != nil {
+	if err := lobby.use(); err != nil {
 		return Outcome[R]{}, err
 	}
 	return run(ctx, lobby, Seat{Observer: observer}, game)
 }
 
-func (l *Lobby) claim() (*chain, error) {
+func (l *Lobby) use() error {
 	if l.used {
-		return nil, refuse("a lobby serves one run")
+		return cards.Refuse("a lobby serves one run")
 	}
 	l.used = true
-	return l.chain, nil
+	return nil
 }
 
+// run is the life of a table: the seats gather and confirm, play the game, and close.
 func run[R any](ctx context.Context, lobby *Lobby, seat Seat, game Game[R]) (outcome Outcome[R], err error) {
+	gathered := lobby.chain.Gather(ctx, chain.Request{Name: seat.Name, After: seat.After, Terms: lobby.ownTerms, Adopt: lobby.adoptOwn})
 	t := newTable(lobby, seat)
-	defer t.dropDecks(nil)
-	if t.err = lobby.gather(ctx, seat); t.err == nil {
-		t.confirm(ctx)
-	}
-	if t.err == nil {
+	defer t.dealer.Forget()
+	r := t.referee
+	r.failure = gathered
+	r.confirm(ctx)
+	if r.failure == nil {
 		outcome.Result, err = game(ctx, t)
 	}
-	if t.err == nil && !isLocal(err) {
+	if r.failure == nil && !isLocal(err) {
 		err = errors.Join(err, t.EndHand(ctx))
 	}
-	var unsigned []int
-	if t.err == nil && !isLocal(err) {
-		unsigned, t.err = t.close(ctx)
+	end := ending{cut: true}
+	if r.failure == nil && !isLocal(err) {
+		end = r.close(ctx)
 	}
-	if t.err != nil {
-		err = t.err // even if the game dropped it
+	if r.failure != nil {
+		err = r.failure // even if the game dropped it
 	}
-	outcome.View, outcome.Report = View{t}, t.report(t.err == nil && !isLocal(err), unsigned)
+	outcome.View, outcome.Report = View{t}, t.report(end)
 	return outcome, err
 }
 
 // confirm has every seat sign the terms and the whole roster, with a nonce of its
 // own. So no lock is derived from a head that others could have met before.
-func (t *Table) confirm(ctx context.Context) {
-	for seat := range t.config.Seats {
-		// A seat that fails here is out from the start, and t.err has the rest.
-		_ = t.turn(ctx, turn{
-			step: Step{Seat: seat, Action: Confirming},
-			make: func(context.Context) ([]byte, error) {
-				nonce := t.chain.me.secretBytes(t.chain.head, "nonce", 0)
-				return nonce[:], nil
+//
+// A seat that fails to is out from the start, which is no reason to stop.
+func (r *referee) confirm(ctx context.Context) {
+	const nonceSize = 32
+	tasks := make([]cards.Task, r.table.config.Seats)
+	for seat := range tasks {
+		tasks[seat] = cards.Task{
+			Step: cards.Step{Seat: seat, Action: string(Confirming)},
+			Make: func(at locks.Position) []byte {
+				nonce := r.chain.Signer().SecretBytes(at.Head, "nonce")
+				return nonce[:]
 			},
-			accept: func(body []byte) error { return wantLength(body, 32) },
-		})
+			Accept: func(_ locks.Position, body []byte) error {
+				if len(body) != nonceSize {
+					return fmt.Errorf("the move has %d bytes, not %d", len(body), nonceSize)
+				}
+				return nil
+			},
+		}
+	}
+	if r.table.config.Version > 1 {
+		_ = r.play(ctx, chain.Round{}, tasks)
+		return
+	}
+	for i := range tasks {
+		_ = r.play(ctx, chain.Round{}, tasks[i:i+1])
 	}
 }

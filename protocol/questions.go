@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"example.com/mentalpoker/cipher"
+	"example.com/mentalpoker/protocol/internal/cards"
 )
 
 // checkAskable refuses a ready-made question that no player could safely answer.
@@ -13,14 +14,14 @@ func checkAskable(question Question) error {
 	switch q := question.(type) {
 	case Choice:
 		if len(q.Options) == 0 {
-			return refuse("a Choice needs options")
+			return cards.Refuse("a Choice needs options")
 		}
 	case Pick:
 		if q.Min > min(q.Max, len(q.From)) || q.Max < 0 {
-			return refuse("nobody can pick from %d to %d of %d cards", q.Min, q.Max, len(q.From))
+			return cards.Refuse("nobody can pick from %d to %d of %d cards", q.Min, q.Max, len(q.From))
 		}
 	case interface{ secretAnswer() }: // also behind a pointer, or embedded
-		return refuse("asking would publish an arrangement; use Arrange")
+		return cards.Refuse("asking would publish an arrangement; use Arrange")
 	}
 	return nil
 }
@@ -68,11 +69,11 @@ func (q Pick) Check(m Move) (Effect, error) {
 
 // Picked returns the cards of a legal move.
 func (q Pick) Picked(m Move) Pile {
-	cards := make(Pile, len(m))
+	picked := make(Pile, len(m))
 	for i, index := range m {
-		cards[i] = q.From[index]
+		picked[i] = q.From[index]
 	}
-	return cards
+	return picked
 }
 
 // An Arrangement is what [Table.Arrange] asks. The move lists the indices of all

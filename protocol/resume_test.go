@@ -11,6 +11,7 @@ import (
 	"time"
 
 	. "example.com/mentalpoker/protocol"
+	"example.com/mentalpoker/protocol/hold"
 	"example.com/mentalpoker/protocol/internal/wire"
 	"example.com/mentalpoker/protocol/protocoltest"
 )
@@ -32,11 +33,11 @@ func (s *store) Save(state []byte) error {
 
 func TestARestartAtEveryMessageChangesNothing(t *testing.T) {
 	const seats, messages = 3, 8
-	clean, cleanLog := run(t, table(seats, 12), holdem)
+	clean, cleanLog := run(t, version1(seats, 12), holdem)
 	for seat := range seats {
 		for after := range messages {
 			for _, kind := range []protocoltest.Kind{protocoltest.Restart, protocoltest.RestartSent} {
-				s, asked, confirmed := table(seats, 12, fault{Seat: seat, Kind: kind, After: after}), 0, 0
+				s, asked, confirmed := version1(seats, 12, fault{Seat: seat, Kind: kind, After: after}), 0, 0
 				s.Room.Seats[seat] = Seat{
 					Player:   PlayerFunc(func(context.Context, View, Question) (Move, error) { asked++; return Move{0}, nil }),
 					Observer: func(_ View, e Event) { confirmed += map[bool]int{true: 1}[e.(Step).Number == seats] },
@@ -72,6 +73,12 @@ func (l *scripted) Append(_ context.Context, data []byte) error {
 	return nil
 }
 
+func (l *scripted) Holds() bool { return true }
+
+func (l *scripted) Deposit(ctx context.Context, deposit hold.Deposit) error {
+	return l.Append(ctx, deposit.Data)
+}
+
 func (l *scripted) Next(ctx context.Context, wait time.Duration) (entry Entry, err error) {
 	if len(l.entries) > 0 {
 		entry, l.entries = l.entries[0], l.entries[1:]
@@ -101,7 +108,12 @@ func TestARewoundOrForkedLogIsRefused(t *testing.T) {
 	otherTable, _ := stored(t)
 	for _, state := range states[:len(states)-1] {
 		past := must(wire.ParseState(state))
-		height := int(past.Height)
+		// The seat's message is on the head that the log had come to before this entry.
+		head := message(Entry{Data: past.Message}).Head
+		height := slices.IndexFunc(log, func(e Entry) bool { return e.Mark == hold.MarkNone && message(e).Head == head })
+		if held := slices.IndexFunc(log, func(e Entry) bool { return e.Mark == hold.MarkRelease && bytes.Contains(e.Data, past.Message) }); held >= 0 {
+			height = held - 2
+		}
 		for cut := 1; cut < height; cut++ {
 			if sent, err := resume(t, log[:cut], &store{state: state}); !errors.Is(err, ErrRewound) || sent != nil {
 				t.Errorf("a log of %d for a seat at %d: %v, after sending %d", cut, height, err, len(sent))
@@ -117,8 +129,8 @@ func TestARewoundOrForkedLogIsRefused(t *testing.T) {
 }
 
 func TestAForkAfterTheOpeningIsRefused(t *testing.T) {
-	_, log := run(t, table(3, 12), holdem)
-	_, fork := run(t, table(3, 12, fault{Seat: 0, Kind: protocoltest.Vanish, After: 3}), holdem)
+	_, log := run(t, version1(3, 12), holdem)
+	_, fork := run(t, version1(3, 12, fault{Seat: 0, Kind: protocoltest.Vanish, After: 3}), holdem)
 	last := message(log[13]) // seat 1's strip of the flop
 	seed := seedOf(1)
 	state := wire.State{Seed: seed[:], Height: 13, Message: last.Bytes}.Encode()
@@ -128,8 +140,8 @@ func TestAForkAfterTheOpeningIsRefused(t *testing.T) {
 }
 
 func TestTheStepThatForksHasNoEffect(t *testing.T) {
-	_, log := run(t, table(3, 12), holdem)
-	_, fork := run(t, table(3, 12, fault{Seat: 0, Kind: protocoltest.Vanish, After: 3}), holdem)
+	_, log := run(t, version1(3, 12), holdem)
+	_, fork := run(t, version1(3, 12, fault{Seat: 0, Kind: protocoltest.Vanish, After: 3}), holdem)
 	seed := seedOf(1)
 	seat := Seat{Store: &store{state: wire.State{Seed: seed[:], Height: 10, Message: log[10].Data}.Encode()}}
 	_, _ = Play(t.Context(), must(Find(t.Context(), fork.Replay(), Known{})), seat, func(ctx context.Context, tb *Table) (street, error) {
@@ -199,7 +211,7 @@ func TestARewoundLogIsRefusedWhetherItEndsOrFallsQuiet(t *testing.T) {
 
 // A strip that comes too late can still be read.
 func TestASeatThatWasTimedOutMeanwhileSendsNoStrip(t *testing.T) {
-	_, log := run(t, table(3, 12, fault{Seat: 1, Kind: protocoltest.Vanish, After: 3}), holdem)
+	_, log := run(t, version1(3, 12, fault{Seat: 1, Kind: protocoltest.Vanish, After: 3}), holdem)
 	seed := seedOf(1)
 	sent, err := resume(t, log, &store{state: wire.State{Seed: seed[:], Height: shuffles + 1, Message: log[shuffles+1].Data}.Encode()})
 	if err != nil || sent != nil {
@@ -218,7 +230,7 @@ func (l unplugged) Next(ctx context.Context, wait time.Duration) (Entry, error) 
 }
 
 func TestALogThatFailsCancelsThePlayer(t *testing.T) {
-	_, log := run(t, table(3, 12), holdem)
+	_, log := run(t, version1(3, 12), holdem)
 	seed := seedOf(1)
 	_, err := Play(t.Context(), must(Find(t.Context(), unplugged{&scripted{entries: log[:answers+1]}}, Known{})), Seat{
 		Store:  &store{state: wire.State{Seed: seed[:]}.Encode()},

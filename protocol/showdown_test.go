@@ -14,7 +14,7 @@ import (
 )
 
 func showdown(faults ...fault) setup {
-	s := table(3, 10, faults...)
+	s := version1(3, 10, faults...)
 	s.Config.Mode = Showdown
 	return s
 }

@@ -2,15 +2,11 @@ package protocol
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
-	"sync"
 
-	"example.com/mentalpoker/cipher"
-	"example.com/mentalpoker/cipher/proof"
+	"example.com/mentalpoker/protocol/internal/cards"
+	"example.com/mentalpoker/protocol/internal/locks"
 	"example.com/mentalpoker/protocol/internal/rig"
-	"example.com/mentalpoker/protocol/internal/wire"
 )
 
 // A Table is what a [Game] plays on. It shows only public state, and not which
@@ -21,45 +17,43 @@ import (
 // starts again among the others, recovering any cards that were lost with that
 // seat. It returns the [*Fault] only if it cannot do without that very seat.
 type Table struct {
-	config   Config
-	chain    *chain
+	config Config
+	// The dealer has the cards and knows no log. The referee has the log and knows no cards.
+	dealer  *cards.Dealer
+	referee *referee
+
 	player   Player
 	observer Observer
-	rig      rig.Rig
+	// refusal is why the player's last answer to the present question was illegal.
+	refusal error
+	// tellsAsking says that each question is announced.
+	tellsAsking bool
+	// events counts the events that have been told.
+	events int
 
-	// Each participant derives its own, when first needed.
-	tokens   func() *cipher.Tokens
-	shuffler func() *proof.Shuffler
-
-	everyone seatSet
-	hand     hand
-	decks    []*deck
-	faults   []*Fault
-	// unchecked says that a seat left a hand in showdown mode with its keys.
-	unchecked bool
-	err       error // a local failure, after which nothing more may be signed
-
-	newDecks, shuffles, handles, namings int // counters that give out identities
+	prepared []*preparedDeck
+	// checkpointed is the pointer that the game first gave to Checkpoint.
+	checkpointed any
 }
 
 func newTable(lobby *Lobby, seat Seat) *Table {
 	config := lobby.config
-	t := &Table{
-		config: config, chain: lobby.chain, player: seat.Player, observer: seat.Observer,
-		tokens:   sync.OnceValue(func() *cipher.Tokens { return cipher.NewTokens(config.Group, config.Cards) }),
-		shuffler: sync.OnceValue(func() *proof.Shuffler { return proof.NewShuffler(config.Group, config.Argument, config.Cards) }),
-		everyone: firstSeats(config.Seats),
+	t := &Table{config: config, player: seat.Player, observer: seat.Observer}
+	suite := locks.NewSuite(config.Group, config.Argument, config.Seats, config.Cards)
+	if rigged, ok := lobby.link.log.(rig.Log); ok {
+		suite.Rig = rigged.Rig()
 	}
-	t.hand.in, t.chain.out = t.everyone, make([]*Fault, config.Seats)
-	if rigged, ok := t.chain.log.(rig.Log); ok {
-		t.rig = rigged.Rig()
-	}
+	t.referee = &referee{table: t, chain: lobby.chain, link: lobby.link, rig: suite.Rig, out: make([]*Fault, config.Seats)}
+	t.dealer = cards.New(cards.Terms{
+		Version: config.Version, Seats: config.Seats, Cards: config.Cards,
+		Together: config.Dealing == Together, Showdown: config.Mode == Showdown,
+	}, suite, t.referee)
 	return t
 }
 
 // Format keeps the table's private side from being printed.
 func (t *Table) Format(f fmt.State, _ rune) {
-	fmt.Fprintf(f, "table of %d seats at step %d", t.config.Seats, t.chain.height)
+	fmt.Fprintf(f, "table of %d seats at step %d", t.config.Seats, t.referee.Number())
 }
 
 // Config returns the table's terms.
@@ -69,118 +63,54 @@ func (t *Table) Config() Config { return t.config }
 func (t *Table) Seats() int { return t.config.Seats }
 
 // Name returns the name that a seat gave, which may be empty.
-func (t *Table) Name(seat int) string { return t.chain.roster[seat].Name }
+func (t *Table) Name(seat int) string { return t.referee.chain.Roster()[seat].Name }
 
 // Out returns the [*Fault] of a seat that is out of the table, and otherwise nil.
-func (t *Table) Out(seat int) error {
-	if fault := t.chain.out[seat]; fault != nil {
-		return fault
-	}
-	return nil
-}
+func (t *Table) Out(seat int) error { return t.referee.Out(seat) }
 
 // Foul puts a seat out as a cheat for breaking a rule that could only be checked
 // once its cards were open, even if it has left or timed out since.
 func (t *Table) Foul(seat int, reason error) {
-	if t.err == nil { // or the game may have taken this participant's failure for a foul
-		t.expel(&Fault{Step{Number: t.chain.height, Seat: seat, Action: Answering}, Cheated, reason})
+	// After a local failure, the game may have taken that failure for a foul.
+	if t.referee.failure == nil {
+		t.referee.Convict(t.referee.Number(), cards.Step{Seat: seat, Action: cards.Answering}, reason)
 	}
 }
 
-func (t *Table) expel(fault *Fault) {
-	earlier := t.chain.out[fault.Seat]
-	if earlier != nil && earlier.Cause == Cheated {
+// Tell passes an event to this participant's observer. Nothing is logged: every
+// copy of the game tells its own. After a local failure nothing is told, since the
+// game may then stray from the others' copies.
+func (t *Table) Tell(event Event) {
+	if t.referee.failure != nil {
 		return
 	}
-	t.chain.out[fault.Seat] = fault
-	t.faults = append(slices.DeleteFunc(t.faults, func(f *Fault) bool { return f == earlier }), fault)
-	t.hand.in.remove(fault.Seat)
-	t.Tell(fault)
+	t.events++
+	if t.observer != nil {
+		t.observer(View{t}, event)
+	}
 }
 
-// A turn is one message that the table awaits from one seat.
-type turn struct {
-	step Step
-	// make returns the body, if the seat is this one.
-	make func(ctx context.Context) ([]byte, error)
-	// accept checks the body, and changes nothing unless it is valid.
-	accept func(body []byte) error
-	// asks says that make consults the player.
-	asks bool
+// BeginHand begins a hand among the given seats, leaving out any that are out.
+// Without it, the first operation begins a hand among all that are not out.
+func (t *Table) BeginHand(seats ...int) error { return t.dealer.BeginHand(seats) }
+
+// EndHand ends the hand, if one is under way. Every handle dies except those in
+// carry, so a table's memory does not grow with its hands.
+//
+// A seat cannot trust undealt cards whose shuffle it missed, nor any hidden card that
+// was drawn again without it. If it joins a later hand, reading such a card returns
+// ErrUnrecoverable until the card is reshuffled.
+//
+// In showdown mode all handles die and the seats reveal their keys. If a step then
+// turns out false, or a seat keeps its keys, the error is ErrUnrecoverable.
+func (t *Table) EndHand(ctx context.Context, carry ...Card) error {
+	return t.dealer.EndHand(ctx, unwrap(carry))
 }
 
-var (
-	errNoMove = errors.New("no move within the time limit")
-	errLeaves = errors.New("by its own choice")
-)
+// InHand returns the seats that are in the hand, in order. Between hands, that is
+// all that are not out.
+func (t *Table) InHand() []int { return t.dealer.Playing() }
 
-// turn plays one step, and returns the seat's fault if it went out instead.
-func (t *Table) turn(ctx context.Context, u turn) error {
-	if t.err != nil {
-		return t.err
-	}
-	u.step.Number = t.chain.height
-	var m wire.Message
-	m, t.err = t.chain.await(ctx, u.step.Seat, composer{
-		compose: func(ctx context.Context) (draft, error) { return t.compose(ctx, u) }, slow: u.asks,
-	})
-	if t.err != nil {
-		return t.err
-	}
-	fault := t.judge(u, m)
-	if t.err = t.chain.advance(&m); t.err == nil && m.Kind == wire.Leave && m.Seat == t.chain.seat {
-		t.err = t.chain.me.erase()
-	}
-	switch {
-	case t.err != nil:
-		return t.err
-	case fault != nil:
-		t.expel(fault)
-		return fault
-	case m.Kind == wire.Move:
-		t.Tell(u.step)
-	}
-	return t.investigate(ctx)
-}
-
-func (t *Table) compose(ctx context.Context, u turn) (draft, error) {
-	if t.mayComplain(u.step) && (t.hand.unreadable || t.rig.Complain != nil && t.rig.Complain()) {
-		return draft{kind: wire.Complaint}, nil
-	}
-	body, err := u.make(ctx)
-	if errors.Is(err, ErrLeave) {
-		return draft{kind: wire.Leave}, nil
-	}
-	if t.rig.Garble != nil {
-		body = t.rig.Garble(slices.Clone(body))
-	}
-	return draft{wire.Move, body}, err
-}
-
-// judge applies the message that ended a turn, or says why the seat is out.
-func (t *Table) judge(u turn, m wire.Message) *Fault {
-	var err error
-	switch {
-	case m.Kind == wire.Claim:
-		return &Fault{u.step, TimedOut, errNoMove}
-	case m.Kind == wire.Leave && len(m.Body) == 0:
-		return &Fault{u.step, Left, errLeaves}
-	case m.Kind == wire.Complaint && len(m.Body) == 0 && t.mayComplain(u.step):
-		t.hand.complaint, t.hand.suspicion = &u.step, fmt.Sprintf("seat %d cannot read a card", m.Seat)
-	case m.Kind == wire.Move:
-		err = u.accept(m.Body)
-	default:
-		err = fmt.Errorf("a message of kind %d and %d bytes is no move", m.Kind, len(m.Body))
-	}
-	if err != nil {
-		return &Fault{u.step, Cheated, err}
-	}
-	return nil
-}
-
-func wantLength(body []byte, n int) error {
-	if len(body) != n {
-		return fmt.Errorf("the move has %d bytes, not %d", len(body), n)
-	}
-	return nil
-}
+// Withdraw takes a seat out of this hand, with no message. Cards that still bear
+// its lock will need a recovery; see [Effect] for a fold that avoids one.
+func (t *Table) Withdraw(seat int) { t.dealer.Withdraw(seat) }

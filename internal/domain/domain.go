@@ -27,6 +27,11 @@ const (
 
 	Ticket  = prefix2 + "ticket"
 	Deposit = prefix2 + "deposit"
+	Tag     = prefix2 + "tag"
+	Round   = prefix2 + "round"
+	Plan    = prefix2 + "plan"
+	Side    = prefix2 + "side"
+	Take    = prefix2 + "take"
 )
 
 // Write gives a hash each field behind its length, so that no two lists of

@@ -18,12 +18,16 @@ const (
 	ForeignCard Kind = "foreign-card"
 	// WrongKey shuffles with a key that is not its lock's.
 	WrongKey Kind = "wrong-key"
-	// BadStrip substitutes a card while stripping.
+	// BadStrip substitutes a card while stripping or sealing.
 	BadStrip Kind = "bad-strip"
 	// Garble signs a move with a byte too many.
 	Garble Kind = "garble"
 	// FalseComplaint complains of a card that it can read, in showdown mode.
 	FalseComplaint Kind = "false-complaint"
+	// Veto reads all that its keys and the log allow. It leaves as soon as it can tell
+	// that a card which is being turned face up, the first of its deal, is one that
+	// Setup.Dislikes. If it never can, that is no ErrUnused.
+	Veto Kind = "veto"
 	// Vanish stops for good instead of sending a message.
 	Vanish Kind = "vanish"
 	// Restart is killed between storing a message and sending it, and resumes.
@@ -33,8 +37,8 @@ const (
 )
 
 // A Fault makes a seat misbehave once, at its first chance after it has sent
-// After messages. Those include its join and its confirmation, but not ticks or
-// claims of a timeout.
+// After messages. Those include its join, its confirmation, its deposits and its steps
+// for prepared decks, but not ticks or claims of a timeout.
 type Fault struct {
 	Seat  int
 	Kind  Kind
@@ -42,7 +46,7 @@ type Fault struct {
 }
 
 func (f Fault) check(seats int) error {
-	kinds := []Kind{DuplicateCard, ForeignCard, WrongKey, BadStrip, Garble, FalseComplaint, Vanish, Restart, RestartSent}
+	kinds := []Kind{DuplicateCard, ForeignCard, WrongKey, BadStrip, Garble, FalseComplaint, Veto, Vanish, Restart, RestartSent}
 	if f.Seat < 0 || f.Seat >= seats || !slices.Contains(kinds, f.Kind) {
 		return fmt.Errorf("cannot give seat %d of %d the fault %q", f.Seat, seats, f.Kind)
 	}
@@ -58,9 +62,17 @@ func (l *link) strikes(kind Kind) bool {
 	return i >= 0
 }
 
+// has reports whether a fault of this kind is still to come.
+func (l *link) has(kind Kind) bool {
+	return slices.ContainsFunc(l.faults, func(f Fault) bool { return f.Kind == kind })
+}
+
 // Rig implements rig.Log.
 func (l *link) Rig() rig.Rig {
-	r := rig.Rig{Stack: l.stack}
+	r := rig.Rig{Stack: l.stack, Resumed: l.resumed}
+	if l.has(Veto) {
+		r.Key, r.Leave = l.keepKey, l.vetoes
+	}
 	if len(l.faults) > 0 {
 		r.Tamper, r.Garble, r.Complain = l.tamper, l.garble, func() bool { return l.strikes(FalseComplaint) }
 	}

@@ -23,7 +23,8 @@ func (p *participant[R]) listen(next protocol.Observer) protocol.Observer {
 	p.events = 0
 	return func(view protocol.View, event protocol.Event) {
 		p.heard.note(p.events, view.Seat(), event.String())
-		if p.events++; next != nil {
+		p.events++
+		if next != nil {
 			next(view, event)
 		}
 	}
@@ -41,6 +42,7 @@ func (p *participant[R]) play(ctx context.Context, l *link, game protocol.Game[R
 	seat := l.setup.Room.Seat(l.seat)
 	seat.Store = newStore(l.setup.Seed, l.seat)
 	observer := seat.Observer
+	l.resumed = func(events int) { p.events = events }
 	for p.err = errRestarts; errors.Is(p.err, errRestarts); l.rewind() {
 		seat.Observer = p.listen(observer)
 		var lobby *protocol.Lobby

@@ -33,6 +33,8 @@ type Setup struct {
 	Stack [][]int
 	// Faults make seats misbehave.
 	Faults []Fault
+	// Dislikes says which faces a seat with the [Veto] fault backs out of.
+	Dislikes func(face int) bool
 	// Relay, if not nil, returns what to log in place of each message that a seat
 	// sends. Calls do not overlap.
 	Relay func(seat int, message []byte) [][]byte
@@ -45,6 +47,9 @@ func (s Setup) check() error {
 	for _, fault := range s.Faults {
 		if err := fault.check(s.Config.Seats); err != nil {
 			return err
+		}
+		if fault.Kind == Veto && s.Dislikes == nil {
+			return errors.New("the veto fault needs Setup.Dislikes")
 		}
 	}
 	return nil
@@ -116,8 +121,8 @@ func Run[R any](ctx context.Context, setup Setup, game protocol.Game[R]) (Result
 
 func checkUsed(links []*link) error {
 	for _, l := range links {
-		if len(l.faults) > 0 {
-			f := l.faults[0]
+		if i := slices.IndexFunc(l.faults, func(f Fault) bool { return f.Kind != Veto }); i >= 0 {
+			f := l.faults[i]
 			return fmt.Errorf("%w: seat %d sent %d messages, and had no chance for %s after %d", ErrUnused, f.Seat, l.sent, f.Kind, f.After)
 		}
 	}

@@ -83,7 +83,7 @@ func TestADivergenceNamesTheFirstEventThatDiffers(t *testing.T) {
 
 func TestASetupWithNoEffectIsAnError(t *testing.T) {
 	for want, setup := range map[string]protocoltest.Setup{
-		"seat 1 sent 5 messages, and had no chance for duplicate-card after 3": {Faults: []protocoltest.Fault{{Seat: 1, Kind: protocoltest.DuplicateCard, After: 3}}},
+		"seat 1 sent 6 messages, and had no chance for duplicate-card after 3": {Faults: []protocoltest.Fault{{Seat: 1, Kind: protocoltest.DuplicateCard, After: 3}}},
 		"stacked 1 of 2 decks": {Stack: [][]int{{1}, {2}}},
 		"stacked 0 of 1 decks": {Stack: [][]int{{1}}, Faults: []protocoltest.Fault{{Kind: protocoltest.Vanish, After: 1}}},
 	} {
@@ -104,7 +104,8 @@ func ExampleEachDropout() {
 	// Output:
 	// 3 cards, although seat 1 timed out at step 4 (confirm): no move within the time limit
 	// 3 cards, although seat 1 timed out at step 7 (shuffle): no move within the time limit
-	// 3 cards, although seat 1 timed out at step 10 (strip): no move within the time limit
+	// 3 cards, although seat 1 timed out at step 10 (seal): no move within the time limit
+	// 3 cards, although seat 1 timed out at step 13 (unseal): no move within the time limit
 	// <nil>
 }
 

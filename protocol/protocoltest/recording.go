@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/mentalpoker/protocol"
+	"example.com/mentalpoker/protocol/hold"
 )
 
 // A Recording is a log held in memory, to compare, edit or audit.
@@ -18,12 +19,14 @@ func (r *Recording) Record(entry protocol.Entry) error {
 }
 
 // Replay returns a log that has the recorded entries and then ends. It drops
-// whatever is appended to it.
+// whatever is appended or deposited.
 func (r *Recording) Replay() protocol.Log { return &replay{*r} }
 
 type replay struct{ left []protocol.Entry }
 
-func (*replay) Append(context.Context, []byte) error { return nil }
+func (*replay) Append(context.Context, []byte) error        { return nil }
+func (*replay) Deposit(context.Context, hold.Deposit) error { return nil }
+func (*replay) Holds() bool                                 { return true }
 
 func (r *replay) Next(context.Context, time.Duration) (entry protocol.Entry, err error) {
 	if len(r.left) == 0 {

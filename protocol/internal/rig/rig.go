@@ -24,8 +24,15 @@ type Rig struct {
 	Garble func(body []byte) []byte
 	// Accepted sees every statement that this seat accepts.
 	Accepted func(Move)
+	// Published sees every key of a seal that this seat accepts.
+	Published func(cipher.Key)
 	// Complain makes the seat complain of a card, in showdown mode, when it returns true.
 	Complain func() bool
+	// Leave is called before the seat makes each move, with the cards that are on their
+	// way to someone. It makes the seat leave instead when it returns true.
+	Leave func(dealing []Card) bool
+	// Resumed is told how many events came before the checkpoint that the seat jumps to.
+	Resumed func(events int)
 }
 
 // A Move is one statement of a relock or a shuffle.
@@ -33,4 +40,12 @@ type Move struct {
 	Seat           int
 	Shuffle, Strip bool
 	Y, In, Out     group.Elements
+}
+
+// A Card is all that the log shows of a card in the middle of a deal.
+type Card struct {
+	// Public says that the card is being turned face up.
+	Public     bool
+	Ciphertext group.Elements
+	Locks      []group.Elements
 }

@@ -3,7 +3,6 @@
 package wire
 
 import (
-	"bytes"
 	"crypto/ed25519"
 	"errors"
 	"slices"
@@ -17,24 +16,33 @@ import (
 // A Kind says what a message is for.
 type Kind uint8
 
-// The kinds. All but Tick and Close join the hash chain when they take effect.
+// The kinds.
 const (
-	Create Kind = iota + 1
-	Join
-	Move
-	Complaint
-	Leave
-	Claim
-	Tick
-	Close
+	Create    Kind = iota + 1 // fixes the terms, and takes seat 0
+	Join                      // takes the next seat
+	Move                      // is what the game awaited
+	Complaint                 // says that a card cannot be read, in showdown mode
+	Leave                     // gives up the seat for good
+	Claim                     // says that the awaited seats have run out of time
+	Tick                      // only moves the log's clock on
+	Close                     // signs the end of the table
+	Prepare                   // is a step of a side chain, from version 2
 )
+
+// IsAnswer reports whether a message of this kind answers a round. A seat must never
+// sign two answers on one head.
+func (k Kind) IsAnswer() bool { return k == Move || k == Complaint || k == Leave || k == Close }
 
 // A Head is the hash of every entry that has changed a table's state.
 type Head = [32]byte
 
 const headerSize = 2 + len(Head{})
 
-// A Message is kind ‖ seat ‖ head ‖ body ‖ signature. Its slices alias Bytes.
+// Overhead is how much longer a message is than its body.
+const Overhead = headerSize + ed25519.SignatureSize
+
+// A Message is kind ‖ seat ‖ head ‖ body ‖ signature. Its slices point into Bytes,
+// which is nil in the zero Message.
 type Message struct {
 	Kind  Kind
 	Seat  int
@@ -42,13 +50,15 @@ type Message struct {
 	Body  []byte
 	Bytes []byte
 
-	digest [32]byte // set by Verify
+	digest [32]byte // zero until Digest is first called
 }
 
 // Sign returns the signed message.
 func Sign(key ed25519.PrivateKey, kind Kind, seat int, head Head, body []byte) []byte {
-	b := make([]byte, 0, headerSize+len(body)+ed25519.SignatureSize)
-	b = append(append(append(b, byte(kind), byte(seat)), head[:]...), body...)
+	b := make([]byte, 0, Overhead+len(body))
+	b = append(b, byte(kind), byte(seat))
+	b = append(b, head[:]...)
+	b = append(b, body...)
 	digest := domain.Sum(domain.Message, b)
 	return append(b, ed25519.Sign(key, digest[:])...)
 }
@@ -62,17 +72,25 @@ func Parse(b []byte) (m Message, ok bool) {
 	return Message{Kind: Kind(b[0]), Seat: int(b[1]), Head: Head(b[2:]), Body: b[headerSize:end:end], Bytes: b}, true
 }
 
-func (m *Message) signature() []byte { return m.Bytes[len(m.Bytes)-ed25519.SignatureSize:] }
-
-// Verify reports whether key signed m. If m is, byte for byte, the caller's own
-// latest message, there is nothing to find out.
-func (m *Message) Verify(key ed25519.PublicKey, own []byte) bool {
-	m.digest = domain.Sum(domain.Message, m.Bytes[:len(m.Bytes)-ed25519.SignatureSize])
-	return bytes.Equal(m.Bytes, own) || signature.Verify(key, m.digest[:], m.signature())
+// Digest returns the hash that is signed, which covers all but the signature.
+func (m *Message) Digest() []byte {
+	if m.digest == [32]byte{} {
+		m.digest = domain.Sum(domain.Message, m.Bytes[:len(m.Bytes)-ed25519.SignatureSize])
+	}
+	return m.digest[:]
 }
 
-// Next returns the head after a verified message.
-func (m *Message) Next() Head { return domain.Sum(domain.Head, m.digest[:], m.signature()) }
+// Signature returns the last part of the message.
+func (m *Message) Signature() []byte { return m.Bytes[len(m.Bytes)-ed25519.SignatureSize:] }
+
+// SignedBy reports whether key signed m.
+func (m *Message) SignedBy(key ed25519.PublicKey) bool {
+	return signature.Verify(key, m.Digest(), m.Signature())
+}
+
+// Next returns the head that follows a message which is chained by itself: one that
+// takes a seat, or any in version 1.
+func (m *Message) Next() Head { return domain.Sum(domain.Head, m.Digest(), m.Signature()) }
 
 // checkKey refuses a key under which anyone could sign, or which has a second encoding.
 func checkKey(key []byte) error {

@@ -4,38 +4,20 @@ import (
 	"crypto/ed25519"
 	"errors"
 	"fmt"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/crypto/cryptobyte"
 )
 
-// Version is the version of the protocol and its messages.
-const Version = 1
+// Version is the latest version of the protocol. Every earlier one is still read.
+const Version = 2
 
-const (
-	magic = "mentalpoker"
-	// MaxName bounds a name, in bytes.
-	MaxName = 64
-)
+const magic = "mentalpoker"
 
 var (
 	// ErrNotTerms reports a body that does not even begin like a table's terms.
 	ErrNotTerms  = errors.New("not the terms of a table")
 	errMalformed = errors.New("malformed message")
 )
-
-// CheckName refuses a name that is too long, or unsafe to show in a terminal.
-func CheckName(name string) error {
-	if len(name) > MaxName {
-		return fmt.Errorf("a name has %d bytes; the limit is %d", len(name), MaxName)
-	}
-	if !utf8.ValidString(name) || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }) {
-		return fmt.Errorf("the name %q is not printable text", name)
-	}
-	return nil
-}
 
 // A Member is the body of a Join.
 type Member struct {
@@ -48,20 +30,22 @@ func (m Member) Encode() []byte {
 	return append(append([]byte(nil), m.Key...), m.Name...)
 }
 
-// ParseMember parses and checks a body.
-func ParseMember(body []byte) (Member, error) {
+// ParseMember parses and checks a body, at a table of the given version.
+func ParseMember(body []byte, version int) (Member, error) {
 	if len(body) < ed25519.PublicKeySize {
 		return Member{}, errMalformed
 	}
 	m := Member{body[:ed25519.PublicKeySize], string(body[ed25519.PublicKeySize:])}
-	return m, errors.Join(checkKey(m.Key), CheckName(m.Name))
+	return m, errors.Join(checkKey(m.Key), CheckName(m.Name, version))
 }
 
 // Terms are the body of a Create.
 type Terms struct {
+	Version               uint16
 	ID, GroupPrint        [32]byte
 	Group, Argument, Game string
 	Mode                  uint8
+	Dealing               uint8 // from version 2
 	Seats, Cards          uint16
 	GameVersion           uint32
 	TimeLimit             uint64 // nanoseconds
@@ -73,13 +57,16 @@ type Terms struct {
 func (t Terms) Encode() []byte {
 	var b cryptobyte.Builder
 	b.AddBytes([]byte(magic))
-	b.AddUint16(Version)
+	b.AddUint16(t.Version)
 	b.AddBytes(t.ID[:])
 	b.AddBytes(t.GroupPrint[:])
 	for _, name := range []string{t.Group, t.Argument, t.Game} {
 		b.AddUint8LengthPrefixed(func(b *cryptobyte.Builder) { b.AddBytes([]byte(name)) })
 	}
 	b.AddUint8(t.Mode)
+	if t.Version > 1 {
+		b.AddUint8(t.Dealing)
+	}
 	b.AddUint16(t.Seats)
 	b.AddUint16(t.Cards)
 	b.AddUint32(t.GameVersion)
@@ -93,12 +80,11 @@ func (t Terms) Encode() []byte {
 func ParseTerms(body []byte) (t Terms, err error) {
 	s := cryptobyte.String(body)
 	var start []byte
-	var version uint16
-	if !s.ReadBytes(&start, len(magic)) || string(start) != magic || !s.ReadUint16(&version) {
+	if !s.ReadBytes(&start, len(magic)) || string(start) != magic || !s.ReadUint16(&t.Version) {
 		return t, ErrNotTerms
 	}
-	if version != Version {
-		return t, fmt.Errorf("the table uses protocol version %d, but this program knows version %d", version, Version)
+	if t.Version < 1 || t.Version > Version {
+		return t, fmt.Errorf("the table uses protocol version %d, but this program knows only up to version %d", t.Version, Version)
 	}
 	ok := s.CopyBytes(t.ID[:]) && s.CopyBytes(t.GroupPrint[:])
 	for _, name := range []*string{&t.Group, &t.Argument, &t.Game} {
@@ -106,11 +92,12 @@ func ParseTerms(body []byte) (t Terms, err error) {
 		ok = ok && s.ReadUint8LengthPrefixed(&field)
 		*name = string(field)
 	}
-	if !ok || !s.ReadUint8(&t.Mode) || !s.ReadUint16(&t.Seats) || !s.ReadUint16(&t.Cards) || !s.ReadUint32(&t.GameVersion) ||
+	ok = ok && s.ReadUint8(&t.Mode) && (t.Version == 1 || s.ReadUint8(&t.Dealing))
+	if !ok || !s.ReadUint16(&t.Seats) || !s.ReadUint16(&t.Cards) || !s.ReadUint32(&t.GameVersion) ||
 		!s.ReadUint64(&t.TimeLimit) || !s.ReadUint16LengthPrefixed((*cryptobyte.String)(&t.Rules)) {
 		return t, ErrNotTerms
 	}
-	if t.Host, err = ParseMember(s); err != nil {
+	if t.Host, err = ParseMember(s, int(t.Version)); err != nil {
 		return t, ErrNotTerms
 	}
 	return t, nil

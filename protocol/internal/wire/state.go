@@ -11,7 +11,7 @@ import (
 
 const (
 	stateMagic   = "mentalpoker seat"
-	stateVersion = 1
+	stateVersion = 2
 )
 
 // State is what a seat must remember across a restart. The zero State is that of
@@ -19,10 +19,13 @@ const (
 type State struct {
 	// Seed is 32 bytes, or empty once erased.
 	Seed []byte
-	// Message is the seat's latest signed message, if any, and Height the number
-	// of chained entries before it.
+	// Message is the seat's latest answer, if any, and Height the number of steps
+	// before it. Version 1 also stored ticks and claims here.
 	Message []byte
 	Height  uint64
+	// Checkpoint is where the seat can resume from, if anywhere but the start.
+	// Version 1 has none.
+	Checkpoint []byte
 }
 
 // Encode returns the state behind its version, followed by a checksum.
@@ -32,6 +35,8 @@ func (s State) Encode() []byte {
 	b.AddUint16(stateVersion)
 	b.AddUint8LengthPrefixed(func(b *cryptobyte.Builder) { b.AddBytes(s.Seed) })
 	b.AddUint64(s.Height)
+	b.AddUint32(uint32(len(s.Checkpoint)))
+	b.AddBytes(s.Checkpoint)
 	b.AddBytes(s.Message)
 	sum := sha256.Sum256(b.BytesOrPanic())
 	return append(b.BytesOrPanic(), sum[:]...)
@@ -45,10 +50,12 @@ func ParseState(b []byte) (state State, err error) {
 	if !isState || !s.ReadUint16(&version) {
 		return state, errors.New("this is not a seat's stored state")
 	}
-	if version != stateVersion {
-		return state, fmt.Errorf("the stored state has version %d, but this program knows version %d", version, stateVersion)
+	if version < 1 || version > stateVersion {
+		return state, fmt.Errorf("the stored state has version %d, but this program knows only up to version %d", version, stateVersion)
 	}
+	var length uint32
 	ok := s.ReadUint8LengthPrefixed((*cryptobyte.String)(&state.Seed)) && s.ReadUint64(&state.Height) &&
+		(version == 1 || s.ReadUint32(&length) && s.ReadBytes(&state.Checkpoint, int(length))) &&
 		s.ReadBytes(&state.Message, len(s)-sha256.Size) && sha256.Sum256(b[:len(b)-sha256.Size]) == [sha256.Size]byte(s)
 	_, whole := Parse(state.Message)
 	if !ok || len(state.Seed) != 0 && len(state.Seed) != 32 || len(state.Message) > 0 && !whole {

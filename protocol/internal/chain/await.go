@@ -1,0 +1,195 @@
+package chain
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"example.com/mentalpoker/protocol/hold"
+	"example.com/mentalpoker/protocol/internal/seats"
+	"example.com/mentalpoker/protocol/internal/wire"
+)
+
+// A Mover makes this seat's answer, if the round awaits it and it has signed none.
+type Mover struct {
+	// Think, if set, comes first and may take as long as a person does. The log is
+	// followed meanwhile on another goroutine, and ctx ends if the round does.
+	Think func(ctx context.Context) error
+	// Compose returns the answer, unsigned.
+	Compose func() (kind wire.Kind, body []byte)
+}
+
+// Await plays a round to its end, chains it, and returns its outcomes.
+func (p *Participant) Await(ctx context.Context, round Round, mover Mover) ([]Outcome, error) {
+	p.Begin(round)
+	answer, err := p.answer(ctx, mover)
+	for claimed := false; err == nil && !p.Ended(); {
+		claimed, err = p.wait(ctx, answer, claimed)
+	}
+	if err != nil {
+		return nil, err
+	}
+	height := p.height
+	outcomes := p.Finish()
+	return outcomes, p.followFrom(height)
+}
+
+// owes reports whether the round is waiting for this seat.
+func (p *Participant) owes() bool { return p.speaks() && !p.Ended() && p.Owing().Has(p.seat) }
+
+// answer sends this seat's answer, if it owes one, and returns it.
+//
+// The seat reads all that the log has before it thinks, and again just before it
+// signs. It may have been timed out meanwhile, and a move that no longer counts could
+// still be read.
+func (p *Participant) answer(ctx context.Context, mover Mover) ([]byte, error) {
+	if err := p.catchUp(ctx); err != nil || !p.owes() {
+		return nil, err
+	}
+	if signed := p.signer.answerOn(p.head); signed != nil {
+		return signed, p.sendAnswer(ctx, signed)
+	}
+	if side := p.round.Side; side != nil && side.sent.Head == side.head {
+		return side.sent.Bytes, nil // it is on its way
+	}
+	if err := p.think(ctx, mover.Think); err != nil || !p.owes() {
+		return nil, err
+	}
+	kind, body := mover.Compose()
+	if err := p.catchUp(ctx); err != nil || !p.owes() {
+		return nil, err
+	}
+	signed, err := p.sign(kind, body)
+	if err != nil {
+		return nil, err
+	}
+	return signed, p.sendAnswer(ctx, signed)
+}
+
+// catchUp reads what the log has ready, for as long as this seat owes an answer.
+func (p *Participant) catchUp(ctx context.Context) error {
+	for p.owes() {
+		if ok, err := p.read(ctx, 0); !ok {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Participant) sign(kind wire.Kind, body []byte) ([]byte, error) {
+	if kind == wire.Prepare {
+		return p.signSideStep(p.round.Side, body), nil
+	}
+	return p.signer.signAnswer(kind, p.seat, p.height, p.head, body)
+}
+
+func (p *Participant) sendAnswer(ctx context.Context, answer []byte) error {
+	p.sentAt = p.waited
+	p.own.answer = answer
+	if p.round.HeldBody > 0 {
+		return p.log.Deposit(ctx, hold.NewDeposit(p.round.ticket, p.signer.key(), answer))
+	}
+	// Time counts no faster than the log's clock runs, so no valid claim can be
+	// logged before this deadline.
+	return p.log.Append(ctx, answer, p.latest.Time.Add(p.Limit-p.waited))
+}
+
+// think runs the player's part, and cancels it if the round ends or the log fails.
+func (p *Participant) think(ctx context.Context, think func(context.Context) error) error {
+	if think == nil {
+		return nil
+	}
+	// Doing this first keeps the order of entries the same from run to run, on a log
+	// where nothing arrives while a seat thinks.
+	if err := p.workAhead(ctx); err != nil {
+		return err
+	}
+	thinking, stop := context.WithCancel(ctx)
+	var logErr error
+	var follower sync.WaitGroup
+	follower.Go(func() {
+		defer stop()
+		for thinking.Err() == nil && logErr == nil && !p.Ended() {
+			_, logErr = p.listen(ctx, thinking, Forever)
+		}
+		if errors.Is(logErr, thinking.Err()) {
+			logErr = nil
+		}
+	})
+	err := think(thinking)
+	stop()
+	follower.Wait()
+	if logErr != nil || p.Ended() {
+		return logErr
+	}
+	return err
+}
+
+// wait reads one entry, or waits a while for one, and then nudges the log if that is
+// due. It is told, and returns, whether this seat has claimed in this round.
+func (p *Participant) wait(ctx context.Context, answer []byte, claimed bool) (bool, error) {
+	heard, err := p.listen(ctx, ctx, p.patience())
+	switch {
+	case err != nil || p.Ended():
+	case p.closingUnchained() && max(p.waited, p.silence) >= p.Limit && (!heard || p.signer != nil):
+		err = errEnded // a spectator reads on, since an audit must find a late signature
+	case !p.speaks() && !heard:
+		err = p.endureSilence(p.Limit, max(2*p.Limit, 10*time.Second))
+	case !p.speaks():
+	case p.owes():
+		if !heard || p.overdue() {
+			err = p.sendAnswer(ctx, answer)
+		}
+	case p.mayClaim(p.seat) && (!heard || !claimed || p.overdue()):
+		return true, p.nudge(ctx, wire.Claim)
+	case !heard && !p.closingUnchained():
+		err = p.nudge(ctx, wire.Tick)
+	}
+	return claimed, err
+}
+
+// nudge sends a tick or a claim.
+func (p *Participant) nudge(ctx context.Context, kind wire.Kind) error {
+	p.sentAt = p.waited
+	return p.log.Append(ctx, p.signer.signUnstored(kind, p.seat, p.head, nil), time.Time{})
+}
+
+// listen is read, but puts the time to use: if the log has nothing ready, it first
+// works on the side chains. Only the reading is cut short when the second context ends.
+func (p *Participant) listen(ctx, reading context.Context, wait time.Duration) (bool, error) {
+	if p.hasWorkAhead() {
+		if heard, err := p.read(reading, 0); heard || err != nil {
+			return heard, err
+		}
+		if err := p.workAhead(ctx); err != nil {
+			return false, err
+		}
+	}
+	return p.read(reading, wait)
+}
+
+// Close plays the closing round. If the log stops before that is over, there are no
+// outcomes. Either way it returns the seats whose signatures are missing.
+func (p *Participant) Close(ctx context.Context, due seats.Set) (outcomes []Outcome, unsigned seats.Set, err error) {
+	if p.Behind() {
+		return nil, unsigned, p.signer.errShort(p.height)
+	}
+	outcomes, err = p.Await(ctx, Round{Seats: due, Closing: true}, Mover{Compose: func() (wire.Kind, []byte) { return wire.Close, nil }})
+	if errors.Is(err, errEnded) || errors.Is(err, ErrStalled) {
+		return nil, p.Owing(), nil
+	}
+	for _, outcome := range outcomes {
+		if outcome.Result != Answered {
+			unsigned.Add(outcome.Seat)
+		}
+	}
+	// An audit must also find damage that comes after the last signature.
+	for more := p.signer == nil; more && err == nil; {
+		more, err = p.read(ctx, 0)
+	}
+	if errors.Is(err, errEnded) {
+		err = nil
+	}
+	return outcomes, unsigned, err
+}

@@ -1,0 +1,160 @@
+package chain
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"example.com/mentalpoker/protocol/internal/wire"
+)
+
+// A checkpoint is a participant's whole state between two rounds, as it is stored.
+// The roster is not in it, because a resumed seat reads the opening of the log again.
+type checkpoint struct {
+	// Origin is the head at the game's first checkpoint, from which the seat jumps.
+	// It ties the checkpoint to this table's terms and roster.
+	Origin []byte `json:"origin"`
+	Head   []byte `json:"head"`
+	Height int    `json:"height"`
+
+	// Entries and Bytes count what had been read. The last of that had the time
+	// Latest, in nanoseconds, and data with the hash LastEntry.
+	Entries   int    `json:"entries"`
+	Bytes     int64  `json:"bytes"`
+	Latest    int64  `json:"latest"`
+	LastEntry []byte `json:"last_entry"`
+	Bookmark  []byte `json:"bookmark,omitempty"`
+
+	Plans int          `json:"plans"`
+	Sides []storedSide `json:"sides,omitempty"`
+
+	// Table is the caller's own state.
+	Table json.RawMessage `json:"table"`
+}
+
+type storedSide struct {
+	First []byte   `json:"first"`
+	Order []int    `json:"order"`
+	Steps [][]byte `json:"steps"`
+}
+
+// A storedCheckpoint is a signer's latest checkpoint. The zero one is none.
+type storedCheckpoint struct {
+	checkpoint
+	encoded []byte
+	// unsaved says that it is yet to be written, which the next answer will do.
+	unsaved bool
+}
+
+func parseCheckpoint(encoded []byte) (storedCheckpoint, error) {
+	stored := storedCheckpoint{encoded: encoded}
+	if len(encoded) == 0 {
+		return stored, nil
+	}
+	err := json.Unmarshal(encoded, &stored.checkpoint)
+	sound := err == nil && len(stored.Head) == len(wire.Head{})
+	for _, side := range stored.Sides {
+		sound = sound && len(side.First) == len(wire.Head{}) && len(side.Steps) <= len(side.Order)
+		for _, step := range side.Steps {
+			sound = sound && len(step) >= wire.Overhead
+		}
+	}
+	if !sound {
+		return stored, errors.New("the stored state has a damaged checkpoint")
+	}
+	return stored, nil
+}
+
+// WantsCheckpoint reports whether a checkpoint made now would be kept. It is only
+// once the log has passed the head of the stored answer: a seat that jumped to an
+// earlier point of some other branch could sign against that answer.
+func (p *Participant) WantsCheckpoint() bool {
+	return p.signer != nil && p.signer.store != nil && p.height > p.signer.reached()
+}
+
+// KeepCheckpoint makes the present state, with the caller's, the one to resume from.
+//
+// It is written along with the seat's next answer, so that it costs the table no
+// wait. Only a seat that gave no answer since the one before writes it at once.
+func (p *Participant) KeepCheckpoint(table json.RawMessage) error {
+	head, lastEntry := p.head, sha256.Sum256(p.latest.Data)
+	now := checkpoint{
+		Origin: p.origin[:], Head: head[:], Height: p.height,
+		Entries: p.entries, Bytes: p.bytes, Latest: p.latest.Time.UnixNano(), LastEntry: lastEntry[:], Bookmark: p.log.Bookmark(),
+		Plans: p.plans, Table: table,
+	}
+	for _, side := range p.sides {
+		stored := storedSide{First: side.first[:], Order: side.order}
+		for _, step := range side.steps {
+			stored.Steps = append(stored.Steps, step.Bytes)
+		}
+		now.Sides = append(now.Sides, stored)
+	}
+	encoded, err := json.Marshal(now)
+	if err != nil {
+		return err
+	}
+	s := p.signer
+	idle := s.checkpoint.unsaved
+	s.checkpoint = storedCheckpoint{now, encoded, true}
+	if idle {
+		return s.save(s.answer.Bytes, s.height)
+	}
+	return nil
+}
+
+// Jump is called at the game's first checkpoint. If the seat has stored a later one,
+// Jump takes the chain and the log there, and returns the caller's state from it.
+// Otherwise it returns nil.
+func (p *Participant) Jump(ctx context.Context) (json.RawMessage, error) {
+	p.origin = p.head
+	if p.signer == nil || p.signer.checkpoint.Height <= p.height {
+		return nil, nil
+	}
+	to := p.signer.checkpoint.checkpoint
+	if !bytes.Equal(to.Origin, p.head[:]) {
+		return nil, errDiffers(p.height)
+	}
+	if err := p.skipTo(ctx, to); err != nil {
+		return nil, err
+	}
+	p.advance(wire.Head(to.Head), to.Height-p.height)
+	p.entries, p.bytes = to.Entries, to.Bytes
+	p.latest = Entry{Time: time.Unix(0, to.Latest)}
+	p.plans, p.sides = to.Plans, nil
+	for _, stored := range to.Sides {
+		side := &Side{first: wire.Head(stored.First), head: wire.Head(stored.First), order: stored.Order}
+		for _, step := range stored.Steps {
+			m, _ := wire.Parse(step)
+			side.add(m)
+		}
+		p.sides = append(p.sides, side)
+	}
+	return to.Table, nil
+}
+
+// skipTo passes over the entries that the seat verified before it stored the
+// checkpoint. On a log with no bookmarks it must read them, but checks only the last.
+func (p *Participant) skipTo(ctx context.Context, to checkpoint) error {
+	if to.Bookmark != nil {
+		if found, err := p.log.Seek(ctx, to.Bookmark); found || err != nil {
+			return err
+		}
+	}
+	last := p.latest
+	for range to.Entries - p.entries {
+		entry, _, err := p.next(ctx, p.patience()) // for a seat that is behind, a quiet log is an error
+		if err != nil {
+			return err
+		}
+		last = entry
+	}
+	if sum := sha256.Sum256(last.Data); !bytes.Equal(sum[:], to.LastEntry) {
+		return fmt.Errorf("%w: entry %d is not the one that this seat read", ErrRewound, to.Entries-1)
+	}
+	return nil
+}
