@@ -87,7 +87,12 @@ func (d Dealt) String() string {
 
 // Play is the [protocol.Game]. It tells each hand as a [Dealt], and returns the last.
 func (d Deal) Play(ctx context.Context, t *protocol.Table) (last Dealt, err error) {
-	for number := 1; number <= d.Hands && len(t.InHand()) > 0; number++ {
+	number := 0
+	for number < d.Hands && len(t.InHand()) > 0 {
+		if err := t.Checkpoint(ctx, &number); err != nil {
+			return Dealt{}, err
+		}
+		number++
 		last, err = d.hand(ctx, t)
 		if ended := t.EndHand(ctx); err == nil {
 			err = ended

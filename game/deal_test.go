@@ -2,13 +2,16 @@ package game
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"math"
 	"math/big"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -76,36 +79,52 @@ func TestWhichDealsFit(t *testing.T) {
 	}
 }
 
-func goldenSetup(group string, mode protocol.Mode) (protocoltest.Setup, Deal) {
+func goldenSetup(terms protocol.Config) (protocoltest.Setup, Deal) {
 	rules := Deal{Cards: 1, Board: 1, Hands: 1}
-	config := must(rules.Config(protocol.Config{Seats: 3, Cards: 5, Group: must(catalog.Lookup(group)), Mode: mode}))
-	return protocoltest.Setup{Config: config, Seed: "golden"}, rules
+	terms.Seats, terms.Cards = 3, 5
+	return protocoltest.Setup{Config: must(rules.Config(terms)), Seed: "golden"}, rules
 }
 
-// The files in testdata are of format version 1. They must open in every later
-// release, so never write them again.
+func readLog(path string) (log protocoltest.Recording) {
+	reader := must(logfile.NewReader(bytes.NewReader(must(os.ReadFile(path)))))
+	for {
+		entry, err := reader.Next(context.Background(), 0)
+		if errors.Is(err, io.EOF) {
+			return log
+		}
+		log = append(log, must(entry, err))
+	}
+}
+
+// The files in testdata must open in every later release, so never write them again.
 func TestGoldenLogs(t *testing.T) {
+	vanish := []protocoltest.Fault{{Seat: 1, Kind: protocoltest.Vanish, After: 3}}
 	for name, c := range map[string]struct {
-		mode   protocol.Mode
+		terms  protocol.Config
 		faults []protocoltest.Fault
 		want   string
 	}{
-		"proved":   {protocol.Proved, nil, "complete"},
-		"showdown": {protocol.Showdown, nil, "complete"},
-		"recovery": {protocol.Proved, []protocoltest.Fault{{Seat: 1, Kind: protocoltest.Vanish, After: 3}}, "timeouts"},
+		"proved-v1":   {protocol.Config{Version: 1}, nil, "complete"},
+		"showdown-v1": {protocol.Config{Version: 1, Mode: protocol.Showdown}, nil, "complete"},
+		"recovery-v1": {protocol.Config{Version: 1}, vanish, "timeouts"},
+		"together-v2": {protocol.Config{}, nil, "complete"},
+		"in-turn-v2":  {protocol.Config{Dealing: protocol.InTurn}, nil, "complete"},
+		"showdown-v2": {protocol.Config{Mode: protocol.Showdown}, nil, "complete"},
+		"recovery-v2": {protocol.Config{}, []protocoltest.Fault{{Seat: 1, Kind: protocoltest.Vanish, After: 4}}, "timeouts"},
 	} {
-		setup, rules := goldenSetup("ristretto255", c.mode)
-		golden, fresh := "testdata/"+name+"-v1.log", t.TempDir()+"/log"
+		setup, rules := goldenSetup(c.terms)
+		golden, fresh := "testdata/"+name+".log", t.TempDir()+"/log"
 		if _, err := os.Stat(golden); *update && errors.Is(err, os.ErrNotExist) {
 			fresh = golden
 		}
 		file := must(logfile.Create(fresh))
 		setup.Faults, setup.Room.Record = c.faults, file.Record
 		played := must(protocoltest.Run(t.Context(), setup, rules.Play))
-		if must(0, file.Close()); !bytes.Equal(must(os.ReadFile(fresh))[22:], must(os.ReadFile(golden))[22:]) {
+		stored := readLog(must(golden, file.Close()))
+		if !reflect.DeepEqual(readLog(fresh), stored) {
 			t.Errorf("the same seed no longer gives %s", golden)
 		}
-		lobby := must(protocol.Find(t.Context(), must(logfile.NewReader(bytes.NewReader(must(os.ReadFile(golden))))), protocol.Known{}))
+		lobby := must(protocol.Find(t.Context(), stored.Replay(), protocol.Known{}))
 		audit := must(protocol.Watch(t.Context(), lobby, nil, must(ParseDeal(lobby.Config())).Play))
 		if string(audit.Verdict) != c.want || audit.Head != played.Audit.Head {
 			t.Errorf("%s: %s at %x", golden, audit.Verdict, audit.Head)
@@ -118,14 +137,14 @@ type goldenStore struct{ state []byte }
 func (s *goldenStore) Load() ([]byte, error) { return s.state, nil }
 func (s *goldenStore) Save([]byte) error     { return nil }
 
-// The state is seat 1's, from just after its shuffle in proved-v1.log.
+// The state is seat 1's, from just after its shuffle in proved-v1.log. A program that
+// names no version must get back to it.
 func TestGoldenSeatStateResumes(t *testing.T) {
-	setup, rules := goldenSetup("ristretto255", protocol.Proved)
-	var log protocoltest.Recording
-	setup.Room.Record = log.Record
+	setup, rules := goldenSetup(protocol.Config{Version: 1})
 	played := must(protocoltest.Run(t.Context(), setup, rules.Play)).Seats[1]
-	seat := protocol.Seat{Store: &goldenStore{must(os.ReadFile("testdata/seat-v1.state"))}}
-	resumed := must(protocol.Play(t.Context(), must(protocol.Find(t.Context(), log.Replay(), protocol.Known{})), seat, rules.Play))
+	log, seat := readLog("testdata/proved-v1.log"), protocol.Seat{Store: &goldenStore{must(os.ReadFile("testdata/seat-v1.state"))}}
+	today, _ := goldenSetup(protocol.Config{})
+	resumed := must(protocol.Play(t.Context(), must(protocol.Join(t.Context(), log.Replay(), today.Config)), seat, rules.Play))
 	if got := resumed.View.Faces(resumed.Result.Hands[1]); got[0] == protocol.Unknown || !slices.Equal(got, played.View.Faces(played.Result.Hands[1])) {
 		t.Errorf("the resumed seat holds %v", got)
 	}
@@ -135,7 +154,7 @@ func TestGoldenSeatStateResumes(t *testing.T) {
 func TestEveryGroupGivesTheSameBytes(t *testing.T) {
 	digest := sha256.New()
 	for _, name := range catalog.Names() {
-		setup, rules := goldenSetup(name, protocol.Proved)
+		setup, rules := goldenSetup(protocol.Config{Version: 1, Group: must(catalog.Lookup(name))})
 		setup.Config.Seats, setup.Config.Cards = 2, 3
 		head := must(protocoltest.Run(t.Context(), setup, rules.Play)).Audit.Head
 		digest.Write(head[:])
@@ -189,9 +208,9 @@ func TestAVoidHandIsToldAndPlayGoesOn(t *testing.T) {
 	}
 }
 
-func TestASeatThatKeepsItsKeysHasNoHand(t *testing.T) {
+func TestInVersion1ASeatThatKeepsItsKeysHasNoHand(t *testing.T) {
 	setup := protocoltest.Setup{
-		Config: protocol.Config{Seats: 3, Mode: protocol.Showdown},
+		Config: protocol.Config{Seats: 3, Mode: protocol.Showdown, Version: 1},
 		Faults: []protocoltest.Fault{{Seat: 1, Kind: protocoltest.Vanish, After: 4}},
 	}
 	if hand := must(protocoltest.Run(t.Context(), setup, Deal{Cards: 2, Hands: 1}.Play)).Audit.Result; hand.Hands[1] != nil || len(hand.Hands[0]) != 2 {

@@ -39,7 +39,7 @@ const (
 type Rules poker.Rules
 
 func variant() poker.Variant {
-	return poker.Variant{Name: Name, Version: version, MaxSeats: MaxSeats, Streets: streets}
+	return poker.Variant{Name: Name, Version: version, MaxSeats: MaxSeats, Streets: streets, Stateless: true}
 }
 
 // Config returns base with the game's name and rules, if they are sound and fit its seats.

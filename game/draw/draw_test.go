@@ -43,7 +43,7 @@ hand 1: seat 3 wins 40 with straight flush, six high
 	if r.Story() != want {
 		t.Errorf("the story is:\n%s", r.Story())
 	}
-	if strips := r.Count(protocol.Stripping); strips != 2*4 || r.Count(protocol.Recovering) != 0 {
+	if strips := r.Count(protocol.Unsealing); strips != 2*4 || r.Count(protocol.Recovering) != 0 {
 		t.Errorf("%d strips: the draw should be one deal, with no recovery", strips)
 	}
 	discards := r.Updates[1].State.Seats[0].Cards.Without(r.Results[0].State.Seats[0].Cards...)
@@ -61,8 +61,8 @@ func TestAllInSeatsDrawBeforeTheyShow(t *testing.T) {
 }
 
 func TestAFoldedSeatIsNotAwaitedAfterTheDraw(t *testing.T) {
-	// It has joined, confirmed, shuffled, dealt, folded and dealt again.
-	setup := protocoltest.Setup{Faults: []protocoltest.Fault{{Seat: 2, Kind: protocoltest.Vanish, After: 6}}}
+	// It has joined, confirmed, shuffled, sealed, unsealed, folded, and sealed and unsealed again.
+	setup := protocoltest.Setup{Faults: []protocoltest.Fault{{Seat: 2, Kind: protocoltest.Vanish, After: 8}}}
 	if r, neverAwaited := pokertest.Try(t, oneHand(), setup, pokertest.Scripts("call x0", "", "fold")...); neverAwaited == nil || r.Verdict != protocol.VerdictComplete {
 		t.Errorf("%s: %v", r.Verdict, r.Out)
 	}
@@ -104,7 +104,7 @@ func TestTheStockJustSuffices(t *testing.T) {
 
 func TestADropoutAtEveryStepOfALongDraw(t *testing.T) {
 	var voids, finished int
-	for after := 5; after <= 11; after++ {
+	for after := 6; after <= 14; after++ {
 		setup := protocoltest.Setup{Faults: []protocoltest.Fault{{Seat: 2, Kind: protocoltest.Vanish, After: after}}}
 		result := pokertest.Play(t, oneHand(), setup, allDrawFive("")...).Results[0]
 		if result.Void != "" {
@@ -116,7 +116,7 @@ func TestADropoutAtEveryStepOfALongDraw(t *testing.T) {
 			t.Errorf("after %d messages: %v", after, result)
 		}
 	}
-	if voids == 0 || finished == 0 || voids+finished != 7 {
+	if voids == 0 || finished == 0 || voids+finished != 9 {
 		t.Errorf("%d void and %d finished", voids, finished)
 	}
 }
@@ -124,7 +124,7 @@ func TestADropoutAtEveryStepOfALongDraw(t *testing.T) {
 func TestTooFewCardsAreLeftToDraw(t *testing.T) {
 	var setup protocoltest.Setup
 	for seat := range 4 { // each goes just as the reshuffle begins
-		setup.Faults = append(setup.Faults, protocoltest.Fault{Seat: seat, Kind: protocoltest.Vanish, After: 7})
+		setup.Faults = append(setup.Faults, protocoltest.Fault{Seat: seat, Kind: protocoltest.Vanish, After: 9})
 	}
 	result := pokertest.Play(t, oneHand(), setup, allDrawFive("")...).Results[0]
 	if !strings.Contains(result.Void, "too many cards") || !slices.Equal(result.Net, []poker.Chips{-2, -2, -2, -2, 4, 4}) {
@@ -191,9 +191,9 @@ func TestGoldenLog(t *testing.T) {
 }
 
 // Seat 2 has staked nothing. Were it last, it would see seat 0's draw before deciding to vanish.
-func TestAFoldedSeatStripsTheDrawFirst(t *testing.T) {
+func TestInTurnAFoldedSeatStripsTheDrawFirst(t *testing.T) {
 	var strippers []int
-	setup := protocoltest.Setup{Config: protocol.Config{Seats: 3}}
+	setup := protocoltest.Setup{Config: protocol.Config{Seats: 3, Dealing: protocol.InTurn}}
 	setup.Auditor = func(_ protocol.View, event protocol.Event) {
 		if step, ok := event.(protocol.Step); ok && step.Action == protocol.Stripping {
 			strippers = append(strippers, step.Seat)
@@ -204,6 +204,25 @@ func TestAFoldedSeatStripsTheDrawFirst(t *testing.T) {
 	}
 	if _, err := protocoltest.Run(t.Context(), setup, oneHand().Play); err != nil || !slices.Equal(strippers, []int{0, 1, 2, 2, 1}) {
 		t.Errorf("strips by %v: %v", strippers, err)
+	}
+}
+
+// Seat 0 has gone, so the replacements come from a recovery. Seat 3 has folded, and
+// would be the last to strip them.
+func TestAfterADropoutAFoldedSeatStillDrawsBlind(t *testing.T) {
+	setup := protocoltest.Setup{Faults: []protocoltest.Fault{{Seat: 0, Kind: protocoltest.Vanish, After: 5}}}
+	r := pokertest.Play(t, oneHand(), setup, pokertest.Scripts("", "call x0", "call x0", "fold")...)
+	recovered := slices.IndexFunc(r.Steps, func(s protocol.Step) bool { return s.Action == protocol.Recovering })
+	var unsealers []int
+	for _, step := range r.Steps[recovered:] {
+		if step.Action == protocol.Stripping {
+			t.Errorf("%v: a lock came off outside the held round", step)
+		} else if step.Action == protocol.Unsealing {
+			unsealers = append(unsealers, step.Seat)
+		}
+	}
+	if !slices.Equal(unsealers, []int{1, 2, 3}) {
+		t.Errorf("the draw was opened by %v", unsealers)
 	}
 }
 

@@ -19,9 +19,12 @@ func (m Match) Play(ctx context.Context, t *protocol.Table) (Result, error) {
 	}
 	var standing Standing
 	for !m.Over(standing) && anyOut(t) == nil {
+		if err := t.Checkpoint(ctx, &standing); err != nil {
+			return Result{}, err
+		}
 		t.Tell(Began{m, standing})
 		dealer := Other(standing.Lead)
-		score, err := playHand(ctx, t, dealer)
+		score, err := playHand(ctx, t, dealer, standing.Played+1 == m.Hands)
 		if err != nil {
 			return Result{}, err
 		}
@@ -49,8 +52,8 @@ func anyOut(t *protocol.Table) error {
 	return nil
 }
 
-func playHand(ctx context.Context, t *protocol.Table, dealer int) (Score, error) {
-	h := hand{table: t}
+func playHand(ctx context.Context, t *protocol.Table, dealer int, last bool) (Score, error) {
+	h := hand{table: t, last: last}
 	score, err := h.play(ctx, dealer)
 	if err != nil && !protocol.FromLog(err) && !errors.Is(err, ErrFalseKnock) {
 		return score, err
@@ -74,6 +77,8 @@ func playHand(ctx context.Context, t *protocol.Table, dealer int) (Score, error)
 type hand struct {
 	Position
 	table *protocol.Table
+	// last says that no hand can follow this one.
+	last  bool
 	stock protocol.Pile
 	// pile has the handles of the Discards.
 	pile protocol.Pile
@@ -98,11 +103,21 @@ func (h *hand) play(ctx context.Context, dealer int) (Score, error) {
 	return Settle([Seats]Set{faceUp(h.Hands[0]...), faceUp(h.Hands[1]...)}, h.Turn)
 }
 
+// firstDeal returns who gets each card of the hands, and then the upcard.
+func firstDeal(dealer int) []int {
+	return append(slices.Repeat([]int{Other(dealer), dealer}, HandSize), protocol.Everyone)
+}
+
 func (h *hand) deal(ctx context.Context, dealer int) (err error) {
-	if h.stock, err = h.table.Shuffle(ctx, deckSize); err != nil {
+	h.stock, err = h.table.Shuffle(ctx, deckSize)
+	if err == nil && !h.last {
+		// The deal passes to the other seat, unless this hand is drawn.
+		err = h.table.Prepare(deckSize, []int{0, 1}, firstDeal(Other(dealer)))
+	}
+	if err != nil {
 		return err
 	}
-	to := append(slices.Repeat([]int{Other(dealer), dealer}, HandSize), protocol.Everyone)
+	to := firstDeal(dealer)
 	cards := h.stock.Take(len(to))
 	hands, err := h.give(ctx, cards, to...)
 	if err != nil {

@@ -127,7 +127,7 @@ func TestVanishingAtEveryStep(t *testing.T) {
 			tb := stackedTable(passer, passer)
 			tb.setup.Config.Mode, tb.sweeping = mode, true
 			tb.setup.Faults = []protocoltest.Fault{{Seat: seat, Kind: protocoltest.Vanish, After: after}}
-			if tb.run(t); len(tb.Out) == 0 {
+			if tb.run(t); len(tb.Out) == 0 || tb.Out[0].Action == protocol.Closing {
 				if after < 7 {
 					t.Errorf("seat %d sent only %d messages", seat, after)
 				}

@@ -15,9 +15,9 @@ import (
 const (
 	seated   = 2 // its join and its confirmation
 	shuffled = 3
-	dealt    = 4
-	actedPre = 5
-	flopped  = 6
+	dealt    = 5 // its seals, and the key of the first
+	actedPre = 6
+	flopped  = 7
 )
 
 func failing(setup protocoltest.Setup, seat int, kind protocoltest.Kind, after int) protocoltest.Setup {
@@ -34,7 +34,7 @@ func TestAFoldedSeatMayGoOffline(t *testing.T) {
 }
 
 func TestSilenceAfterTheFlop(t *testing.T) {
-	setup := failing(dealing(t, "AhAd", "KhKd", "QhQd", "7c2d"), 1, protocoltest.Vanish, flopped)
+	setup := failing(dealing(t, "AhAd", "KhKd", "QhQd", "7c2d"), 1, protocoltest.Vanish, flopped+2) // with its two steps for the next deck
 	r := pokertest.Play(t, rules(2), setup, pokertest.Scripts("", "", "10", "fold")...)
 	first := r.Results[0]
 	if len(r.Out) != 1 || r.Out[0].Seat != 1 || r.Out[0].Cause != protocol.TimedOut || r.Count(protocol.Recovering) == 0 {
@@ -70,14 +70,14 @@ func TestASeatThatSpoilsTheShuffleLosesItsBlind(t *testing.T) {
 	wantStacks(t, r, 98, 102)
 }
 
-func TestAnAllInSeatThatVanishesLosesTheBestHand(t *testing.T) {
-	setup := failing(dealing(t, "KhKd", "QhQd", "AhAd"), 2, protocoltest.Vanish, actedPre+1)
+func TestAnAllInSeatThatVanishesBeforeItShowsLoses(t *testing.T) {
+	setup := failing(dealing(t, "KhKd", "QhQd", "AhAd"), 2, protocoltest.Vanish, actedPre)
 	r := pokertest.Play(t, rules(1), setup, pokertest.Scripts("", "fold", "all")...)
 	wantStacks(t, r, 202, 98, 0)
 }
 
 func TestAnUnrecoverableHandIsSettled(t *testing.T) {
-	setup := failing(protocoltest.Setup{Config: protocol.Config{Mode: protocol.Showdown}}, 2, protocoltest.Vanish, flopped)
+	setup := failing(protocoltest.Setup{Config: protocol.Config{Mode: protocol.Showdown, Version: 1}}, 2, protocoltest.Vanish, flopped-1) // with no seal
 	r := pokertest.Play(t, rules(1), setup, pokertest.Scripts("call 20", "fold", "11", "")...)
 	// Seat 2's 11 go to the live seats, and the folded big blind goes back.
 	if wantStacks(t, r, 106, 100, 89, 105); r.Results[0].Void == "" {
@@ -86,10 +86,94 @@ func TestAnUnrecoverableHandIsSettled(t *testing.T) {
 }
 
 func TestShowdownModeVoidsAHandWithACheat(t *testing.T) {
-	setup := failing(protocoltest.Setup{Config: protocol.Config{Mode: protocol.Showdown}}, 1, protocoltest.BadStrip, shuffled)
+	setup := failing(protocoltest.Setup{Config: protocol.Config{Mode: protocol.Showdown, Version: 1}}, 1, protocoltest.BadStrip, shuffled)
 	r := pokertest.Play(t, rules(1), setup, pokertest.Scripts("", "", "")...)
 	if wantStacks(t, r, 101, 98, 101); r.Verdict != protocol.VerdictCheated {
 		t.Error(r.Verdict)
+	}
+}
+
+// Seat 2 is all-in with the best hand, and seat 0 has called.
+func TestAShownHandIsNotLostWithAConnection(t *testing.T) {
+	setup := failing(dealing(t, "KhKd", "QhQd", "AhAd"), 2, protocoltest.Vanish, actedPre+1)
+	r := pokertest.Play(t, rules(1), setup, pokertest.Scripts("", "fold", "all")...)
+	if wantStacks(t, r, 0, 98, 202); len(r.Out) != 1 || r.Out[0].Action != protocol.Closing || r.Verdict != protocol.VerdictTimeouts {
+		t.Errorf("%s, with %v out", r.Verdict, r.Out)
+	}
+}
+
+// Seat 1 spoils the round that shows the hands, so the board must be drawn again. Seat
+// 2 has shown by then, and does not lose its claim by missing that.
+func TestAShownHandKeepsItsClaimThroughARecovery(t *testing.T) {
+	setup := failing(dealing(t, "KhKd", "QhQd", "AhAd"), 1, protocoltest.Garble, actedPre)
+	setup = failing(setup, 2, protocoltest.Vanish, actedPre+1)
+	r := pokertest.Play(t, rules(1), setup, pokertest.Scripts("", "", "all")...)
+	result := r.Results[0]
+	if !slices.Equal(result.Forfeited, []int{1}) || !slices.Equal(r.Result.Out, []int{1, 2}) || len(result.Shown) != 2 ||
+		len(result.Board) != 5 || result.State.Seats[2].Status != poker.Live {
+		t.Errorf("with %v out, the hand went:\n%s", r.Out, r.Story())
+	}
+}
+
+// Dealing in turn, the last seat sees each board card first. It must not be able to
+// have one drawn again and still win.
+func TestInTurnAShownHandThatVanishesForfeits(t *testing.T) {
+	setup := failing(dealing(t, "KhKd", "QhQd", "AhAd"), 2, protocoltest.Vanish, actedPre)
+	setup.Config.Dealing = protocol.InTurn
+	r := pokertest.Play(t, rules(1), setup, pokertest.Scripts("", "fold", "all")...)
+	if wantStacks(t, r, 202, 98, 0); len(r.Results[0].Shown) != 2 {
+		t.Errorf("the hand went:\n%s", r.Story())
+	}
+}
+
+func TestTheLastSeatCannotLeaveOnSeeingTheRiver(t *testing.T) {
+	for dealing, wantsOut := range map[protocol.Dealing]bool{protocol.Together: false, protocol.InTurn: true} {
+		setup := failing(protocoltest.Setup{Stack: [][]int{pokertest.Deck(t, board, "KhKd", "QhQd", "AhAd")}}, 2, protocoltest.Veto, 0)
+		river := int(pokertest.Cards(t, board)[4])
+		setup.Config.Dealing, setup.Dislikes = dealing, func(face int) bool { return face == river }
+		r := pokertest.Play(t, rules(1), setup, pokertest.Scripts("", "", "")...)
+		if redrawn := r.Count(protocol.Recovering) > 0; redrawn != wantsOut || (len(r.Out) > 0) != wantsOut {
+			t.Errorf("dealing %v, with %v out:\n%s", dealing, r.Out, r.Story())
+		}
+	}
+}
+
+func TestStandingsNameASeatThatNeverConfirmed(t *testing.T) {
+	r := pokertest.Play(t, rules(1), failing(protocoltest.Setup{}, 1, protocoltest.Vanish, 1), pokertest.Scripts("", "", "")...)
+	if !slices.Equal(r.Result.Out, []int{1}) {
+		t.Errorf("out: %v", r.Result.Out)
+	}
+}
+
+func TestNewTablesForChipsRefuseShowdownMode(t *testing.T) {
+	showdown := protocol.Config{Seats: 2, Mode: protocol.Showdown}
+	_, hosting := rules(1).Config(showdown)
+	showdown.Version = 1
+	terms, err := rules(1).Config(showdown)
+	pokertest.Must(t, err)
+	terms.Version = 2
+	if _, joining := holdem.Parse(terms); hosting == nil || joining == nil {
+		t.Errorf("hosting: %v; joining: %v", hosting, joining)
+	}
+}
+
+// Whichever message a seat crashes at, it comes back from its checkpoint with the deck
+// that was being prepared, and the match goes as if nothing had happened.
+func TestARestartAtEveryMessageOfAMatch(t *testing.T) {
+	play := func(setup protocoltest.Setup) (*pokertest.Record, error) {
+		setup.Seed = "restarts"
+		return pokertest.Try(t, rules(3), setup, holdem.Bot{}, holdem.Bot{}, holdem.Bot{})
+	}
+	want, _ := play(protocoltest.Setup{})
+	for after := 0; ; after++ {
+		kind := []protocoltest.Kind{protocoltest.Restart, protocoltest.RestartSent}[after%2]
+		got, unused := play(failing(protocoltest.Setup{}, 1, kind, after))
+		if got.Story() != want.Story() || got.Verdict != protocol.VerdictComplete {
+			t.Fatalf("%s after %d messages: %s\n%s\nwant:\n%s", kind, after, got.Verdict, got.Story(), want.Story())
+		}
+		if unused != nil {
+			return
+		}
 	}
 }
 

@@ -52,7 +52,7 @@ func NextStreet(board int) (street poker.Street, cards int) {
 type Rules poker.Rules
 
 func variant() poker.Variant {
-	return poker.Variant{Name: Name, Version: version, MaxSeats: MaxSeats, Streets: streets}
+	return poker.Variant{Name: Name, Version: version, MaxSeats: MaxSeats, Streets: streets, Stateless: true}
 }
 
 // Config returns base with the game's name and rules, if they are sound and fit its seats.
@@ -73,7 +73,7 @@ func (r Rules) Play(ctx context.Context, t *protocol.Table) (poker.Standings, er
 
 // streets burns no cards: there are no backs to mark.
 func streets(ctx context.Context, h *poker.Hand) error {
-	stock, err := h.Deal(ctx, Preflop, HoleCards)
+	stock, err := h.Deal(ctx, Preflop, HoleCards, 3, 1, 1)
 	if err != nil || !h.Contested() {
 		return err
 	}
@@ -84,7 +84,7 @@ func streets(ctx context.Context, h *poker.Hand) error {
 		if err := h.Bet(ctx, protocol.Effect{Release: coming, Withdraw: true}); err != nil || len(coming) == 0 {
 			return err
 		}
-		if err := h.ShowIfAllIn(ctx); err != nil {
+		if err := h.ShowIfAllIn(ctx, coming...); err != nil {
 			return err
 		}
 		street, n := NextStreet(BoardCards - len(coming))

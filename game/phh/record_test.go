@@ -66,8 +66,8 @@ func TestForfeits(t *testing.T) {
 		want        string
 	}{
 		"in the shuffle": {[]string{"", "", ""}, 1, 2, `"p1 cc", "p2 f # put out of the table"`},
-		"on its turn":    {[]string{"", "", ""}, 2, 4, `"p3 f # put out of the table", "p1 cc"`},
-		"while all-in":   {[]string{"", "", "all"}, 2, 5, `"p3 sm # put out of the table"`},
+		"on its turn":    {[]string{"", "", ""}, 2, 5, `"p3 f # put out of the table", "p1 cc"`},
+		"while all-in":   {[]string{"", "", "all"}, 2, 6, `"p3 sm # put out of the table"`},
 	} {
 		setup := protocoltest.Setup{Faults: []protocoltest.Fault{{Seat: c.seat, Kind: protocoltest.Vanish, After: c.after}}}
 		file, unfinished := export(t, pokertest.Play(t, oneHand(), setup, pokertest.Scripts(c.scripts...)...))
@@ -79,7 +79,7 @@ func TestForfeits(t *testing.T) {
 
 func TestWhatNoFoldExpressesBecomesCommentary(t *testing.T) {
 	vanishing := func(mode protocol.Mode, seat, after int) protocoltest.Setup {
-		return protocoltest.Setup{Config: protocol.Config{Mode: mode}, Faults: []protocoltest.Fault{{Seat: seat, Kind: protocoltest.Vanish, After: after}}}
+		return protocoltest.Setup{Config: protocol.Config{Mode: mode, Version: 1}, Faults: []protocoltest.Fault{{Seat: seat, Kind: protocoltest.Vanish, After: after}}}
 	}
 	for want, setup := range map[string]protocoltest.Setup{
 		`finishing_stacks = [98, 102]

@@ -10,10 +10,20 @@ import (
 
 // Deal shuffles a deck, gives each live seat n cards, and returns the stock, which
 // is empty if the hand was over before the deal.
-func (h *Hand) Deal(ctx context.Context, street Street, n int) (protocol.Pile, error) {
+//
+// Board lists how many cards each later street will turn from the top of that stock.
+// They are sealed now, so that each street takes one round trip. The next hand's deck
+// is prepared in the same way while this one is played.
+func (h *Hand) Deal(ctx context.Context, street Street, n int, board ...int) (protocol.Pile, error) {
 	h.state.Street = street
 	stock, err := h.Table.Shuffle(ctx, deckSize)
+	if err == nil {
+		err = h.Table.Prepare(deckSize, h.next, plannedDeals(h.next, n, board)...)
+	}
 	if err = h.Absorb(err); err != nil || !h.Contested() {
+		return nil, err
+	}
+	if err := h.Absorb(h.Table.Seal(ctx, stock, plannedDeals(h.Live(), n, board)...)); err != nil || !h.Contested() {
 		return nil, err
 	}
 	live := h.Live()
@@ -26,6 +36,15 @@ func (h *Hand) Deal(ctx context.Context, street Street, n int) (protocol.Pile, e
 	}
 	h.tell(Update{Kind: Dealt, Seat: Nobody})
 	return stock, nil
+}
+
+// plannedDeals returns the recipients of the first deal, and then of each street.
+func plannedDeals(seats []int, n int, board []int) [][]int {
+	deals := [][]int{slices.Repeat(seats, n)}
+	for _, cards := range board {
+		deals = append(deals, protocol.FaceUp(cards))
+	}
+	return deals
 }
 
 // Turn opens cards onto the board.
@@ -58,10 +77,10 @@ func (h *Hand) Replace(ctx context.Context, cards protocol.Pile, recipients []in
 	if !h.Contested() || len(cards) == 0 {
 		return nil
 	}
-	// The last seat to strip sees the cards first, and can vanish to have them drawn
-	// again. So those with nothing to lose by that go before the live ones.
+	// Dealing in turn, the last seat to strip sees the cards first, and can vanish to have
+	// them drawn again. So those with nothing to lose by that go before the live ones.
 	for _, seat := range h.Table.InHand() {
-		if !slices.Contains(h.Live(), seat) {
+		if !h.dealsTogether() && !slices.Contains(h.Live(), seat) {
 			if err := h.Absorb(h.Table.Release(ctx, seat, cards)); err != nil {
 				return err
 			}

@@ -2,6 +2,7 @@ package poker
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"example.com/mentalpoker/protocol"
@@ -17,6 +18,10 @@ type Hand struct {
 	betting   *Betting
 	state     State // its accounts and pots are filled in by State
 	aggressor int   // the last seat to bet or raise in the latest round
+	// next is the seats that the next hand will probably have, from its button's left.
+	next []int
+	// allShow says that the betting is over, and every live hand is to be shown.
+	allShow bool
 }
 
 func newHand(t *protocol.Table, number int, setup Setup, stacks []Chips) (*Hand, error) {
@@ -60,7 +65,7 @@ func (h *Hand) Contested() bool { return len(h.Live()) > 1 }
 // been put out forfeit, and returns the error unless that is all it said.
 func (h *Hand) Absorb(err error) error {
 	for _, seat := range h.betting.having(Live, Folded, Mucked) {
-		if h.Table.Out(seat) != nil {
+		if h.Table.Out(seat) != nil && !h.keepsClaim(seat) {
 			h.betting.Forfeit(seat)
 			h.tell(Update{Kind: Forfeit, Seat: seat})
 		}
@@ -69,6 +74,21 @@ func (h *Hand) Absorb(err error) error {
 		return nil
 	}
 	return err
+}
+
+// keepsClaim reports whether a seat that is out can still win: it was timed out with its
+// hand face up and nothing left to decide. That is safe only where the table deals
+// together, so that the seat cannot have gone because of a card that it saw.
+func (h *Hand) keepsClaim(seat int) bool {
+	fault, _ := errors.AsType[*protocol.Fault](h.Table.Out(seat))
+	return h.allShow && h.dealsTogether() && fault.Cause == protocol.TimedOut && h.isFaceUp(seat)
+}
+
+func (h *Hand) dealsTogether() bool { return h.Table.Config().Dealing == protocol.Together }
+
+func (h *Hand) isFaceUp(seat int) bool {
+	cards := h.state.Seats[seat].Cards
+	return len(cards) > 0 && !slices.Contains(cards.Faces(), protocol.Unknown)
 }
 
 // Ask announces a seat's turn, and asks it a question made from the state. The

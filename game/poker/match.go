@@ -17,6 +17,9 @@ type Variant struct {
 	// Streets plays a hand from the shuffle to the end of the betting. The blinds
 	// before it, and the showdown and payouts after it, are the same in every variant.
 	Streets func(context.Context, *Hand) error
+	// Stateless says that Streets remembers nothing from one hand to the next. A seat that
+	// resumes can then start from the latest hand; see [protocol.Table.Checkpoint].
+	Stateless bool
 }
 
 // Standings are how a match ended.
@@ -31,49 +34,78 @@ type Standings struct {
 
 // Play plays a match, as a [protocol.Game] would. The last seat has the first button.
 func (v Variant) Play(ctx context.Context, t *protocol.Table, r Rules) (Standings, error) {
-	if err := v.check(r, t.Seats()); err != nil {
+	if err := v.check(r, t.Config()); err != nil {
 		return Standings{}, err
 	}
-	m := match{rules: r, button: Nobody, bigBlind: Nobody}
+	m := &match{rules: r, Button: Nobody, BigBlind: Nobody}
 	m.Stacks = slices.Repeat([]Chips{r.Stack}, t.Seats())
-	for m.Hands < r.Hands {
-		seats := slices.DeleteFunc(t.InHand(), func(seat int) bool { return m.Stacks[seat] == 0 })
-		if len(seats) < 2 {
-			break
+	m.noteOut(t)
+	for m.Hands < r.Hands && len(m.players(t)) >= 2 {
+		if v.Stateless {
+			if err := t.Checkpoint(ctx, m); err != nil {
+				return m.Standings, err
+			}
 		}
-		if err := t.BeginHand(seats...); err != nil {
-			return m.Standings, err
-		}
-		result, err := v.playHand(ctx, t, m.Hands+1, m.next(seats), m.Stacks)
+		result, err := v.playHand(ctx, t, m)
 		if err != nil {
 			return m.Standings, err
 		}
-		m.Standings = Standings{result.Hand, slices.Clone(result.Stacks), slices.Concat(m.Out, result.Forfeited)}
+		m.Hands, m.Stacks = result.Hand, slices.Clone(result.Stacks)
+		m.noteOut(t)
 		t.Tell(result)
 	}
 	return m.Standings, nil
 }
 
+// A match is all that is remembered between hands. It is stored in checkpoints.
 type match struct {
 	Standings
-	rules            Rules
-	button, bigBlind int // of the last hand
+	// Button and BigBlind are the seats that had them in the last hand.
+	Button   int `json:"button"`
+	BigBlind int `json:"big_blind"`
+
+	rules Rules
+}
+
+// players returns the seats that can be dealt in, in order.
+func (m *match) players(t *protocol.Table) []int {
+	return slices.DeleteFunc(t.InHand(), func(seat int) bool { return m.Stacks[seat] == 0 })
+}
+
+// noteOut lists the seats that have gone out, whether or not that was in a hand.
+func (m *match) noteOut(t *protocol.Table) {
+	for seat := range t.Seats() {
+		if t.Out(seat) != nil && !slices.Contains(m.Out, seat) {
+			m.Out = append(m.Out, seat)
+		}
+	}
+}
+
+// likelyNext returns the seats of the hand after this one, from its button's left, if
+// nobody comes or goes. It is nil if this hand is the last.
+func (m *match) likelyNext(seats []int) []int {
+	if m.Hands+1 == m.rules.Hands {
+		return nil
+	}
+	later := *m
+	first := slices.Index(seats, later.next(seats).Button) + 1
+	return slices.Concat(seats[first:], seats[:first])
 }
 
 // next moves the button, and sets up a hand among the seats, which are in order.
 func (m *match) next(seats []int) Setup {
 	at := len(seats) - 1
-	if m.button != Nobody {
-		at = max(slices.IndexFunc(seats, func(seat int) bool { return seat > m.button }), 0)
+	if m.Button != Nobody {
+		at = max(slices.IndexFunc(seats, func(seat int) bool { return seat > m.Button }), 0)
 	}
 	// When a table comes down to two, nobody takes the big blind twice running.
-	if len(seats) == 2 && seats[1-at] == m.bigBlind {
+	if len(seats) == 2 && seats[1-at] == m.BigBlind {
 		at = 1 - at
 	}
 	order := BlindOrder(slices.Concat(seats[at+1:], seats[:at+1]))
-	m.button, m.bigBlind = seats[at], order[1]
+	m.Button, m.BigBlind = seats[at], order[1]
 
-	setup := Setup{Seats: make([]Stake, len(m.Stacks)), Button: m.button, MinBet: m.rules.BigBlind, TrimAntes: true}
+	setup := Setup{Seats: make([]Stake, len(m.Stacks)), Button: m.Button, MinBet: m.rules.BigBlind, TrimAntes: true}
 	blinds := []Chips{m.rules.SmallBlind, m.rules.BigBlind, m.rules.Straddle}
 	for i, seat := range order {
 		if setup.Seats[seat] = (Stake{Stack: m.Stacks[seat], Ante: m.rules.Ante}); i < len(blinds) {
@@ -83,12 +115,18 @@ func (m *match) next(seats []int) Setup {
 	return setup
 }
 
-func (v Variant) playHand(ctx context.Context, t *protocol.Table, number int, setup Setup, stacks []Chips) (Result, error) {
-	h, err := newHand(t, number, setup, stacks)
+func (v Variant) playHand(ctx context.Context, t *protocol.Table, m *match) (Result, error) {
+	seats := m.players(t)
+	if err := t.BeginHand(seats...); err != nil {
+		return Result{}, err
+	}
+	h, err := newHand(t, m.Hands+1, m.next(seats), m.Stacks)
 	if err != nil {
 		return Result{}, err
 	}
-	if err = v.Streets(ctx, h); err == nil {
+	h.next = m.likelyNext(seats)
+	err = v.Streets(ctx, h)
+	if err == nil {
 		err = h.showdown(ctx)
 	}
 	// In showdown mode the end of the hand can still expose a cheat, so chips move after it.

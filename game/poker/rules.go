@@ -54,7 +54,7 @@ type wireRules struct {
 
 // Config returns base with the variant's name and these rules, if they fit it.
 func (v Variant) Config(r Rules, base protocol.Config) (protocol.Config, error) {
-	if err := v.check(r, base.Seats); err != nil {
+	if err := v.check(r, base); err != nil {
 		return base, err
 	}
 	base.Cards = deckSize
@@ -71,11 +71,13 @@ func (v Variant) Parse(config protocol.Config) (Rules, error) {
 		return Rules{}, fmt.Errorf("%s needs a deck of %d, not %d", v.Name, deckSize, config.Cards)
 	}
 	r := Rules{w.Stack, w.SmallBlind, w.BigBlind, w.Ante, w.Straddle, int(w.Hands)}
-	return r, v.check(r, config.Seats)
+	return r, v.check(r, config)
 }
 
-func (v Variant) check(r Rules, seats int) error {
-	switch {
+func (v Variant) check(r Rules, config protocol.Config) error {
+	switch seats := config.Seats; {
+	case config.Mode == protocol.Showdown && config.Version != 1: // tables of version 1 were stored so
+		return fmt.Errorf("%s cannot be played in showdown mode, where a player who is losing can void the hand", v.Name)
 	case seats < 2 || seats > v.MaxSeats:
 		return fmt.Errorf("%s is for 2 to %d players, not %d", v.Name, v.MaxSeats, seats)
 	case r.Hands < 1 || r.Hands > MaxHands:

@@ -8,12 +8,14 @@ import (
 )
 
 // ShowIfAllIn turns every live hand face up if all-ins have ended the betting for
-// good. Call it between rounds.
-func (h *Hand) ShowIfAllIn(ctx context.Context) error {
+// good. Call it between rounds, with the cards that are still to come to the board.
+// Where the table deals together they are opened in the same round as the hands, and
+// [Hand.Turn] then needs no message.
+func (h *Hand) ShowIfAllIn(ctx context.Context, coming ...protocol.Card) error {
 	if h.betting.Turn() != Nobody {
 		return nil
 	}
-	return h.showAll(ctx)
+	return h.showAll(ctx, coming)
 }
 
 // showOrder begins with the last seat to bet or raise in the latest round, or
@@ -24,13 +26,37 @@ func (h *Hand) showOrder() []int {
 	return slices.Concat(live[first:], live[:first])
 }
 
-func (h *Hand) showAll(ctx context.Context) error {
+func (h *Hand) showAll(ctx context.Context, coming protocol.Pile) error {
+	h.allShow = true
+	if h.dealsTogether() {
+		if err := h.openTogether(ctx, coming); err != nil {
+			return err
+		}
+	}
 	for _, seat := range h.showOrder() {
-		if h.Contested() && h.state.Seats[seat].Shown == nil {
+		if h.state.Seats[seat].Shown == nil && (h.Contested() || h.dealsTogether() && h.isFaceUp(seat)) {
 			if err := h.show(ctx, seat); err != nil {
 				return err
 			}
 		}
+	}
+	return nil
+}
+
+// openTogether opens every live hand and the rest of the board in one round. So nobody
+// decides whether to stay with anything to go on, and a hand that has been shown cannot
+// then be lost with a connection. A round that fails is played again by the others.
+func (h *Hand) openTogether(ctx context.Context, coming protocol.Pile) error {
+	for h.Contested() {
+		var cards protocol.Pile
+		for _, seat := range h.showOrder() {
+			cards = append(cards, h.state.Seats[seat].Cards...)
+		}
+		_, err := h.Table.Open(ctx, append(cards, coming...))
+		if !protocol.IsFault(err) {
+			return h.Absorb(err)
+		}
+		_ = h.Absorb(err) // which is nil for a fault
 	}
 	return nil
 }
@@ -53,7 +79,7 @@ func (h *Hand) showdown(ctx context.Context) error {
 	h.state.Street = Showdown
 	// Nobody may muck against an all-in, since that could hide the dumping of chips.
 	if slices.ContainsFunc(h.Live(), func(seat int) bool { return h.betting.Account(seat).AllIn() }) {
-		return h.showAll(ctx)
+		return h.showAll(ctx, nil)
 	}
 	for _, seat := range h.showOrder() {
 		if !h.Contested() {

@@ -116,8 +116,11 @@ func RandomMatch(seed uint64, maxSeats int) (rules poker.Rules, setup protocolte
 			setup.Faults = append(setup.Faults, protocoltest.Fault{Seat: seat, Kind: kinds[random.IntN(len(kinds))], After: 2 + random.IntN(20)})
 		}
 	}
-	if seed%5 == 4 {
-		setup.Config.Mode = protocol.Showdown
+	switch seed % 5 {
+	case 3:
+		setup.Config.Dealing = protocol.InTurn
+	case 4: // as a table of the first version could be
+		setup.Config.Version, setup.Config.Mode = 1, protocol.Showdown
 	}
 	return rules, setup, players
 }
