@@ -54,6 +54,14 @@ func DescribeGroup(config protocol.Config) string {
 	return fmt.Sprintf("%s (%d-bit security, %s)", info.Name, info.SecurityBits, info.Path)
 }
 
+// DescribeDealing says in a sentence how a table deals, and what follows from that.
+func DescribeDealing(config protocol.Config) string {
+	if config.Dealing == protocol.InTurn {
+		return "Cards are dealt in turn: the last seat sees each one first, and can go out to have it drawn again."
+	}
+	return "Cards are dealt together: the log shows each one to all at once, so no seat can see it and then back out."
+}
+
 // DescribeVerdict words a table's verdict, in whole lines.
 func DescribeVerdict(report protocol.Report) string {
 	var text strings.Builder
@@ -74,7 +82,8 @@ func (t Tally) String() string {
 		action protocol.Action
 		noun   string
 	}{
-		{protocol.Relocking, "relock"}, {protocol.Stripping, "strip"}, {protocol.Answering, "move"},
+		{protocol.Relocking, "relock"}, {protocol.Sealing, "seal"}, {protocol.Unsealing, "unsealing"},
+		{protocol.Stripping, "strip"}, {protocol.Answering, "move"},
 		{protocol.Recovering, "recovery step"}, {protocol.Revealing, "key reveal"},
 	} {
 		if n := t[kind.action]; n > 0 {

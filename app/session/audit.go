@@ -29,6 +29,24 @@ func Audit(ctx context.Context, log protocol.Log, games game.Registry, begin fun
 	return outcome.Report, unlessFromLog(err)
 }
 
+// Compare audits two recorded logs of one table of any of the games, and says where
+// they part.
+func Compare(ctx context.Context, a, b protocol.Log, games game.Registry) (protocol.Comparison, error) {
+	first, err := protocol.Find(ctx, a, protocol.Known{})
+	if err != nil {
+		return protocol.Comparison{}, err
+	}
+	second, err := protocol.Find(ctx, b, protocol.Known{})
+	if err != nil {
+		return protocol.Comparison{}, err
+	}
+	match, err := games.Find(first.Config())
+	if err != nil {
+		return protocol.Comparison{}, err
+	}
+	return protocol.Compare(ctx, first, second, match.Play)
+}
+
 // unlessFromLog drops an error with which the game itself ended. Such a table has
 // closed in good order, and its report says why.
 func unlessFromLog(err error) error {

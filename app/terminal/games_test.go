@@ -106,7 +106,7 @@ func TestFaultsAndShowdownMode(t *testing.T) {
 	f.run()
 	f.user.saw("Bot 1 cheated: ", "cheated", "Bot 2 timed out.")
 
-	f = newFixture(t, highCard(), protocol.Config{Mode: protocol.Showdown}, nil)
+	f = newFixture(t, highCard(), protocol.Config{Mode: protocol.Showdown, Version: 1}, nil)
 	f.user.types("")
 	f.run()
 	f.user.saw("no proofs", "You left.")

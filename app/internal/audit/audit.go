@@ -32,8 +32,9 @@ func Command(exports []cli.Export) cli.Command {
 }
 
 type command struct {
-	File cli.Path `arg:"" help:"A log that --log wrote."`
-	JSON bool     `help:"Print one line of JSON instead of the story."`
+	File  cli.Path `arg:"" help:"A log that --log wrote."`
+	Other cli.Path `arg:"" optional:"" help:"Another player's log of the same table, to compare it with."`
+	JSON  bool     `help:"Print one line of JSON instead of the story."`
 	kong.Plugins
 
 	exports exports
@@ -42,13 +43,19 @@ type command struct {
 func (*command) Help() string {
 	return `Checks every signature, proof, rule and payout. The verdict is the first that applies of cheated, truncated, timeouts and complete. Only complete exits with 0.
 
+Given two logs of one table, it says where they part, which of them rests on a timeout there, and whether a seat cheated by answering on both branches. The verdict on two that part is forked, unless it is cheated.
+
 Examples:
 
 	${program} audit hand.log
-	${program} audit hand.log --json`
+	${program} audit hand.log --json
+	${program} audit mine.log yours.log`
 }
 
 func (c *command) Run(ctx context.Context, program cli.Program) error {
+	if c.Other != "" {
+		return c.compare(ctx, program.Games)
+	}
 	file, err := os.Open(c.File.String())
 	if err != nil {
 		return fmt.Errorf("%w: name a log that --log wrote", err)

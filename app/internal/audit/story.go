@@ -53,7 +53,7 @@ func (s *story) warn(text string) {
 func (s *story) begin(match game.Match) {
 	config := match.Config
 	s.follower = match.Follow(view.ShowFunc(s.show))
-	s.printf("%d seats on %s, in %v mode.\nGame: %v.\n\n", config.Seats, cli.DescribeGroup(config), config.Mode, match)
+	s.printf("%d seats on %s, in %v mode.\n%s\nGame: %v.\n\n", config.Seats, cli.DescribeGroup(config), config.Mode, cli.DescribeDealing(config), match)
 }
 
 func (s *story) observe(sees protocol.View, event protocol.Event) {

@@ -3,6 +3,7 @@ package deal
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -28,7 +29,8 @@ type command struct {
 	Hands   int      `default:"1" help:"Hands to deal at the one table."`
 	Group   string   `default:"ristretto255" help:"One of ${groups}."`
 	Mode    string   `default:"proved" enum:"proved,showdown" help:"proved, or showdown: no proofs, but all keys and so all cards are revealed afterwards."`
-	Fault   string   `placeholder:"SEAT:KIND" help:"Make a seat misbehave: duplicate-card, foreign-card, wrong-key, bad-strip or vanish."`
+	Dealing string   `placeholder:"HOW" help:"together, the default, or in-turn: the classic scheme, in which the last seat can back out of a card. Showdown mode deals in turn."`
+	Fault   string   `placeholder:"SEAT:KIND" help:"Make a seat misbehave: duplicate-card, foreign-card, wrong-key, bad-strip, vanish, or veto, which leaves if it can tell that the first board card is red."`
 	Log     cli.Path `placeholder:"FILE" help:"Write the table's log to a new file, for audit."`
 	JSON    bool     `help:"Print a line of JSON for each hand."`
 }
@@ -40,7 +42,8 @@ Examples:
 
 	mentalpoker deal --players 6 --group modp2048 --log hand.log
 	mentalpoker deal --cards 13 --board 0 --hands 100 --json
-	mentalpoker deal --fault 1:duplicate-card`
+	mentalpoker deal --fault 1:duplicate-card
+	mentalpoker deal --players 3 --dealing in-turn --fault 2:veto`
 }
 
 func (d command) Run(ctx context.Context) error {
@@ -63,7 +66,7 @@ func (d command) Run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return printer.finish(seats[printer.narrator].Report)
+		return printer.finish(seats[printer.narrator])
 	})
 }
 
@@ -71,8 +74,14 @@ func deal(ctx context.Context, config protocol.Config, room protocol.Room, fault
 	if len(faults) == 0 {
 		return protocol.Local(ctx, config, room, rules.Play)
 	}
-	result, err := protocoltest.Run(ctx, protocoltest.Setup{Config: config, Room: room, Faults: faults}, rules.Play)
+	result, err := protocoltest.Run(ctx, protocoltest.Setup{Config: config, Room: room, Faults: faults, Dislikes: isRed}, rules.Play)
 	return result.Seats, err
+}
+
+// isRed goes by the suits of the standard deck, which other decks repeat.
+func isRed(face int) bool {
+	suit := game.Card(face).Suit()
+	return suit == game.Diamonds || suit == game.Hearts
 }
 
 func (d command) config(rules game.Deal) (protocol.Config, error) {
@@ -90,6 +99,18 @@ func (d command) config(rules game.Deal) (protocol.Config, error) {
 	if d.Mode == protocol.Showdown.String() {
 		config.Mode = protocol.Showdown
 	}
+	switch d.Dealing {
+	case "":
+	case protocol.InTurn.String():
+		config.Dealing = protocol.InTurn
+	case protocol.Together.String():
+		config.Dealing = protocol.Together
+	default:
+		return config, fmt.Errorf("--dealing must be together or in-turn, not %q", d.Dealing)
+	}
+	if config.Mode == protocol.Showdown && config.Dealing == protocol.Together {
+		return config, errors.New("showdown mode deals only in turn: leave out --dealing")
+	}
 	return rules.Config(config)
 }
 
@@ -104,11 +125,11 @@ func (d command) faults() ([]protocoltest.Fault, error) {
 	}
 	fault := protocoltest.Fault{Seat: seat, Kind: protocoltest.Kind(kind)}
 	switch fault.Kind {
-	case protocoltest.DuplicateCard, protocoltest.ForeignCard, protocoltest.WrongKey, protocoltest.BadStrip:
+	case protocoltest.DuplicateCard, protocoltest.ForeignCard, protocoltest.WrongKey, protocoltest.BadStrip, protocoltest.Veto:
 	case protocoltest.Vanish:
 		fault.After = 3 // join, confirm and shuffle first, so that the deck bears its lock
 	default:
-		return nil, fmt.Errorf("--fault %q: the kind must be duplicate-card, foreign-card, wrong-key, bad-strip or vanish", d.Fault)
+		return nil, fmt.Errorf("--fault %q: the kind must be duplicate-card, foreign-card, wrong-key, bad-strip, vanish or veto", d.Fault)
 	}
 	return []protocoltest.Fault{fault}, nil
 }

@@ -75,7 +75,7 @@ func (p *printer) step(step protocol.Step) {
 	if step.Action != protocol.Confirming {
 		p.steps++
 	}
-	hand := min(1, float64(p.steps)/float64(2*p.config.Seats))
+	hand := min(1, float64(p.steps)/float64(2*p.config.Seats)) // What follows the seals is quick.
 	p.progress.Show((float64(p.finished)+hand)/float64(p.flags.Hands),
 		fmt.Sprintf("hand %d, seat %d: %s", p.finished+1, step.Seat, step.Action))
 }
@@ -155,7 +155,7 @@ func (p *printer) jsonOf(hand *dealtHand) handJSON {
 	return line
 }
 
-func (p *printer) finish(report protocol.Report) error {
+func (p *printer) finish(outcome protocol.Outcome[game.Dealt]) error {
 	p.progress.Clear()
 	if p.flags.JSON {
 		return nil
@@ -164,8 +164,8 @@ func (p *printer) finish(report protocol.Report) error {
 	if p.config.Mode == protocol.Showdown {
 		proved = "Showdown mode has no proofs: the keys were revealed and checked, so the log shows every card."
 	}
-	_, err := fmt.Printf("%v on %s.\n%s\n%s, %s in %d log entries.\n", p.tally, cli.DescribeGroup(p.config), proved,
-		cli.Elapsed(p.start), cli.ByteSize(report.Bytes), report.Entries)
+	_, err := fmt.Printf("%v on %s.\n%s\n%s\n%s, %s in %d log entries.\n", p.tally, cli.DescribeGroup(p.config), proved,
+		cli.DescribeDealing(outcome.View.Config()), cli.Elapsed(p.start), cli.ByteSize(outcome.Bytes), outcome.Entries)
 	if p.flags.Log != "" && err == nil {
 		_, err = fmt.Printf("Anyone can check the log with: mentalpoker audit %s\n", cli.ShellWord(p.flags.Log))
 	}
