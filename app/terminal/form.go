@@ -43,18 +43,19 @@ func newForm(v view.View, p *painter) *form {
 	return f
 }
 
-// assignKeys gives each option its own keys, or else the first letter of its label.
-// It returns nil if two options would then share a key.
+// assignKeys gives each option its own keys, or else the first letter of its name.
+// It returns nil if two options would then share a key, or one has a label that its
+// initial would not fit.
 func assignKeys(options []view.Option) [][]string {
 	keys, taken := make([][]string, len(options)), []string{"q"}
 	for i, option := range options {
-		initial := strings.ToLower(string([]rune(label(option) + " ")[0]))
+		initial := strings.ToLower(string([]rune(option.Name + " ")[0]))
 		switch {
 		case len(option.Keys) > 0:
 			keys[i] = option.Keys
 		case len(options) == 1:
 			keys[i] = []string{"enter"}
-		case initial >= "a" && initial <= "z":
+		case option.Label == "" && initial >= "a" && initial <= "z":
 			keys[i] = []string{initial}
 		default:
 			return nil

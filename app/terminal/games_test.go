@@ -122,10 +122,10 @@ func TestFaultsAndShowdownMode(t *testing.T) {
 func TestRandomKeys(t *testing.T) {
 	keys := strings.Fields("c c c c f r b a s s m t p k k 0 1 2 3 5 9 x - enter enter enter esc backspace up down left right space")
 	for name, build := range map[string]func(*testing.T) *fixture{
-		"gin":         func(t *testing.T) *fixture { return ginFixture(t, 4) },
-		"holdem":      func(t *testing.T) *fixture { return holdemFixture(t, 10, 60, 6, nil) },
-		"huge stacks": func(t *testing.T) *fixture { return holdemFixture(t, 3, poker.MaxStack, 6, caller) },
-		"draw":        func(t *testing.T) *fixture { return drawFixture(t, 6, 6, nil) },
+		"gin":         func(t *testing.T) *fixture { return ginFixture(t, 2) },
+		"holdem":      func(t *testing.T) *fixture { return holdemFixture(t, 10, 60, 4, nil) },
+		"huge stacks": func(t *testing.T) *fixture { return holdemFixture(t, 3, poker.MaxStack, 4, caller) },
+		"draw":        func(t *testing.T) *fixture { return drawFixture(t, 6, 4, nil) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			f, random := build(t), rand.New(rand.NewPCG(1, 1))

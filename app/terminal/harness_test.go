@@ -54,7 +54,7 @@ func (u *user) verdict() string { return u.follower.Last().Verdict }
 func (u *user) look() {
 	frame := ansi.Strip(u.render())
 	lines := strings.Split(frame, "\n")
-	if len(lines) > 24 || !u.fits() || slices.ContainsFunc(lines, func(l string) bool { return ansi.StringWidth(l) > 79 }) {
+	if len(lines) > 24 || strings.HasPrefix(frame, "The table needs") || slices.ContainsFunc(lines, func(l string) bool { return ansi.StringWidth(l) > 79 }) {
 		u.t.Errorf("this does not fit:\n%s", frame)
 	}
 	u.frames = append(u.frames, frame)

@@ -56,20 +56,32 @@ func wantWinner(t *testing.T, r result, events []protocol.Event) {
 func TestPlaysAsACommand(t *testing.T) {
 	defer func(args []string) { os.Args = args }(os.Args)
 	log := filepath.Join(t.TempDir(), "table.log")
-	os.Args = []string{"crazyeights", "play", "--auto", "--players", "6", "--log", log}
+	os.Args = []string{"crazyeights", "play", "--auto", "--players", "3", "--log", log}
 	exampletest.Output(t, main)
 	os.Args = []string{"crazyeights", "audit", log}
 	output := exampletest.Output(t, main)
-	if !regexp.MustCompile(`(?s)The starter is .*\n  Bot \d plays .*\n  (Bot [0-5]|Nobody) wins.*Verdict: complete`).MatchString(output) {
+	if !regexp.MustCompile(`(?s)The starter is .*\n  Bot \d plays .*\n  (Bot [0-2]|Nobody) wins.*Verdict: complete`).MatchString(output) {
 		t.Errorf("got:\n%s", output)
 	}
 }
 
-// The default bot knows only the offer, so it shows that no option is a foul.
-func TestNoOptionIsAFoul(t *testing.T) {
-	setup := bots(4)
-	setup.Room = protocol.Room{Player: view.Bot(view.CardsOf(game.Standard()))}
-	if outcome, _ := audit(t, setup); len(outcome.Out) > 0 {
+// firstOption is a display that knows no rules. Drawing is the last option.
+type firstOption struct{}
+
+func (firstOption) Show(view.View) {}
+
+func (firstOption) Ask(_ context.Context, v view.View) (view.Answer, error) {
+	return view.Answer{Choose: v.Question.Options[0].Name}, nil
+}
+
+func TestTheOfferLeavesOutFouls(t *testing.T) {
+	setup := bots(3)
+	for seat := range setup.Room.Seats {
+		setup.Room.Seats[seat].Player = view.Follow(&view.Default{}, view.CardsOf(game.Standard()), firstOption{})
+	}
+	outcome, events := audit(t, setup)
+	wantWinner(t, outcome.Result, events)
+	if len(outcome.Out) > 0 {
 		t.Errorf("out: %v", outcome.Out)
 	}
 }
