@@ -19,7 +19,7 @@ const (
 	Showdown Risk = "showdown"
 	// VariableTime is a table whose group's arithmetic is not constant-time.
 	VariableTime Risk = "variable-time"
-	// InTurn is a table that deals in turn.
+	// InTurn is a table whose dealing is [protocol.InTurn].
 	InTurn Risk = "in-turn"
 )
 
@@ -42,6 +42,8 @@ func RisksOf(config protocol.Config) []Risk {
 	// Showdown mode always deals in turn, so consent to the one covers the other.
 	if config.Mode == protocol.Showdown {
 		risks = append(risks, Showdown)
+	} else if config.Dealing == protocol.InTurn {
+		risks = append(risks, InTurn)
 	}
 	if !config.Group.Info().ConstantTime {
 		risks = append(risks, VariableTime)

@@ -3,6 +3,8 @@ package session
 import (
 	"context"
 	"errors"
+	"fmt"
+	"time"
 
 	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
@@ -167,6 +169,10 @@ type silence struct {
 
 func (t *Table) watchSilence() *silence {
 	s := &silence{options: t.options}
+	t.lobby.OnSilence(func(length time.Duration) {
+		s.told = true
+		s.options.notify(Warning, fmt.Sprintf("Nobody has written to this table for %v. Waiting…", length.Round(time.Second)))
+	})
 	return s
 }
 

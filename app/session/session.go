@@ -75,7 +75,7 @@ func Play(ctx context.Context, invite, folder string, seat Seat, games ...game.D
 	if err != nil {
 		return protocol.Outcome[any]{}, err
 	}
-	if err := game.Registry(games).Check(); err != nil {
+	if err := errors.Join(game.Registry(games).Check(), protocol.CheckName(seat.Name)); err != nil {
 		return protocol.Outcome[any]{}, err
 	}
 	table, err := Join(ctx, parsed, Options{Games: games, Storage: Folder(folder)})

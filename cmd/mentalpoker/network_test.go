@@ -85,12 +85,15 @@ func TestEachGameOnTheBuiltInRelay(t *testing.T) {
 	}
 }
 
-func TestNameCannotCarryAnEscape(t *testing.T) {
+func TestANameMayBeInAnyScriptAndCannotCarryAnEscape(t *testing.T) {
 	s := newScenario(t)
 	host := s.host("gin --hands 1")
 	refused := s.start("join invite --auto --state guest --name a\x1b[2Jb").exits(2)
-	refused.says("not printable text")
-	s.join("guest").exits(0)
+	refused.says("--name: .*not printable")
+	// This has a wide space, and 26 characters in 78 bytes.
+	name := "山田\u3000太郎" + strings.Repeat("ー", 21)
+	s.start("join invite --auto --state guest --name " + name).exits(0)
+	host.says("Seat 1: " + name)
 	if strings.Contains(host.exits(0).output.String()+refused.output.String(), "\x1b") {
 		t.Error("an escape was printed")
 	}

@@ -1,9 +1,13 @@
 package logfile
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"encoding/binary"
 	"fmt"
+	"slices"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/crypto/cryptobyte"
@@ -11,8 +15,9 @@ import (
 	"example.com/mentalpoker/protocol"
 )
 
-// bookmarkLabel begins a Recorder's bookmark, and gives its version. After it come
-// u64(offset) ‖ u64(records) ‖ u32(checksum) ‖ the inner log's bookmark.
+// bookmarkLabel begins a Recorder's bookmark, and gives its version. After it come two
+// positions in the file, each as u64(offset) ‖ u64(records) ‖ u32(checksum): how much
+// is known to be on disk, and how much was written. The inner log's bookmark is last.
 const bookmarkLabel = "logfile1"
 
 // A Recorder is a log that writes each entry to a file as it is read. Unlike
@@ -21,13 +26,18 @@ const bookmarkLabel = "logfile1"
 type Recorder struct {
 	protocol.Log
 	writer *Writer
+	// synced is the position up to which the file is known to be on disk.
+	synced atomic.Pointer[cursor]
 }
 
 // Recording returns log as a Recorder that writes to w. The log must be at its start,
 // and w goes back to the start of its file. Closing w is still up to the caller.
 func (w *Writer) Recording(log protocol.Log) *Recorder {
-	w.compareFrom(cursor{offset: int64(headerSize)})
-	return &Recorder{log, w}
+	start := cursor{offset: int64(headerSize)}
+	w.compareFrom(start)
+	r := &Recorder{Log: log, writer: w}
+	r.synced.Store(&start)
+	return r
 }
 
 // Unwrap returns the log that is being recorded.
@@ -46,52 +56,70 @@ func (r *Recorder) Next(ctx context.Context, wait time.Duration) (protocol.Entry
 	return entry, nil
 }
 
-// Bookmark implements [protocol.BookmarkLog]. It syncs the file, because Seek looks
-// only at the last record before a bookmark and would miss a hole further back.
+// Bookmark implements [protocol.BookmarkLog]. Players wait for it, so it only starts
+// a sync of the file. The next bookmark then says that this much is on disk.
 func (r *Recorder) Bookmark() []byte {
 	inner, ok := r.Log.(protocol.BookmarkLog)
-	if !ok || r.writer.file.Sync() != nil {
-		return []byte(bookmarkLabel) // Seek declines this one.
+	if !ok {
+		return nil
 	}
-	at := r.writer.end
-	b := binary.BigEndian.AppendUint64([]byte(bookmarkLabel), uint64(at.offset))
-	b = binary.BigEndian.AppendUint64(b, uint64(at.records))
-	b = binary.BigEndian.AppendUint32(b, at.sum)
-	return append(b, inner.Bookmark()...)
+	w, synced, written := r.writer, *r.synced.Load(), r.writer.end
+	if w.syncing.TryLock() {
+		go func() {
+			defer w.syncing.Unlock()
+			if w.file.Sync() == nil {
+				r.synced.Store(&written)
+			}
+		}()
+	}
+	return slices.Concat([]byte(bookmarkLabel), synced.encode(), written.encode(), inner.Bookmark())
 }
 
 // Seek implements [protocol.BookmarkLog]. It declines if the file is new, shorter or
 // different, so that the seat reads the log from its start and completes the file.
 func (r *Recorder) Seek(ctx context.Context, bookmark []byte) (bool, error) {
 	inner, canSeek := r.Log.(protocol.BookmarkLog)
-	at, innerBookmark, ok := parseBookmark(bookmark)
-	if !canSeek || !ok || !r.writer.reaches(at) {
+	rest, labelled := bytes.CutPrefix(bookmark, []byte(bookmarkLabel))
+	s := cryptobyte.String(rest)
+	var synced, written cursor
+	if !canSeek || !labelled || !synced.decode(&s) || !written.decode(&s) || !r.writer.holds(synced, written) {
 		return false, nil
 	}
-	moved, err := inner.Seek(ctx, innerBookmark)
+	moved, err := inner.Seek(ctx, s)
 	if moved && err == nil {
-		r.writer.compareFrom(at)
+		r.writer.compareFrom(written)
+		r.synced.Store(&synced)
 	}
 	return moved, err
 }
 
-func parseBookmark(bookmark []byte) (at cursor, inner []byte, ok bool) {
-	var label []byte
-	var offset, records uint64
-	s := cryptobyte.String(bookmark)
-	ok = s.ReadBytes(&label, len(bookmarkLabel)) && string(label) == bookmarkLabel &&
-		s.ReadUint64(&offset) && s.ReadUint64(&records) && s.ReadUint32(&at.sum)
-	at.offset, at.records = int64(offset), int(records)
-	return at, s, ok
+func (c cursor) encode() []byte {
+	b := binary.BigEndian.AppendUint64(nil, uint64(c.offset))
+	b = binary.BigEndian.AppendUint64(b, uint64(c.records))
+	return binary.BigEndian.AppendUint32(b, c.sum)
 }
 
-// reaches reports whether the file has the log up to a position that is not behind
-// the writer. The checksum just before it covers every earlier record.
-func (w *Writer) reaches(at cursor) bool {
-	if at.offset <= w.end.offset {
-		return at == w.end
-	}
+func (c *cursor) decode(s *cryptobyte.String) bool {
+	var offset, records uint64
+	ok := s.ReadUint64(&offset) && s.ReadUint64(&records) && s.ReadUint32(&c.sum)
+	c.offset, c.records = int64(offset), int(records)
+	return ok && c.offset >= int64(headerSize)
+}
+
+// holds reports whether the file has the log up to written. It reads only the records
+// after synced, where a power cut could have left a hole. Each checksum continues the
+// one before, so they also show that the earlier part is of the same log.
+func (w *Writer) holds(synced, written cursor) bool {
+	// The last checksum is read by itself, since there may be no record after synced.
 	var sum [4]byte
-	_, err := w.file.ReadAt(sum[:], at.offset-int64(len(sum)))
-	return err == nil && binary.BigEndian.Uint32(sum[:]) == at.sum
+	if _, err := w.file.ReadAt(sum[:], written.offset-int64(len(sum))); err != nil || binary.BigEndian.Uint32(sum[:]) != written.sum {
+		return false
+	}
+	at, records := synced, bufio.NewReader(from(w.file, synced))
+	for at.offset < written.offset {
+		if _, err := at.read(records); err != nil {
+			return false
+		}
+	}
+	return at == written
 }

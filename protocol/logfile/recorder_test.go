@@ -37,13 +37,17 @@ func (l *listLog) Seek(_ context.Context, bookmark []byte) (bool, error) {
 	return !l.declines, nil
 }
 
-// bookmarkAfterTwo returns the bookmark of a run that recorded two entries.
+// bookmarkAfterTwo returns the bookmark of a run that recorded two entries, of which
+// the first is known to be on disk.
 func bookmarkAfterTwo(t *testing.T) []byte {
 	w := must(Create(filepath.Join(t.TempDir(), "log")))
 	log := w.Recording(&listLog{})
 	must(log.Next(t.Context(), 0))
+	log.Bookmark()
+	w.syncing.Lock() // This waits for the sync, and keeps the next from starting.
 	must(log.Next(t.Context(), 0))
 	bookmark := log.Bookmark()
+	w.syncing.Unlock()
 	must(0, w.Close())
 	return bookmark
 }
@@ -51,6 +55,8 @@ func bookmarkAfterTwo(t *testing.T) []byte {
 func TestARecorderSeeksOnlyIfItsFileAndItsLogBothCan(t *testing.T) {
 	whole, two, bookmark := encode(sample), encode(sample[:2]), bookmarkAfterTwo(t)
 	retimed := encode([]protocol.Entry{sample[0], {Time: time.Unix(9, 9), Data: []byte{}}})
+	holed := slices.Clone(two)
+	clear(holed[len(encode(sample[:1])):][:frameSize])
 	for name, c := range map[string]struct {
 		file, bookmark  []byte
 		declines, seeks bool
@@ -61,6 +67,7 @@ func TestARecorderSeeksOnlyIfItsFileAndItsLogBothCan(t *testing.T) {
 		"the file is missing":           {bookmark: bookmark},
 		"the file is shorter":           {file: two[:len(two)-1], bookmark: bookmark},
 		"the file is different":         {file: retimed, bookmark: bookmark},
+		"what was not synced is lost":   {file: holed, bookmark: bookmark},
 		"the inner log declines":        {file: two, bookmark: bookmark, declines: true},
 		"the last run kept no file":     {file: two, bookmark: []byte{2}},
 	} {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"sync"
 
 	"example.com/mentalpoker/protocol"
 )
@@ -19,6 +20,8 @@ type Writer struct {
 	end  cursor
 	// old reads the records that the file had already. It is nil once they are passed.
 	old io.Reader
+	// syncing is held while a [Recorder] syncs the file in the background.
+	syncing sync.Mutex
 }
 
 // ErrDiffers reports a file that holds another log than the one being continued.
@@ -130,7 +133,11 @@ func (w *Writer) write(entry protocol.Entry) error {
 }
 
 // Close makes the file durable, and closes it.
-func (w *Writer) Close() error { return errors.Join(w.trim(), w.file.Sync(), w.file.Close()) }
+func (w *Writer) Close() error {
+	w.syncing.Lock()
+	defer w.syncing.Unlock()
+	return errors.Join(w.trim(), w.file.Sync(), w.file.Close())
+}
 
 // trim removes what a crash left after the last entry, if the log ended there.
 func (w *Writer) trim() error {

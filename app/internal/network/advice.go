@@ -30,6 +30,7 @@ var advice = []struct {
 	{relay.ErrWatchOnly, "use '${program} watch', or ask the host for the player invite"},
 	{protocol.ErrFull, "'${program} watch' follows it with the same invite; to return to your seat, give the same --state as before"},
 	{protocol.ErrRewound, "the relay has lost or changed entries, and playing on could show your cards"},
+	{protocol.ErrStalled, "its players may have gone; if they come back, the same command follows it again and completes the same --log"},
 	{session.ErrBusy, "stop that process, or give this one a --state folder of its own"},
 	{logfile.ErrDiffers, "a log is never overwritten, so give --log another name"},
 	{stdio.ErrEndOfInput, resume},

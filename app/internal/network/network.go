@@ -38,6 +38,9 @@ func newRun(program cli.Program, common commonFlags, flags match.OutputFlags) (*
 
 // asPlayer adds what a seat needs, and a watcher does not.
 func (r *run) asPlayer(common commonFlags) (err error) {
+	if err := protocol.CheckName(common.Name); err != nil {
+		return fmt.Errorf("--name: %w", err)
+	}
 	r.folder, err = common.Folder(r.program, "")
 	r.options.Storage, r.seat.Name = session.Folder(r.folder), common.Name
 	return err
@@ -83,6 +86,9 @@ func describe(table *session.Table) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "Game: %v.\n%d seats on %s, in %v mode. A seat has %v for each move.\n",
 		table.Match, config.Seats, cli.DescribeGroup(config), config.Mode, config.TimeLimit)
+	if config.Dealing == protocol.Together {
+		fmt.Fprintln(&text, cli.DescribeDealing(config))
+	}
 	for _, risk := range session.RisksOf(config) {
 		// Where consent is needed, the user has either given it or is about to be told why.
 		if !slices.Contains(table.NeedsConsent(), risk) {
