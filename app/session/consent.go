@@ -71,7 +71,7 @@ func (t *Table) NeedsConsent() []Risk {
 		return nil
 	}
 	risks := RisksOf(t.Match.Config)
-	if relay.Version == 1 {
+	if t.invite.Version() == 1 {
 		// Such an invite opens only a stored table, from when there was no other dealing.
 		return slices.DeleteFunc(risks, func(risk Risk) bool { return risk == InTurn })
 	}

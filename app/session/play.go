@@ -8,6 +8,7 @@ import (
 
 	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
+	"example.com/mentalpoker/protocol/relay"
 )
 
 // ErrLeft reports that the participant has left a table that goes on without it.
@@ -88,7 +89,7 @@ func (t *Table) run(ctx context.Context, seat Seat, seated bool) (outcome protoc
 
 	if seated {
 		// Consent was checked already, and a seat that resumes needs none.
-		store := seatStore(t.options.Storage, t.state)
+		store := relay.SeatStore(t.options.Storage, t.state)
 		own := protocol.Seat{Name: seat.Name, Player: t.leaver(player), Observer: observer, Store: store, AllowShowdown: true}
 		outcome, err = protocol.Play(ctx, t.lobby, own, t.Match.Play)
 	} else {

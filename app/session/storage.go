@@ -13,7 +13,7 @@ import (
 // Storage keeps named records across restarts. A name is a path with slashes. The
 // records hold a seat's secrets, so whoever reads them can read its cards.
 type Storage interface {
-	records
+	relay.Storage
 	// Lock takes sole use of a name until unlock is called or the program ends, so
 	// that two runs never sign for one seat. If another has it, Lock returns [ErrBusy].
 	Lock(name string) (unlock func() error, err error)
@@ -34,9 +34,9 @@ func (e *StorageError) Error() string { return e.Err.Error() }
 func (e *StorageError) Unwrap() error { return e.Err }
 
 // Folder returns storage in the files of a folder, which is made when it is first needed.
-func Folder(path string) Storage { return folder{path} }
+func Folder(path string) Storage { return folder{relay.Folder(path)} }
 
-type folder struct{ Folder string }
+type folder struct{ relay.Folder }
 
 func (f folder) path(name string) string {
 	return filepath.Join(string(f.Folder), filepath.FromSlash(name))
@@ -51,6 +51,19 @@ func (f folder) Lock(name string) (func() error, error) {
 }
 
 func (f folder) Clear(name string) error { return os.RemoveAll(f.path(name)) }
+
+// inside is the part of a storage whose names are in one folder.
+type inside struct {
+	storage relay.Storage
+	folder  string
+}
+
+func (i inside) name(name string) string { return path.Join(i.folder, name) }
+
+func (i inside) Load(name string) ([]byte, error)     { return i.storage.Load(i.name(name)) }
+func (i inside) Save(name string, data []byte) error  { return i.storage.Save(i.name(name), data) }
+func (i inside) Remove(name string) error             { return i.storage.Remove(i.name(name)) }
+func (i inside) Open(name string) (relay.File, error) { return i.storage.Open(i.name(name)) }
 
 // These are the names that a session uses. Stored tables have them, so they cannot change.
 const (

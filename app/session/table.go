@@ -113,9 +113,9 @@ func (t *Table) disconnect() {
 
 func (t *Table) relayOptions() relay.Options {
 	options := t.options.Relay
-	options.Dir = ""
+	options.Dir, options.Storage = "", nil
 	if t.state != "" {
-		options.Dir = t.options.Storage.(folder).path(path.Dir(t.state))
+		options.Storage = inside{t.options.Storage, path.Dir(t.state)}
 	}
 	options.OnLink = func(up bool) {
 		if up {

@@ -1,60 +1,90 @@
 package relay
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
 	"net/url"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/mentalpoker/protocol/relay/internal/frame"
 )
 
 const (
 	maxServers = 8
-	maxHost    = 260
-	natsPort   = "4222"
+	maxAddress = 400
 )
 
-// hostPattern also keeps terminal escapes out of an address that came in an invite.
-var hostPattern = regexp.MustCompile(`^[A-Za-z0-9._:-]+$`)
+// These patterns also keep terminal escapes out of an address that came in an invite.
+var (
+	hostPattern = regexp.MustCompile(`^[A-Za-z0-9._:-]+$`)
+	pathPattern = regexp.MustCompile(`^(/[A-Za-z0-9._~-]+)*$`)
+)
 
-// ParseServers reads up to eight addresses of one relay, separated by commas. Each
-// is HOST:PORT, perhaps after nats:// or tls:// and USER:PASSWORD@. Its errors
-// never quote an address, which may hold a password.
-func ParseServers(list string) ([]*url.URL, error) {
-	var urls []*url.URL
-	for address := range strings.SplitSeq(list, ",") {
-		if address = strings.TrimSpace(address); !strings.Contains(address, "://") {
-			address = "nats://" + address
-		}
-		u, err := url.Parse(strings.TrimSuffix(address, "/"))
-		if err != nil || !slices.Contains([]string{"nats", "tls"}, u.Scheme) || !hostPattern.MatchString(u.Hostname()) ||
-			len(u.Host) > maxHost || u.Path != "" || u.RawQuery != "" || u.Fragment != "" {
-			return nil, errors.New("a relay's address is HOST:PORT, nats://HOST:PORT or tls://HOST:PORT")
-		}
-		port := u.Port()
-		if port == "" {
-			port = natsPort
-		}
-		if n, err := strconv.ParseUint(port, 10, 16); err != nil || n == 0 {
-			return nil, errors.New("a relay's port is from 1 to 65535")
-		}
-		u.Host = net.JoinHostPort(u.Hostname(), port)
-		urls = append(urls, u)
-	}
-	if len(urls) > maxServers {
-		return nil, fmt.Errorf("a relay has at most %d addresses, not %d", maxServers, len(urls))
-	}
-	return urls, nil
+// schemes are what an address may begin with. A version 1 relay printed its own with nats://.
+var schemes = map[string]struct {
+	secure bool
+	port   string
+}{
+	"": {false, "7352"}, "nats": {false, "7352"}, "tls": {true, "7352"},
+	"http": {false, "80"}, "ws": {false, "80"}, "https": {true, "443"}, "wss": {true, "443"},
 }
 
-// publicNames returns addresses in their shortest form, without credentials.
-func publicNames(urls []*url.URL) []string {
-	names := make([]string, len(urls))
-	for i, u := range urls {
-		names[i] = strings.TrimPrefix(u.Scheme+"://"+u.Host, "nats://")
+// ParseServers reads up to eight addresses of one relay, separated by commas. Each is
+// HOST:PORT, tls://HOST:PORT, or a web address such as https://HOST/PATH. It returns
+// them as an invite holds them: [tls://]HOST:PORT[/PATH]. Its errors never quote an
+// address, which may hold a password.
+func ParseServers(list string) ([]string, error) {
+	var addresses []string
+	for text := range strings.SplitSeq(list, ",") {
+		address, err := parseAddress(strings.TrimSpace(text))
+		if err != nil {
+			return nil, err
+		}
+		addresses = append(addresses, address)
 	}
-	return names
+	if len(addresses) > maxServers {
+		return nil, fmt.Errorf("a relay has at most %d addresses, not %d", maxServers, len(addresses))
+	}
+	return addresses, nil
+}
+
+func parseAddress(text string) (string, error) {
+	malformed := errors.New("a relay's address is HOST:PORT, tls://HOST:PORT or https://HOST/PATH")
+	if !strings.Contains(text, "://") {
+		text = "//" + text
+	}
+	u, err := url.Parse(strings.TrimSuffix(text, "/"))
+	if err != nil {
+		return "", malformed
+	}
+	if u.User != nil {
+		return "", errors.New("a relay's address has no password: players reach a NATS server through 'mentalpoker relay --nats'")
+	}
+	scheme, known := schemes[u.Scheme]
+	if !known || !hostPattern.MatchString(u.Hostname()) || !pathPattern.MatchString(u.Path) ||
+		len(u.Host)+len(u.Path) > maxAddress || u.RawQuery != "" || u.Fragment != "" {
+		return "", malformed
+	}
+	port := cmp.Or(u.Port(), scheme.port)
+	if n, err := strconv.ParseUint(port, 10, 16); err != nil || n == 0 {
+		return "", errors.New("a relay's port is from 1 to 65535")
+	}
+	address := net.JoinHostPort(u.Hostname(), port) + u.Path
+	if scheme.secure {
+		return "tls://" + address, nil
+	}
+	return address, nil
+}
+
+// socketURL returns where the relay at an address takes connections.
+func socketURL(address string, requireTLS bool) string {
+	rest, secure := strings.CutPrefix(address, "tls://")
+	if secure || requireTLS {
+		return "wss://" + rest + frame.Path
+	}
+	return "ws://" + rest + frame.Path
 }

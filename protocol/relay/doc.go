@@ -1,34 +1,76 @@
-// Package relay carries a table's log between machines, on NATS JetStream.
+// Package relay carries a table's log between machines.
 //
 // An [Invite] names a table and holds its keys. [Create] and [Open] return a [Log]
-// that encrypts every entry before it leaves the process, so the server orders
-// and stores what it cannot read. That server is either a [Server], which is
-// embedded and keeps each seat to its own part of its own table, or any other NATS server or
-// cluster with JetStream.
+// that encrypts every entry before it leaves the process, so the relay orders and
+// stores what it cannot read. The log speaks to the relay over a WebSocket, and works
+// in a browser too. Package server is the relay itself.
 //
-// docs/hosting.md gives the formats, the limits, and what a relay is trusted for.
+// docs/relay.md gives the limits and what a relay is trusted for, and
+// docs/relay-protocol.md the formats.
 package relay
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
 
-// Version numbers the invite, the envelope and the exchange with a [Server].
-const Version = 1
+	"example.com/mentalpoker/protocol"
+	"example.com/mentalpoker/protocol/relay/internal/frame"
+)
+
+// Version numbers the exchange with a relay, and the invites and envelopes of new
+// tables. Those of every earlier version still open.
+const Version = frame.Version
 
 var (
 	// ErrInvite reports text that is not a whole invite.
 	ErrInvite = errors.New("not a usable invite")
-	// ErrVersion reports an invite or a relay of another [Version].
-	ErrVersion = errors.New("version mismatch")
+	// ErrVersion reports an invite or a relay of a [Version] that this one cannot use.
+	ErrVersion = frame.ErrVersion
 	// ErrUnreachable reports a relay that does not answer.
 	ErrUnreachable = errors.New("cannot reach the relay")
-	// ErrDenied reports a server that refuses this client's credentials or requests.
+	// ErrDenied reports a wrong token, a request that the relay does not allow, or a
+	// relay that does not have the key that the invite names.
 	ErrDenied = errors.New("the relay refuses access")
-	// ErrNoTable reports a table that the relay does not have, or no longer has all of.
+	// ErrNoTable reports a table that the relay does not have.
 	ErrNoTable = errors.New("the relay has no such table")
+	// ErrDamaged reports a relay that has lost or changed some of a table's entries.
+	ErrDamaged = errors.New("the relay's copy of this table is damaged")
 	// ErrLimit reports a relay with no room for a table, a connection or an entry.
 	ErrLimit = errors.New("over a limit of the relay")
 	// ErrLayout reports a host who told the relay other terms than it told the players.
 	ErrLayout = errors.New("the table's room on the relay does not match its terms")
 	// ErrWatchOnly reports an attempt to write with a watch invite.
 	ErrWatchOnly = errors.New("a watch invite cannot take a seat or write")
+	// ErrKeyFile reports that the stored key, by which the relay knows a seat, is damaged.
+	ErrKeyFile = errors.New("the file with this seat's key to the relay is damaged")
+	// ErrReplaced reports that another process has connected with this seat's key.
+	ErrReplaced = errors.New("this seat has been opened somewhere else")
 )
+
+var refusals = map[frame.Code]error{
+	frame.Denied: ErrDenied, frame.NoTable: ErrNoTable, frame.Damaged: ErrDamaged,
+	frame.OverLimit: ErrLimit, frame.Full: protocol.ErrFull, frame.Replaced: ErrReplaced,
+}
+
+// refusal turns a relay's code and reason into an error. Any code that is not listed
+// above stands for trouble that may pass.
+func refusal(code frame.Code, reason []byte) error {
+	kind, known := refusals[code]
+	if !known {
+		kind = ErrUnreachable
+	}
+	return fmt.Errorf("%w: %s", kind, printable(string(reason)))
+}
+
+// printable makes a relay's words safe to show in a terminal.
+func printable(text string) string {
+	const longest = 300
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsPrint(r) {
+			return '?'
+		}
+		return r
+	}, text[:min(len(text), longest)])
+}

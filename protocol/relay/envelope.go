@@ -5,25 +5,16 @@ import (
 	"crypto/rand"
 	"encoding/binary"
 	"slices"
+	"time"
 
 	"golang.org/x/crypto/chacha20poly1305"
 
-	"example.com/mentalpoker/internal/domain"
-	"example.com/mentalpoker/internal/signature"
+	"example.com/mentalpoker/protocol"
+	"example.com/mentalpoker/protocol/hold"
+	"example.com/mentalpoker/protocol/relay/internal/frame"
 )
 
-const (
-	// padUnit gives one size to the short messages, whose lengths would tell a
-	// fold from a call, or one name from another.
-	padUnit    = 1024
-	lengthSize = 4
-	headSize   = 1 + chacha20poly1305.NonceSizeX
-	overhead   = headSize + chacha20poly1305.Overhead + ed25519.SignatureSize
-)
-
-func paddedSize(data int) int { return (lengthSize + data + padUnit - 1) / padUnit * padUnit }
-
-func envelopeSize(data int) int { return overhead + paddedSize(data) }
+func (k keys) envelopeSize(data int) int { return frame.EnvelopeSize(k.version, data) }
 
 // seal returns version ‖ nonce ‖ ciphertext ‖ signature. Watchers have the
 // encryption key too, so only the signature shows that a player wrote it.
@@ -34,33 +25,62 @@ func (k keys) seal(data []byte) []byte {
 }
 
 func (k keys) sealWith(nonce [chacha20poly1305.NonceSizeX]byte, data []byte) []byte {
-	padded := make([]byte, paddedSize(len(data)))
+	padded := make([]byte, frame.PaddedSize(k.version, len(data)))
 	binary.BigEndian.PutUint32(padded, uint32(len(data)))
-	copy(padded[lengthSize:], data)
-	envelope := append(append(make([]byte, 0, envelopeSize(len(data))), Version), nonce[:]...)
+	copy(padded[frame.EnvelopeLength:], data)
+	envelope := append(make([]byte, 0, k.envelopeSize(len(data))), byte(k.version))
+	envelope = append(envelope, nonce[:]...)
 	envelope = k.aead.Seal(envelope, nonce[:], padded, []byte(k.table))
-	digest := domain.Sum(labelEnvelope, envelope)
+	digest := frame.Sum(k.version, "envelope", envelope)
 	return append(envelope, ed25519.Sign(k.own, digest[:])...)
 }
 
-// open returns the data of an envelope that a player of this table sealed.
-func (k keys) open(envelope []byte) (data []byte, ok bool) {
-	if len(envelope) < envelopeSize(0) || envelope[0] != Version {
-		return nil, false
+// open returns the data of an envelope, or nil unless a player of this table sealed it.
+func (k keys) open(envelope []byte) []byte {
+	if len(envelope) < k.envelopeSize(0) || int(envelope[0]) != k.version {
+		return nil
 	}
-	signed, seal := envelope[:len(envelope)-ed25519.SignatureSize], envelope[len(envelope)-ed25519.SignatureSize:]
-	padded, err := k.aead.Open(nil, signed[1:headSize], signed[headSize:], []byte(k.table))
+	end := len(envelope) - ed25519.SignatureSize
+	padded, err := k.aead.Open(nil, envelope[1:frame.EnvelopeHead], envelope[frame.EnvelopeHead:end], []byte(k.table))
 	if err != nil {
-		return nil, false
+		return nil
 	}
-	if digest := domain.Sum(labelEnvelope, signed); !signature.Verify(k.player, digest[:], seal) {
-		return nil, false
+	digest := frame.Sum(k.version, "envelope", envelope[:end])
+	if !k.signer.Verify(digest[:], envelope[end:]) {
+		return nil
 	}
-	length, rest := binary.BigEndian.Uint32(padded), padded[lengthSize:]
+	length, rest := binary.BigEndian.Uint32(padded), padded[frame.EnvelopeLength:]
 	// The first test matters where an int has 32 bits.
-	if uint64(length) > uint64(len(rest)) || paddedSize(int(length)) != len(padded) ||
+	if uint64(length) > uint64(len(rest)) || frame.PaddedSize(k.version, int(length)) != len(padded) ||
 		slices.ContainsFunc(rest[length:], func(b byte) bool { return b != 0 }) {
-		return nil, false
+		return nil
 	}
-	return rest[:length:length], true
+	return rest[:length:length]
+}
+
+// openEntry decrypts what the relay sent. If that is junk, the entry has no data.
+func (k keys) openEntry(head frame.Entry, body []byte) protocol.Entry {
+	entry := protocol.Entry{Time: time.Unix(0, head.Time)}
+	switch head.Mark {
+	case hold.MarkNone:
+		entry.Data = k.open(body)
+	case hold.MarkReceipt:
+		if _, ok := hold.ParseReceipt(body); ok {
+			entry.Mark, entry.Data = head.Mark, body
+		}
+	case hold.MarkRelease:
+		size, release, ok := frame.ParseRelease(body)
+		if !ok {
+			break
+		}
+		// Each deposit is opened by itself, so that a bad one cannot lose the others.
+		for i, envelope := range release.Deposits {
+			release.Deposits[i] = k.open(envelope)
+			if uint32(len(release.Deposits[i])) > size {
+				release.Deposits[i] = nil
+			}
+		}
+		entry.Mark, entry.Data = head.Mark, release.Encode()
+	}
+	return entry
 }

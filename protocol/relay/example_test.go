@@ -9,6 +9,7 @@ import (
 	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/relay"
+	"example.com/mentalpoker/protocol/relay/server"
 )
 
 func must[T any](value T, err error) T {
@@ -22,12 +23,12 @@ func must[T any](value T, err error) T {
 func Example() {
 	ctx, dir := context.Background(), must(os.MkdirTemp("", "relay"))
 	defer func() { _ = os.RemoveAll(dir) }()
-	server := must(relay.Start(relay.ServerOptions{Dir: dir}))
-	defer func() { _ = server.Close() }()
+	running := must(server.Start(server.Options{Dir: dir}))
+	defer func() { _ = running.Close() }()
 
 	deal := game.Deal{Cards: 2, Hands: 1}
 	config := must(deal.Config(protocol.Config{Seats: 2}))
-	invite := must(relay.NewInvite(server.Addr().String()))
+	invite := must(relay.NewInvite(running.Addr().String()))
 	hosts := must(relay.Create(ctx, invite, config, relay.Options{}))
 	defer hosts.Close()
 
@@ -44,22 +45,14 @@ func Example() {
 	// Output: [Host Guest] complete complete
 }
 
-func ExampleStart() {
-	dir := must(os.MkdirTemp("", "relay"))
-	defer func() { _ = os.RemoveAll(dir) }()
-	server := must(relay.Start(relay.ServerOptions{Dir: dir, Listen: "127.0.0.1:0", Limits: relay.Limits{Tables: 20}}))
-	fmt.Printf("%+v %v\n", server.Usage(), server.Close())
-	// Output: {Tables:0 Connections:0} <nil>
-}
-
-// A table has a place for each seat, which its first entry takes.
+// A table has a fixed number of seats, and a first entry takes one.
 func ExampleCreate() {
 	ctx, dir := context.Background(), must(os.MkdirTemp("", "relay"))
 	defer func() { _ = os.RemoveAll(dir) }()
-	server := must(relay.Start(relay.ServerOptions{Dir: dir}))
-	defer func() { _ = server.Close() }()
+	running := must(server.Start(server.Options{Dir: dir}))
+	defer func() { _ = running.Close() }()
 
-	invite := must(relay.NewInvite(server.Addr().String()))
+	invite := must(relay.NewInvite(running.Addr().String()))
 	must(relay.Create(ctx, invite, protocol.Config{Seats: 2}, relay.Options{})).Close()
 	for range 3 {
 		player := must(relay.Open(ctx, invite, relay.Options{}))
@@ -69,16 +62,16 @@ func ExampleCreate() {
 	// Output:
 	// <nil>
 	// <nil>
-	// the table is full: other keys hold all of its places on the relay
+	// the table is full: other keys hold all of its seats on the relay
 }
 
-// With a folder, a player keeps its place from one run to the next.
+// With a folder, a player keeps its seat from one run to the next.
 func ExampleOpen() {
 	ctx, dir := context.Background(), must(os.MkdirTemp("", "relay"))
 	defer func() { _ = os.RemoveAll(dir) }()
-	server := must(relay.Start(relay.ServerOptions{Dir: dir + "/relay"}))
-	defer func() { _ = server.Close() }()
-	invite := must(relay.NewInvite(server.Addr().String()))
+	running := must(server.Start(server.Options{Dir: dir + "/relay"}))
+	defer func() { _ = running.Close() }()
+	invite := must(relay.NewInvite(running.Addr().String()))
 	must(relay.Create(ctx, invite, protocol.Config{Seats: 2}, relay.Options{})).Close()
 
 	for _, run := range []string{"first", "second", "third"} {

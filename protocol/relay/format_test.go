@@ -13,34 +13,67 @@ import (
 	"testing"
 	"unicode"
 
-	"example.com/mentalpoker/internal/domain"
-	"example.com/mentalpoker/internal/secret"
+	"example.com/mentalpoker/protocol/logfile"
+	"example.com/mentalpoker/protocol/relay/internal/frame"
 )
 
-const goldenData = "a message of the protocol"
+const (
+	goldenData = "a message of the protocol"
+	padUnit    = 256
+)
 
 var (
-	goldenInvite = Invite{material: secret.Hide([]byte("twenty secret bytes!")), servers: []string{"relay.example:7352"}}
+	goldenInvite = inviteAt("relay.example:7352")
 	goldenNonce  = [24]byte([]byte("a nonce of 24 bytes, too"))
-	goldenPlace  = ed25519.NewKeyFromSeed([]byte("a place key's seed of 32 bytes.."))
+	goldenSeat   = seatKey{Seed: [32]byte([]byte("a seat key's seed, of 32 bytes.."))}
 )
 
-// The golden file pins version 1: a change to it needs a new Version.
+func inviteAt(address string) Invite {
+	return newInvite(Version, []byte("twenty secret bytes!"), []string{address}, pinOf([32]byte{1}))
+}
+
+// The golden files pin each version: a change to one needs a new Version. Their first
+// lines are the two invites, the table's name and an envelope.
 func TestGoldenFormats(t *testing.T) {
-	k := goldenInvite.keys()
-	login := newLogin(k, goldenPlace)
-	got := fmt.Sprintf("%s\n%s\n%s\n%x\n%s\n%x\n", goldenInvite.Reveal(), goldenInvite.Watching().Reveal(), k.table, k.sealWith(goldenNonce, []byte(goldenData)),
-		login.encode(), login.sign([]byte("a nonce"), k.own, goldenPlace))
-	want := string(must(os.ReadFile("testdata/v1.txt")))
-	if !slices.Equal(strings.Fields(got), strings.Fields(want)) {
-		t.Fatalf("got\n%s", got)
+	for version := 1; version <= Version; version++ {
+		invite := newInvite(version, goldenInvite.material(), goldenInvite.servers, *goldenInvite.pin.Load())
+		k := invite.keys()
+		got := []string{invite.Reveal(), invite.Watching().Reveal(), k.table, hex.EncodeToString(k.sealWith(goldenNonce, []byte(goldenData)))}
+		if version > 1 {
+			mark := &Log{keys: k, at: position{7, 8}, copy: logCopy{at: logfile.Cursor{Offset: 9, Records: 7, Sum: 10}}}
+			got = append(got, hex.EncodeToString(goldenSeat.encode()), hex.EncodeToString(mark.Bookmark()))
+		}
+		lines := strings.Fields(string(must(os.ReadFile(fmt.Sprintf("testdata/v%d.txt", version)))))
+		if !slices.Equal(got, lines) {
+			t.Fatalf("version %d is now\n%s", version, strings.Join(got, "\n"))
+		}
+		for i, text := range lines[:2] {
+			parsed := must(ParseInvite(text))
+			data := parsed.keys().open(must(hex.DecodeString(lines[3])))
+			if string(data) != goldenData || parsed.CanPlay() != (i == 0) || parsed.Version() != version ||
+				parsed.Servers() != "relay.example:7352" || parsed.Table() != lines[2] || parsed.Reveal() != text {
+				t.Errorf("invite %d of version %d opens %q", i, version, data)
+			}
+		}
 	}
-	lines := strings.Fields(want)
-	for i, text := range lines[:2] {
-		invite := must(ParseInvite(text))
-		data, ok := invite.keys().open(must(hex.DecodeString(lines[3])))
-		if !ok || string(data) != goldenData || invite.CanPlay() != (i == 0) || invite.Servers() != "relay.example:7352" || invite.Table() != lines[2] {
-			t.Errorf("invite %d opens %q, %v", i, data, ok)
+}
+
+func TestDamagedSeatKeyIsNeverTakenForAnother(t *testing.T) {
+	stored := goldenSeat.encode()
+	for _, good := range [][]byte{stored, goldenSeat.Seed[:]} {
+		if key, ok := parseSeatKey(good); !ok || key != goldenSeat {
+			t.Errorf("%x is refused", good)
+		}
+	}
+	wrong := [][]byte{{}, make([]byte, 32), make([]byte, len(stored)), append(slices.Clone(stored), 0), stored[:20]}
+	for i := range stored {
+		flipped := slices.Clone(stored)
+		flipped[i] ^= 2
+		wrong = append(wrong, flipped)
+	}
+	for _, w := range wrong {
+		if _, ok := parseSeatKey(w); ok {
+			t.Errorf("%x is accepted", w)
 		}
 	}
 }
@@ -70,30 +103,30 @@ func TestDamagedInvitesAreRefusedUnquoted(t *testing.T) {
 			}
 		}
 	}
-	_, err := ParseInvite("mp2-anything")
+	_, err := ParseInvite("mp3-anything")
 	wantError(t, err, ErrVersion)
 	if _, err := ParseInvite(" \n"); err == nil || !strings.Contains(err.Error(), "empty") {
 		t.Errorf("with no text: %v", err)
 	}
 	// A word of neither kind would have no key, whatever its checksum.
 	body := []byte("a:1")
-	_, err = ParseInvite("mp1-other-" + inviteEncoding.EncodeToString(append(body, inviteChecksum("other", body)...)))
+	_, err = ParseInvite("mp1-other-" + inviteEncoding.EncodeToString(append(body, inviteChecksum(1, "other", body)...)))
 	wantError(t, err, ErrInvite)
-	short := append([]byte("ab"), inviteChecksum(playWord, []byte("ab"))...)
+	short := append([]byte("ab"), inviteChecksum(1, playWord, []byte("ab"))...)
 	_, err = ParseInvite("mp1-play-" + inviteEncoding.EncodeToString(short))
 	wantError(t, err, ErrInvite)
 }
 
 func TestInviteHoldsOnlyPlainAddresses(t *testing.T) {
-	invite := must(NewInvite("nats://user:password@a.example, tls://b.example:1/,[::1]:2"))
-	if got := must(ParseInvite(invite.Reveal())).Servers(); got != "a.example:4222,tls://b.example:1,[::1]:2" {
+	invite := must(NewInvite("nats://a.example, tls://b.example:1/,[::1]:2,https://c.example/poker/,http://d"))
+	if got := must(ParseInvite(invite.Reveal())).Servers(); got != "a.example:7352,tls://b.example:1,[::1]:2,tls://c.example:443/poker,d:80" {
 		t.Errorf("got %q", got)
 	}
-	for _, address := range []string{"", "a\x1b[2J:1", "a\u009b2J:1", "http://a:1", "a:0", "a:65536", "a:1/path", strings.Repeat("a:1,", 8) + "a:1"} {
+	for _, address := range []string{"", "a\x1b[2J:1", "a\u009b2J:1", "ftp://a:1", "a:0", "a:65536", "a:1/%1b", "a:1/p?q", "user:password@a:1", strings.Repeat("a:1,", 8) + "a:1"} {
 		if _, err := NewInvite(address); err == nil {
 			t.Errorf("NewInvite accepts %q", address)
 		}
-		if _, err := ParseInvite(Invite{material: goldenInvite.material, servers: []string{address}}.Reveal()); err == nil {
+		if _, err := ParseInvite(inviteAt(address).Reveal()); err == nil {
 			t.Errorf("ParseInvite accepts %q", address)
 		}
 	}
@@ -101,7 +134,7 @@ func TestInviteHoldsOnlyPlainAddresses(t *testing.T) {
 
 func TestInviteHasOneSpelling(t *testing.T) {
 	for _, address := range []string{"nats://a:1", "user:password@a:1", "a"} {
-		_, err := ParseInvite(Invite{material: goldenInvite.material, servers: []string{address}}.Reveal())
+		_, err := ParseInvite(inviteAt(address).Reveal())
 		wantError(t, err, ErrInvite)
 	}
 }
@@ -118,7 +151,7 @@ func TestInviteIsNotPrintedByAccident(t *testing.T) {
 
 // signed completes an envelope as a hostile player could.
 func signed(k keys, envelope []byte) []byte {
-	digest := domain.Sum(labelEnvelope, envelope)
+	digest := frame.Sum(Version, "envelope", envelope)
 	return append(envelope, ed25519.Sign(k.own, digest[:])...)
 }
 
@@ -134,7 +167,7 @@ func TestOnlyAPlayersEnvelopeOpens(t *testing.T) {
 		wrong = append(wrong, flipped, envelope[:i])
 	}
 	for i, w := range wrong {
-		if _, ok := k.open(w); ok {
+		if k.open(w) != nil {
 			t.Fatalf("envelope %d opens", i)
 		}
 	}
@@ -142,7 +175,7 @@ func TestOnlyAPlayersEnvelopeOpens(t *testing.T) {
 
 func TestShortMessagesLookAlike(t *testing.T) {
 	k := goldenInvite.keys()
-	empty, full := k.seal(nil), k.seal(make([]byte, padUnit-lengthSize))
+	empty, full := k.seal(nil), k.seal(make([]byte, padUnit-frame.EnvelopeLength))
 	if len(empty) != len(full) || bytes.Equal(empty, k.seal(nil)) {
 		t.Errorf("sizes %d and %d, or a repeated nonce", len(empty), len(full))
 	}
@@ -153,7 +186,7 @@ func FuzzParseInvite(f *testing.F) {
 	f.Add(goldenInvite.Watching().Reveal(), "tls://[::1]:2,b")
 	f.Fuzz(func(t *testing.T, text, address string) {
 		// The second gets past the checksum, as a hostile host's invite would.
-		for _, text := range []string{text, Invite{material: goldenInvite.material, servers: []string{address}}.Reveal()} {
+		for _, text := range []string{text, inviteAt(address).Reveal()} {
 			invite, err := ParseInvite(text)
 			if err != nil {
 				continue
@@ -170,21 +203,21 @@ func FuzzParseInvite(f *testing.F) {
 func FuzzOpenEnvelope(f *testing.F) {
 	k := goldenInvite.keys()
 	f.Add(k.sealWith(goldenNonce, []byte(goldenData)))
-	for _, start := range []string{"\x00\x00\x00\x01a", "\x00\x00\x00\x01ab", "\xff\xff\xff\xff", "\x00\x00\x03\xfd"} {
+	for _, start := range []string{"\x00\x00\x00\x01a", "\x00\x00\x00\x01ab", "\xff\xff\xff\xff", "\x00\x00\x00\xfd"} {
 		f.Add([]byte(start))
 	}
 	f.Add(make([]byte, padUnit+1))
 	f.Fuzz(func(t *testing.T, b []byte) {
-		if data, ok := k.open(k.seal(b)); !ok || !bytes.Equal(data, b) {
+		if data := k.open(k.seal(b)); data == nil || !bytes.Equal(data, b) {
 			t.Fatal("no round trip")
 		}
-		if data, ok := k.open(b); ok && string(data) != goldenData {
+		if data := k.open(b); data != nil && string(data) != goldenData {
 			t.Fatal("a forgery opens")
 		}
 		// A hostile player can seal any plaintext, and only the canonical one may open.
 		plain := append(slices.Clone(b), make([]byte, -len(b)&(padUnit-1))...)
 		envelope := signed(k, k.aead.Seal(append([]byte{Version}, goldenNonce[:]...), goldenNonce[:], plain, []byte(k.table)))
-		if data, ok := k.open(envelope); ok && !bytes.Equal(k.sealWith(goldenNonce, data), envelope) {
+		if data := k.open(envelope); data != nil && !bytes.Equal(k.sealWith(goldenNonce, data), envelope) {
 			t.Fatal("a second encoding opens")
 		}
 	})

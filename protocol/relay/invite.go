@@ -10,10 +10,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"unicode"
 
-	"example.com/mentalpoker/internal/domain"
 	"example.com/mentalpoker/internal/secret"
+	"example.com/mentalpoker/protocol/relay/internal/frame"
 )
 
 const (
@@ -26,48 +27,71 @@ var (
 	inviteStart    = regexp.MustCompile(`^mp([1-9][0-9]{0,5})-`)
 )
 
+// A pin is the hash of the key to which a relay has a table's deposits encrypted.
+// It is zero if that key is not known.
+type pin [16]byte
+
+func pinOf(key [32]byte) pin {
+	sum := frame.Sum(Version, "relay key", key[:])
+	return pin(sum[:])
+}
+
 // An Invite is the address and keys of one table. Whoever has a player invite can
 // take a free seat; whoever has a watch invite can only read. It prints as
 // "[secret]": only Reveal gives its text. The zero Invite is not usable.
 type Invite struct {
 	secret.Redacted
+	version int
 	// material is the player secret, or else the watch secret and the players' public key.
 	material secret.Box[[]byte]
 	servers  []string
+	// pin is shared by the copies of an invite, so that Create can fill it in.
+	pin *atomic.Pointer[pin]
 }
 
-// NewInvite returns the player invite of a new table on the given servers, which
-// are as for [ParseServers]. It leaves out any user name and password.
+func newInvite(version int, material []byte, servers []string, p pin) Invite {
+	invite := Invite{version: version, material: secret.Hide(material), servers: servers, pin: new(atomic.Pointer[pin])}
+	invite.pin.Store(&p)
+	return invite
+}
+
+// NewInvite returns the player invite of a new table on the given servers, which are
+// as for [ParseServers]. Pass it to [Create] before you reveal it: that adds the
+// relay's key, without which a guest must take the relay's word for what its key is.
 func NewInvite(servers string) (Invite, error) {
-	urls, err := ParseServers(servers)
+	addresses, err := ParseServers(servers)
 	if err != nil {
 		return Invite{}, err
 	}
 	material := make([]byte, secretSize)
 	rand.Read(material)
-	return Invite{material: secret.Hide(material), servers: publicNames(urls)}, nil
+	return newInvite(Version, material, addresses, pin{}), nil
 }
+
+// Version returns the [Version] that made the invite. An invite of version 1 opens
+// only a table that version 1 stored, because no relay makes such tables any more.
+func (i Invite) Version() int { return i.version }
 
 // CanPlay reports whether this is a player invite.
 func (i Invite) CanPlay() bool { return len(i.material()) == secretSize }
 
-// Watching returns the table's watch invite.
+// Watching returns the table's watch invite. It has no pin, as a watcher makes no deposits.
 func (i Invite) Watching() Invite {
 	k := i.keys()
-	return Invite{material: secret.Hide(slices.Concat(k.watchSecret, []byte(k.player))), servers: i.servers}
+	return newInvite(i.version, slices.Concat(k.watchSecret, []byte(k.player)), i.servers, pin{})
 }
 
 // Servers returns the relay's addresses, separated by commas.
 func (i Invite) Servers() string { return strings.Join(i.servers, ",") }
 
 // Table returns the name by which the relay knows the table. It is no secret.
-func (i Invite) Table() string { return string(i.keys().table) }
+func (i Invite) Table() string { return i.keys().table }
 
 func (i Invite) keys() keys {
 	if i.CanPlay() {
-		return playerKeys(i.material())
+		return playerKeys(i.version, i.material())
 	}
-	return watcherKeys(i.material()[:secretSize], i.material()[secretSize:])
+	return watcherKeys(i.version, i.material()[:secretSize], i.material()[secretSize:])
 }
 
 // Reveal returns the text to hand to those who are invited.
@@ -76,12 +100,20 @@ func (i Invite) Reveal() string {
 	if i.CanPlay() {
 		word = playWord
 	}
-	body := append(slices.Clone(i.material()), i.Servers()...)
-	return fmt.Sprintf("mp%d-%s-%s", Version, word, inviteEncoding.EncodeToString(append(body, inviteChecksum(word, body)...)))
+	body := slices.Concat(i.material(), i.pin.Load()[:pinSize(i.version, word)], []byte(i.Servers()))
+	body = append(body, inviteChecksum(i.version, word, body)...)
+	return fmt.Sprintf("mp%d-%s-%s", i.version, word, inviteEncoding.EncodeToString(body))
 }
 
-func inviteChecksum(word string, body []byte) []byte {
-	sum := domain.Sum(labelInvite, []byte(word), body)
+func pinSize(version int, word string) int {
+	if version == 1 || word != playWord {
+		return 0
+	}
+	return len(pin{})
+}
+
+func inviteChecksum(version int, word string, body []byte) []byte {
+	sum := frame.Sum(version, "invite", []byte(word), body)
 	return sum[:checksumSize]
 }
 
@@ -89,29 +121,33 @@ func inviteChecksum(word string, body []byte) []byte {
 // quotes around it do not matter. Its errors never quote the text.
 func ParseInvite(text string) (Invite, error) {
 	text = strings.ToLower(strings.TrimFunc(strings.Map(dropBlank, text), isWrapping))
-	start := inviteStart.FindStringSubmatch(text)
-	switch {
-	case text == "":
+	if text == "" {
 		return Invite{}, fmt.Errorf("%w: it is empty", ErrInvite)
-	case start == nil:
-		return Invite{}, fmt.Errorf("%w: it should begin with mp%d-", ErrInvite, Version)
-	case start[1] != strconv.Itoa(Version):
-		return Invite{}, fmt.Errorf("%w: the invite has version %s, and this program knows version %d", ErrVersion, start[1], Version)
 	}
+	start := inviteStart.FindStringSubmatch(text)
+	if start == nil {
+		return Invite{}, fmt.Errorf("%w: it should begin with mp%d-", ErrInvite, Version)
+	}
+	version, _ := strconv.Atoi(start[1]) // the pattern allows only a few digits
+	if version > Version {
+		return Invite{}, fmt.Errorf("%w: the invite has version %d, and this program knows version %d", ErrVersion, version, Version)
+	}
+
 	word, digits, _ := strings.Cut(text[len(start[0]):], "-")
 	size := map[string]int{playWord: secretSize, watchWord: secretSize + ed25519.PublicKeySize}[word]
 	b, err := inviteEncoding.DecodeString(digits)
-	end := len(b) - checksumSize
-	if err != nil || size == 0 || end < size || !bytes.Equal(b[end:], inviteChecksum(word, b[:end])) ||
+	pinEnd, end := size+pinSize(version, word), len(b)-checksumSize
+	if err != nil || size == 0 || end < pinEnd || !bytes.Equal(b[end:], inviteChecksum(version, word, b[:end])) ||
 		inviteEncoding.EncodeToString(b) != digits {
 		return Invite{}, fmt.Errorf("%w: it is cut off or mistyped", ErrInvite)
 	}
-	urls, err := ParseServers(string(b[size:end]))
-	invite := Invite{material: secret.Hide(b[:size:size]), servers: publicNames(urls)}
-	if err != nil || invite.Servers() != string(b[size:end]) {
+	servers, err := ParseServers(string(b[pinEnd:end]))
+	if err != nil || strings.Join(servers, ",") != string(b[pinEnd:end]) {
 		return Invite{}, fmt.Errorf("%w: its relay has no valid address", ErrInvite)
 	}
-	return invite, nil
+	var p pin
+	copy(p[:], b[size:pinEnd])
+	return newInvite(version, b[:size:size], servers, p), nil
 }
 
 // dropBlank removes spaces, and invisible marks such as a byte order mark.

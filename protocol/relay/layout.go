@@ -9,23 +9,18 @@ import (
 
 	"example.com/mentalpoker/cipher/proof"
 	"example.com/mentalpoker/protocol"
+	"example.com/mentalpoker/protocol/relay/internal/frame"
 )
-
-// A layout is all that a [Server] is told of a table's terms.
-type layout struct {
-	Places int `json:"places"`
-	// Entry is the size of the largest envelope.
-	Entry int `json:"entry"`
-}
 
 // layoutFor leaves room for an operation on two decks, or a long answer, and little
 // more, since a flooder can make every seat read that much at once.
-func layoutFor(config protocol.Config, maxMessage int) layout {
-	return layout{config.Seats, envelopeSize(max(2*largestMessage(config), 16<<10, maxMessage))}
-}
-
-func (l layout) valid() bool {
-	return l.Places >= 2 && l.Places <= protocol.MaxSeats && l.Entry >= envelopeSize(0) && l.Entry <= protocol.MaxEntry
+func (k keys) layoutFor(config protocol.Config, maxMessage int) frame.Layout {
+	entry := k.envelopeSize(max(2*largestMessage(config), 16<<10, min(maxMessage, protocol.MaxEntry)))
+	layout := frame.Layout{Seats: uint32(config.Seats), Entry: uint32(entry)}
+	if k.version > 1 {
+		layout.TimeLimit = config.TimeLimit
+	}
+	return layout
 }
 
 // largestMessage bounds the table's terms, and any operation on one deck. The worst
@@ -38,34 +33,27 @@ func largestMessage(config protocol.Config) int {
 	return framing + max(shuffle, relock, len(config.Rules))
 }
 
-// An allowance is what a [Server] gives a place.
-type allowance struct {
-	// Layout is zero if the server does not have the table.
-	Layout     layout `json:"layout"`
-	WriteRate  int    `json:"write_rate"`
-	PlaceBytes int64  `json:"place_bytes"`
-}
-
-// writeTime is the longest that an envelope of that size waits for its place's rate.
-func (a allowance) writeTime(size int) time.Duration {
-	return time.Duration(size*a.Layout.Places) * time.Second / time.Duration(max(a.WriteRate, 1))
-}
-
 // suits returns an error if an honest seat could be timed out for lack of room. The
 // host chooses both the layout and the terms, so each joiner compares them.
-func (a allowance) suits(config protocol.Config, maxMessage int) error {
-	// So many fit in the quarter of a share that is left when a player is warned.
+func (k keys) suits(limits frame.Hello, layout frame.Layout, config protocol.Config, maxMessage int) error {
+	// So many fit in the quarter of its quota that a seat has left when it is warned.
 	const movesLeft = 4
-	move := envelopeSize(max(largestMessage(config), maxMessage))
-	switch want := layoutFor(config, maxMessage); {
-	case a.Layout != want:
-		return fmt.Errorf("%w: it has %d places and entries of up to %d bytes, not %d and %d",
-			ErrLayout, a.Layout.Places, a.Layout.Entry, want.Places, want.Entry)
-	case a.writeTime(move) > config.TimeLimit/5:
+	move := uint64(k.envelopeSize(max(largestMessage(config), maxMessage)))
+	writeTime := time.Duration(move) * time.Second / time.Duration(max(limits.WriteRate/uint64(config.Seats), 1))
+	want := k.layoutFor(config, maxMessage)
+	fromPlainNATS := k.version == 1 && layout == frame.Layout{}
+	switch {
+	case layout != want && !fromPlainNATS:
+		return fmt.Errorf("%w: it has %d seats, entries of up to %d bytes and a time limit of %v, not %d, %d and %v",
+			ErrLayout, layout.Seats, layout.Entry, layout.TimeLimit, want.Seats, want.Entry, want.TimeLimit)
+	case move > limits.Payload:
+		return fmt.Errorf("a deck of %d on %s is too large: %w: a message needs %d bytes, and the payload limit is %d",
+			config.Cards, config.Group.Info().Name, ErrLimit, move, limits.Payload)
+	case writeTime > config.TimeLimit/5:
 		return fmt.Errorf("%w: at its rate, this table needs a time limit of at least %v",
-			ErrLimit, (5*a.writeTime(move)).Truncate(time.Second)+time.Second)
-	case int64(movesLeft*move) > a.PlaceBytes/4:
-		return fmt.Errorf("%w: a seat may write %d bytes in all, too few for moves of %d", ErrLimit, a.PlaceBytes, move)
+			ErrLimit, (5*writeTime).Truncate(time.Second)+time.Second)
+	case movesLeft*move > limits.SeatBytes/4:
+		return fmt.Errorf("%w: a seat may write %d bytes in all, too few for moves of %d", ErrLimit, limits.SeatBytes, move)
 	}
 	return nil
 }

@@ -1,166 +1,249 @@
 package relay
 
 import (
-	"bytes"
 	"context"
-	"errors"
+	"encoding/binary"
 	"fmt"
+	"sync"
+	"sync/atomic"
 	"time"
 
+	"example.com/mentalpoker/internal/secret"
 	"example.com/mentalpoker/protocol"
+	"example.com/mentalpoker/protocol/hold"
+	"example.com/mentalpoker/protocol/logfile"
 )
 
-// A Log is a [protocol.Log] on a relay. Close and Behind may be called at any time;
-// the other methods, one at a time.
+// A Log is a table's log on a relay. It is also a [protocol.Holder], a
+// [protocol.DeadlineLog], a [protocol.LimitedLog] and a [protocol.BookmarkLog]. Close
+// and Behind may be called at any time; the other methods, one at a time.
 type Log struct {
-	reader
+	secret.Redacted
 	keys    keys
+	seatKey seatKey
 	canPlay bool
 	options Options
-	copy    *logCopy
+	dialer  *dialer
+	first   *connection
+	link    *link
 
-	// unvetted says that this player may yet take a place, on terms that it has not
-	// seen. If they prove not to suit its allowance, unsuited says why.
-	unvetted bool
-	unsuited error
-	// unanswered says that an Append since the last quiet may have been lost.
-	unanswered bool
-	warned     bool
-	stored     receipt
+	// at is how far the log has been read, and read is its number, for Behind.
+	at   position
+	read atomic.Uint64
+	// copyLock lets Close close the copy while another goroutine is in Next.
+	copyLock sync.Mutex
+	copy     logCopy
+
+	// unchecked says that this player may yet take a seat, on terms that it has not
+	// seen. If they prove not to suit the relay's limits, unsuited says why.
+	unchecked bool
+	unsuited  error
+	// latest is the last entry that was appended, and latestSum the hash of its data.
+	latest            *write
+	latestSum         [32]byte
+	toldDown, toldLow bool
 }
 
-// A receipt is for the last entry that the relay acknowledged.
-type receipt struct {
-	data []byte
-	// position is how far the log had been read, and sequence where the entry went.
-	position, sequence uint64
-}
+// An Operator says who runs a relay, by the relay's own account.
+type Operator string
+
+// The operators.
+const (
+	// Host is a relay in the process of the table's host.
+	Host Operator = "host"
+	// Shared is a relay that runs by itself.
+	Shared Operator = "shared"
+)
 
 // Operator says who runs the relay.
-func (l *Log) Operator() Operator { return l.link.operator }
+func (l *Log) Operator() Operator {
+	if l.first.hello.Hosted {
+		return Host
+	}
+	return Shared
+}
 
-// Address returns the address at which the relay answered.
-func (l *Log) Address() string { return l.link.address }
+// Address returns the address at which the relay first answered.
+func (l *Log) Address() string { return l.first.address }
 
 // Behind reports whether entries are unread that were there when the log was
 // opened, or many that came since. A screen can skip its pauses meanwhile.
-func (l *Log) Behind() bool { return l.copy.replaying() || l.behind() }
-
-// Done says that this player will not be back for more entries, so that neither
-// [Server.Drain] nor the table's deletion need wait for it. If that is lost, they wait
-// longer. It also removes the copy of the log from [Options.Dir].
-func (l *Log) Done(ctx context.Context) {
-	if l.canPlay && l.link.operator != Foreign {
-		_, _ = l.link.request(ctx, opDone, nil)
-	}
-	l.copy.drop()
-}
-
-// Close ends the connection. The table stays on the relay.
-func (l *Log) Close() {
-	l.link.conn.Close()
-	l.copy.close()
-}
-
-// Append implements [protocol.Log]. On a [Server] the first entry takes a place, or
-// fails with [protocol.ErrFull]. It never sends twice: if the relay does not answer,
-// the seat must read on and see that it is still its turn. It drops a resend that is
-// made while reading on, if the relay has the first and Next is yet to return it.
-func (l *Log) Append(ctx context.Context, data []byte) error {
-	if !l.canPlay {
-		return ErrWatchOnly
-	}
-	if err := l.link.fits(len(data)); err != nil {
-		return err
-	}
-	if l.isNeedlessResend(data) {
-		return nil
-	}
-	before := l.now()
-	ack, err := l.link.request(ctx, opAdd, l.keys.seal(data))
-	switch {
-	case errors.Is(err, errNotStored): // resending sooner would not help
-		l.refusing = true
-		return nil
-	case errors.Is(err, ErrUnreachable):
-		l.confirmed, l.unanswered = moment{}, true
-		return nil
-	case err != nil:
-		return err
-	}
-	l.refusing = false
-	l.last, l.stored = max(l.last, ack.Sequence), receipt{bytes.Clone(data), l.position.Load(), ack.Sequence}
-	l.confirm(before)
-	if share := l.link.allowance.PlaceBytes; ack.Written > share-share/4 && !l.warned && l.options.OnLow != nil {
-		l.warned = true
-		l.options.OnLow(share - ack.Written)
-	}
-	return nil
-}
-
-// isNeedlessResend reports whether the seat is reading its way to this very entry. It
-// would pay for a second copy, and wait for its rate again while its clock ran.
-func (l *Log) isNeedlessResend(data []byte) bool {
-	position, stored := l.position.Load(), l.stored
-	return stored.position < position && position < stored.sequence && stored.sequence <= l.last && bytes.Equal(data, stored.data)
+func (l *Log) Behind() bool {
+	const many = 64
+	l.link.mu.Lock()
+	defer l.link.mu.Unlock()
+	return l.read.Load() < l.first.welcome.Last || l.read.Load()+many < l.link.last
 }
 
 // Next implements [protocol.Log]. It skips whatever is empty, or was not sealed by a
-// player of this table. Through an outage it waits, however short the wait that it
-// was given. After an Append that got no answer it cuts one wait short, so that the
-// seat soon resends.
+// player of this table. Entries are pushed, so a short wait costs no round trip. But
+// it reports quiet only once it has returned all that the relay had, so through an
+// outage it waits, however short the wait that it was given.
 //
-// To a player who has no place yet, it gives ErrLayout or ErrLimit instead of terms
-// on which an honest seat could run out of room.
+// It also returns the relay's refusal of an earlier write. To a player who has no seat
+// yet, it gives ErrLayout or ErrLimit instead of terms on which an honest seat could
+// run out of room.
 func (l *Log) Next(ctx context.Context, wait time.Duration) (protocol.Entry, error) {
-	if l.unanswered {
-		wait = min(wait, freshFor)
-	}
 	for start := time.Now(); l.unsuited == nil; {
-		entry, err := l.read(ctx, wait-time.Since(start))
+		if err := ctx.Err(); err != nil {
+			return protocol.Entry{}, err
+		}
+		entry, err := l.nextEntry(ctx, wait-time.Since(start))
 		if err != nil {
-			l.unanswered = l.unanswered && !errors.Is(err, protocol.ErrQuiet)
 			return entry, err
 		}
-		if l.unsuited = l.vet(entry); l.unsuited == nil && len(entry.Data) > 0 {
+		l.moveTo(position{l.at.Number + 1, entry.Time.UnixNano()})
+		l.unsuited = l.checkTerms(entry)
+		if l.unsuited == nil && len(entry.Data) > 0 {
 			return entry, nil
 		}
 	}
 	return protocol.Entry{}, l.unsuited
 }
 
-// read returns an envelope that does not open as an empty entry.
-func (l *Log) read(ctx context.Context, wait time.Duration) (protocol.Entry, error) {
-	if l.copy.replaying() {
-		entry, err := l.copy.replay(ctx)
-		if err == nil || ctx.Err() != nil {
-			return entry, err
-		}
-		l.rewind(l.copy.abandon())
+func (l *Log) moveTo(p position) {
+	l.at = p
+	l.read.Store(p.Number)
+}
+
+// nextEntry returns junk as an empty entry, which keeps the copy in step with the relay.
+func (l *Log) nextEntry(ctx context.Context, wait time.Duration) (protocol.Entry, error) {
+	l.copyLock.Lock()
+	entry, ok := l.copy.replay()
+	l.copyLock.Unlock()
+	if ok {
+		return entry, nil
 	}
-	next, err := l.next(ctx, wait)
+	next, err := l.receive(ctx, wait)
 	if err != nil {
-		return protocol.Entry{}, err
+		return entry, err
 	}
-	data, _ := l.keys.open(next.Data)
-	entry := protocol.Entry{Time: next.Time, Data: data}
+	entry = l.keys.openEntry(next.Entry, next.body)
+	l.copyLock.Lock()
+	defer l.copyLock.Unlock()
 	l.copy.record(entry)
 	return entry, nil
 }
 
-func (l *Log) vet(entry protocol.Entry) error {
-	if !l.unvetted {
+func (l *Log) receive(ctx context.Context, wait time.Duration) (received, error) {
+	start, k := time.Now(), l.link
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.inbox.skipTo(l.at)
+	k.inbox.wanted = true
+	if !k.inbox.asked {
+		k.wake()
+	}
+	for {
+		if up := k.outage == nil && !k.outbox.diskFailed; up == l.toldDown {
+			k.mu.Unlock()
+			l.tell(up)
+			k.mu.Lock()
+		}
+		left := wait - time.Since(start)
+		switch {
+		case ctx.Err() != nil:
+			return received{}, ctx.Err()
+		case k.outbox.refusal != nil:
+			return received{}, k.outbox.takeRefusal()
+		case len(k.inbox.queue) > 0:
+			defer k.wake()
+			return k.inbox.pop(), nil
+		case k.failure != nil:
+			return received{}, k.failure
+		case k.outage != nil && time.Since(k.lostAt) >= l.options.GiveUp:
+			return received{}, fmt.Errorf("%w; gave up after %v", k.outage, l.options.GiveUp)
+		case k.outage != nil:
+			left = l.options.GiveUp - time.Since(k.lostAt)
+		case left <= 0 && k.caughtUp():
+			return received{}, protocol.ErrQuiet
+		case left <= 0:
+			left = protocol.Forever
+		}
+		k.await(ctx, left)
+	}
+}
+
+// tell reports a change in whether the relay serves this table.
+func (l *Log) tell(up bool) {
+	if up == l.toldDown && l.options.OnLink != nil {
+		l.options.OnLink(up)
+	}
+	l.toldDown = !up
+}
+
+func (l *Log) checkTerms(entry protocol.Entry) error {
+	if !l.unchecked || entry.Mark != hold.MarkNone {
 		return nil
 	}
 	config, found, err := termsIn(entry, l.options.Known)
 	if err != nil {
 		return fmt.Errorf("%w (with the groups and arguments of Options.Known)", err)
-	} else if !found {
+	}
+	if !found {
 		return nil
 	}
-	l.unvetted = false
-	if err := l.link.allowance.suits(config, l.options.MaxMessage); err != nil {
-		return err
+	l.unchecked = false
+	return l.keys.suits(l.first.hello, l.first.welcome.Layout, config, l.options.MaxMessage)
+}
+
+// A bookmark is stored in a seat's state, as these fields in big-endian order.
+type bookmark struct {
+	Version uint8
+	Table   [32]byte
+	At      position
+	// Copy is the same position in the copy of the log, or zero if there was none.
+	Copy logfile.Cursor
+}
+
+const bookmarkVersion = 1
+
+// Bookmark implements [protocol.BookmarkLog].
+func (l *Log) Bookmark() []byte {
+	l.copyLock.Lock()
+	defer l.copyLock.Unlock()
+	mark := bookmark{bookmarkVersion, [32]byte([]byte(l.keys.table)), l.at, l.copy.at}
+	b, _ := binary.Append(nil, binary.BigEndian, mark) // it has a fixed size
+	return b
+}
+
+// Seek implements [protocol.BookmarkLog]. It reads nothing that lies before the
+// bookmark, either from the copy or from the relay.
+func (l *Log) Seek(_ context.Context, b []byte) (bool, error) {
+	var mark bookmark
+	size, _ := binary.Decode(b, binary.BigEndian, &mark) // a failure leaves the version at zero
+	if size != len(b) || mark.Version != bookmarkVersion || string(mark.Table[:]) != l.keys.table {
+		return false, nil
 	}
-	return l.link.carries(config, l.options.MaxMessage)
+	l.link.mu.Lock()
+	last := l.link.last
+	l.link.mu.Unlock()
+	if mark.At.Number < l.at.Number || mark.At.Number > last {
+		return false, nil
+	}
+	if mark.At.Number > l.at.Number {
+		l.copyLock.Lock()
+		defer l.copyLock.Unlock()
+		l.copy.seek(mark.Copy)
+		l.moveTo(mark.At)
+	}
+	return true, nil
+}
+
+// Close ends the connection, after giving the relay two seconds to take what has been
+// appended. The table stays on the relay.
+func (l *Log) Close() {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	k := l.link
+	k.mu.Lock()
+	for len(k.outbox.writes) > 0 && k.outage == nil && k.failure == nil && ctx.Err() == nil {
+		k.await(ctx, protocol.Forever)
+	}
+	k.mu.Unlock()
+	k.stop()
+	<-k.stopped
+	l.copyLock.Lock()
+	defer l.copyLock.Unlock()
+	l.copy.close()
 }

@@ -3,40 +3,41 @@ package relay
 import (
 	"cmp"
 	"context"
+	"crypto/ed25519"
+	"crypto/rand"
 	"crypto/tls"
+	"encoding/binary"
 	"errors"
 	"fmt"
-	"path/filepath"
+	"net"
 	"time"
 
 	"example.com/mentalpoker/cipher/proof"
 	"example.com/mentalpoker/group"
 	"example.com/mentalpoker/protocol"
-)
-
-const (
-	// openTimeout outlasts an election in a cluster.
-	openTimeout = 15 * time.Second
-	// These are all the limits that a stream can keep for itself, with no gate.
-	foreignMaxBytes, foreignMaxAge = 256 << 20, 30 * 24 * time.Hour
+	"example.com/mentalpoker/protocol/relay/internal/frame"
 )
 
 // Options are how to reach a relay. All are optional.
 type Options struct {
-	// Dir is a folder in which one player keeps the key to its place, and a copy of
-	// the log. A seat that has a [protocol.Store] needs it too: without that key, it
-	// cannot write to a [Server] when it resumes.
+	// Dir is a folder in which one player keeps the key by which the relay knows its
+	// seat, and a copy of the log. A seat that has a [protocol.Store] needs it too:
+	// without that key, it cannot write when it resumes.
 	Dir string
+	// Storage takes the place of Dir.
+	Storage Storage
+
 	// Servers replaces the invite's addresses. It is as for [ParseServers].
 	Servers string
-	// Credentials is a NATS .creds file, for a foreign server.
-	Credentials string
+	// Token lets [Create] make a table on a relay that asks for one.
+	Token string
 	// TLS, if set, requires TLS with these roots and client certificates. A tls://
-	// address alone requires it with the system's roots.
+	// address alone requires it with the system's roots. A browser uses its own.
 	TLS *tls.Config
-	// Replicas is how many copies of a new table a foreign server keeps. The default
-	// is three in a cluster.
-	Replicas int
+	// Dial replaces the network, except in a browser.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
+	// Now replaces the clock by which the log sees that this process was suspended.
+	Now func() time.Time
 
 	// Known is as for [protocol.Find]. A joiner needs it to check its room at the table.
 	Known protocol.Known
@@ -45,18 +46,20 @@ type Options struct {
 	MaxMessage int
 
 	// OnLink is told when the relay stops answering, or cannot store this player's
-	// entries, as on a full disk, and when it is back. It is called from within [Log.Next].
+	// entries, as on a full disk, and when it is back. It is called from within [Open],
+	// [Create] and [Log.Next].
 	OnLink func(up bool)
-	// OnLow is told once, from within [Log.Append], when this player has less than a
-	// quarter of [Limits.PlaceBytes] left. With none left it will be timed out.
+	// OnLow is told once, from within [Log.Append] or [Log.Deposit], when this player has
+	// less than a quarter of its quota left. See also [Log.NearlyFull].
 	OnLow func(bytesLeft int64)
-	// GiveUp is how long an outage may last before [Log.Next] returns
-	// ErrUnreachable. The default is ten minutes.
+	// GiveUp is how long an outage may last before [Log.Next] returns ErrUnreachable.
+	// The default is ten minutes.
 	GiveUp time.Duration
 }
 
-// Create makes the invite's table on its relay, unless it is there already, and
-// returns its log. It refuses terms for which the relay has too little room.
+// Create makes the invite's table on its relay, unless it is there already, and returns
+// its log. It refuses terms for which the relay has too little room. It adds the
+// relay's key to the invite, and to every copy of it in this process.
 func Create(ctx context.Context, invite Invite, config protocol.Config, options Options) (*Log, error) {
 	config, err := config.Complete()
 	if err != nil {
@@ -66,123 +69,127 @@ func Create(ctx context.Context, invite Invite, config protocol.Config, options 
 		return nil, ErrWatchOnly
 	}
 	options.Known = protocol.Known{Groups: []group.Group{config.Group}, Arguments: []proof.Argument{config.Argument}}
-	return open(ctx, invite, options, func(l *link) error { return l.create(ctx, config, options) })
+	return open(ctx, invite, &config, options)
 }
 
-// Open returns the log of a table that is on its relay, from the first entry.
+// Open returns the log of a table that is on its relay, from the first entry. If the
+// relay does not answer, a newcomer gets ErrUnreachable within seconds. A player whose
+// storage shows that it is in the middle of a match waits, as for a lost connection.
 func Open(ctx context.Context, invite Invite, options Options) (*Log, error) {
-	return open(ctx, invite, options, func(*link) error { return nil })
+	return open(ctx, invite, nil, options)
 }
 
-func (l *link) create(ctx context.Context, config protocol.Config, options Options) error {
-	if err := l.carries(config, options.MaxMessage); err != nil {
-		return err
+func open(ctx context.Context, invite Invite, create *protocol.Config, options Options) (*Log, error) {
+	options.GiveUp = cmp.Or(options.GiveUp, 10*time.Minute)
+	if options.Now == nil {
+		options.Now = time.Now
 	}
-	if l.operator == Foreign {
-		stream := l.table.config()
-		stream.MaxBytes, stream.MaxAge, stream.Replicas = foreignMaxBytes, foreignMaxAge, options.Replicas
-		if l.conn.ConnectedClusterName() != "" {
-			stream.Replicas = cmp.Or(stream.Replicas, 3)
-		}
-		_, err := l.request(ctx, opCreate, marshal(stream))
-		return err
+	if options.Storage == nil && options.Dir != "" {
+		options.Storage = Folder(options.Dir)
 	}
-	r, err := l.request(ctx, opAllowance, nil)
+	if !invite.CanPlay() {
+		options.Storage = nil
+	}
+	addresses, err := ParseServers(cmp.Or(options.Servers, invite.Servers()))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	r.Allowance.Layout = cmp.Or(r.Allowance.Layout, layoutFor(config, options.MaxMessage))
-	if err = r.Allowance.suits(config, options.MaxMessage); err == nil {
-		_, err = l.request(ctx, opCreate, marshal(r.Allowance.Layout))
-	}
-	return err
-}
-
-func open(ctx context.Context, invite Invite, options Options, prepare func(*link) error) (*Log, error) {
-	options.Servers = cmp.Or(options.Servers, invite.Servers())
 	l := &Log{keys: invite.keys(), canPlay: invite.CanPlay(), options: options}
-	place, err := loadPlaceKey(l.path(".place"))
+	stored, err := l.loadSeatKey()
 	if err != nil {
-		return nil, fmt.Errorf("keeping the key to this seat's place: %w", err)
-	}
-	if l.link, err = dial(ctx, l.keys, place, options); err != nil {
 		return nil, err
 	}
-	l.onLink, l.giveUp = options.OnLink, cmp.Or(options.GiveUp, 10*time.Minute)
-	for _, step := range []func(context.Context) error{func(context.Context) error { return prepare(l.link) }, l.learnAllowance, l.findCopy} {
-		if err == nil {
-			err = persist(ctx, func() error { return step(ctx) })
+	l.dialer = newDialer(invite, l.seatKey.Seed[:], addresses, create, options)
+	first, err := l.connect(ctx, stored && !l.seatKey.Done)
+	if err != nil {
+		return nil, err
+	}
+	// The key is stored before it can take a seat, and only once the relay has answered,
+	// so that trying a dead address does not make a newcomer count as returning.
+	if options.Storage != nil && !stored {
+		if err := options.Storage.Save(l.keyName(), l.seatKey.encode()); err != nil {
+			first.close()
+			return nil, fmt.Errorf("keeping this seat's key to the relay: %w", err)
 		}
 	}
-	if err == nil {
-		err = l.start(ctx, l.copy.length())
+	if options.Storage != nil {
+		l.copy = openCopy(options.Storage, l.copyName())
 	}
-	if err != nil {
-		l.Close()
-		return nil, err
+	if create != nil && invite.version > 1 {
+		invite.pin.Store(new(pinOf(first.welcome.Key)))
 	}
+	// One who has a seat may have a stake, and must be let back whatever the limits are now.
+	l.unchecked = l.canPlay && !first.welcome.Seated
+	l.first, l.link = first, startLink(l.dialer, first, options.Now)
 	return l, nil
 }
 
-// path returns "" if this log keeps no files.
-func (l *Log) path(extension string) string {
-	if l.options.Dir == "" || !l.canPlay {
-		return ""
-	}
-	return filepath.Join(l.options.Dir, string(l.keys.table)+extension)
-}
+// The names are those of version 1, so that its folders open.
+func (l *Log) keyName() string  { return l.keys.table + ".place" }
+func (l *Log) copyName() string { return l.keys.table + ".log" }
 
-func (l *Log) learnAllowance(ctx context.Context) error {
-	if l.link.operator == Foreign || !l.canPlay {
-		return nil
+// loadSeatKey reports whether the key was stored. Otherwise it makes one.
+func (l *Log) loadSeatKey() (found bool, err error) {
+	var stored []byte
+	if l.options.Storage != nil {
+		stored, err = l.options.Storage.Load(l.keyName())
 	}
-	r, err := l.link.request(ctx, opAllowance, nil)
-	if err == nil && !r.Allowance.Layout.valid() {
-		return ErrNoTable
+	if err != nil {
+		return false, fmt.Errorf("reading this seat's key to the relay: %w", err)
 	}
-	// One who has a place may have a stake, and must be let back whatever the limits are now.
-	l.link.allowance, l.unvetted = r.Allowance, r.Written == 0
-	return err
-}
-
-// findCopy keeps a stored copy only if the relay still has its last entry.
-func (l *Log) findCopy(ctx context.Context) error {
-	path := l.path(".log")
-	if path != "" && l.copy == nil {
-		l.copy = openCopy(path)
+	if stored == nil {
+		rand.Read(l.seatKey.Seed[:])
+		return false, nil
 	}
-	if l.copy.length() == 0 {
-		return nil
-	}
-	last, err := l.link.get(ctx, l.copy.length())
-	if err != nil && !errors.Is(err, errNoEntry) {
-		return err
-	}
-	if !last.Time.Equal(l.copy.latest) {
-		l.copy.drop()
-		l.copy = openCopy(path)
-	}
-	return nil
-}
-
-// persist repeats a request that gets no answer.
-func persist(ctx context.Context, request func() error) error {
-	for start := time.Now(); ; {
-		err := request()
-		if !errors.Is(err, ErrUnreachable) || time.Since(start) > openTimeout {
-			return err
+	key, ok := parseSeatKey(stored)
+	if !ok {
+		name := l.keyName()
+		if folder, onDisk := l.options.Storage.(Folder); onDisk {
+			name = folder.path(name)
 		}
-		if err := sleep(ctx, retryInterval); err != nil {
-			return err
+		return false, fmt.Errorf("%s: %w", name, ErrKeyFile)
+	}
+	l.seatKey = key
+	return true, nil
+}
+
+// connect makes the first connection.
+func (l *Log) connect(ctx context.Context, returning bool) (*connection, error) {
+	// This outlasts an election in the cluster of a relay that does answer.
+	const electionTime = 15 * time.Second
+	start := time.Now()
+	for attempt := 0; ; attempt++ {
+		c, err := l.dialer.connect(ctx)
+		if err == nil {
+			l.tell(true)
+			return c, nil
+		}
+		var patience time.Duration
+		if returning {
+			patience = l.options.GiveUp
+		} else if l.dialer.answered {
+			patience = min(electionTime, l.options.GiveUp)
+		}
+		if !errors.Is(err, ErrUnreachable) || time.Since(start) >= patience {
+			return nil, err
+		}
+		l.tell(false)
+		if err := pause(ctx, retryDelay(attempt)); err != nil {
+			return nil, err
 		}
 	}
 }
 
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
+func newDialer(invite Invite, seed []byte, addresses []string, create *protocol.Config, options Options) *dialer {
+	d := &dialer{
+		keys: invite.keys(), seat: ed25519.NewKeyFromSeed(seed), pin: *invite.pin.Load(),
+		addresses: addresses, create: create, options: options, favourite: -1,
 	}
+	var run [8]byte
+	rand.Read(run[:])
+	d.request = frame.Request{
+		Version: uint8(invite.version), Run: binary.BigEndian.Uint64(run[:]),
+		Player: [32]byte(d.keys.player), Watcher: [32]byte(d.keys.watcher), Seat: [32]byte(d.seat.Public().(ed25519.PublicKey)),
+	}
+	return d
 }

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/mentalpoker/protocol/relay"
+	"example.com/mentalpoker/protocol/relay/server"
 )
 
 // maxAdvertised keeps an invite short on a machine with many interfaces.
@@ -67,7 +67,7 @@ func OnlyLoopback(servers string) bool {
 
 // BlameFlag says what to change when a relay does not start.
 func BlameFlag(err error) error {
-	if errors.Is(err, relay.ErrListen) {
+	if errors.Is(err, server.ErrListen) {
 		return fmt.Errorf("--listen: %w: choose an address of this machine with a free port, or port 0", err)
 	}
 	return fmt.Errorf("--state: %w: choose a folder that can be written, and that no other relay uses", err)

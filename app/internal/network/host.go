@@ -19,6 +19,7 @@ import (
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/logfile"
 	"example.com/mentalpoker/protocol/relay"
+	"example.com/mentalpoker/protocol/relay/server"
 )
 
 // Host returns the host command for these games.
@@ -176,13 +177,13 @@ func (c *hostCommand) advised(program cli.Program, folder string, err error) err
 	switch {
 	case errors.Is(err, session.ErrBooking):
 		return fmt.Errorf("%q: %w: %s", folder, err, abandon)
-	case resuming && errors.Is(err, relay.ErrListen):
+	case resuming && errors.Is(err, server.ErrListen):
 		return fmt.Errorf("%w: free that address, %s", err, abandon)
 	case resuming && errors.Is(err, relay.ErrUnreachable):
 		return fmt.Errorf("%w: check that the relay is running, %s", err, abandon)
 	case resuming && !errors.Is(err, context.Canceled) && !errors.Is(err, logfile.ErrDiffers) && !durable.IsDiskFull(err):
 		return fmt.Errorf("%w: %s", err, abandon)
-	case errors.Is(err, relay.ErrListen):
+	case errors.Is(err, server.ErrListen):
 		return listen.BlameFlag(err)
 	case errors.Is(err, relay.ErrDenied) && c.Relay != "":
 		return fmt.Errorf("%w: ask whoever runs it for its token, and give that with --token-file or in $%s", err, cli.TokenVariable)

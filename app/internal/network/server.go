@@ -6,17 +6,17 @@ import (
 
 	"example.com/mentalpoker/app/internal/listen"
 	"example.com/mentalpoker/app/session"
-	"example.com/mentalpoker/protocol/relay"
+	"example.com/mentalpoker/protocol/relay/server"
 )
 
 // ownRelay returns the function that starts a host's relay, in its state folder.
 func ownRelay(folder string) func(address string) (session.Server, session.Addresses, error) {
 	return func(address string) (session.Server, session.Addresses, error) {
 		// The host is connected for as long as it runs, so its one table never expires.
-		running, err := relay.Start(relay.ServerOptions{
-			Dir: filepath.Join(folder, session.RelayFolder), Listen: address, Hosted: true, Warn: listen.Warn, Limits: relay.Limits{Tables: 1},
+		running, err := server.Start(server.Options{
+			Dir: filepath.Join(folder, session.RelayFolder), Listen: address, Hosted: true, Warn: listen.Warn, Limits: server.Limits{Tables: 1},
 		})
-		if errors.Is(err, relay.ErrListen) {
+		if errors.Is(err, server.ErrListen) {
 			return nil, session.Addresses{}, err
 		} else if err != nil {
 			return nil, session.Addresses{}, &session.StorageError{Err: err}

@@ -3,17 +3,15 @@ package relay
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"strconv"
+	"net/netip"
 	"strings"
-	"time"
-
-	"github.com/alecthomas/kong"
 
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/app/internal/listen"
 	"example.com/mentalpoker/game/view"
-	"example.com/mentalpoker/protocol/relay"
+	"example.com/mentalpoker/protocol/relay/server"
 )
 
 // Command returns the relay command.
@@ -25,87 +23,84 @@ type command struct {
 	Listen string `default:"127.0.0.1:7352" placeholder:"ADDR" help:"HOST:PORT. Port 0 is any free one. The default, ${default}, admits only this machine; 0.0.0.0:7352 admits others."`
 	cli.StateFlag
 	cli.CertificateFlags
+	cli.TokenFlag
+	Proxy []string `placeholder:"NETWORK" help:"Believe X-Forwarded-For from reverse proxies at these addresses or networks, such as 10.0.0.0/8. One on this machine need not be named."`
 
-	MaxTables        int           `default:"${tables}" help:"Tables stored at once."`
-	MaxPlaces        int           `default:"${places}" help:"Seats at those tables, in all."`
-	MaxPlaceMiB      int           `name:"max-place-mib" default:"${place_mib}" help:"What one seat may ever write, in MiB."`
-	MaxPayloadKiB    int           `name:"max-payload-kib" default:"${payload_kib}" help:"Size of one message, in KiB."`
-	MaxWriteKiB      int           `name:"max-write-kib" default:"${write_kib}" help:"What one table takes in a second, in KiB, split evenly among its seats."`
-	MaxWatchers      int           `default:"${watchers}" help:"Connections that have no seat, in all."`
-	MaxTableWatchers int           `default:"${table_watchers}" help:"Such connections to one table."`
-	Idle             time.Duration `default:"${idle}" help:"Delete a table once no player has been connected for this long."`
-	Linger           time.Duration `default:"${linger}" help:"Delete a finished table once nobody has been connected for this long."`
-}
-
-// Defaults are the variables that the flags' tags name.
-func Defaults() kong.Vars {
-	d := relay.DefaultLimits()
-	return kong.Vars{
-		"tables": strconv.Itoa(d.Tables), "places": strconv.Itoa(d.Places), "place_mib": fmt.Sprint(d.PlaceBytes >> 20),
-		"payload_kib": strconv.Itoa(d.Payload >> 10), "write_kib": strconv.Itoa(d.WriteRate >> 10),
-		"watchers": strconv.Itoa(d.Watchers), "table_watchers": strconv.Itoa(d.TableWatchers), "idle": d.Idle.String(), "linger": d.Linger.String(),
-	}
+	natsFlags
+	limitFlags
 }
 
 func (command) Help() string {
-	return `Orders and stores the tables' encrypted logs, and cannot read them. Anyone who can reach it may open a table. Tables outlast a restart with the same --state. Ctrl-C stops it.
+	return `Orders and stores the tables' encrypted logs, and cannot read them. Anyone who can reach it may open a table, unless it has a token. Tables outlast a restart with the same --state or --nats. Ctrl-C stops it.
 
 Examples:
 
 	${program} relay --listen 0.0.0.0:7352
-	${program} relay --listen 0.0.0.0:7352 --tls-cert relay.pem --tls-key relay.key --max-tables 20 --idle 2h
+	${program} relay --listen 0.0.0.0:7352 --tls-cert relay.pem --tls-key relay.key --token-file token.txt
+	${program} relay --nats tls://a.example,tls://b.example,tls://c.example --creds relay.creds
 	${program} host ${game} --relay relay.example:7352`
 }
 
-func (r command) limits() (relay.Limits, error) {
-	for _, flag := range []struct {
-		name               string
-		value, least, most int
-	}{
-		{"--max-tables", r.MaxTables, 1, 1 << 20}, {"--max-places", r.MaxPlaces, 2, 1 << 20}, {"--max-place-mib", r.MaxPlaceMiB, 1, 1 << 20},
-		{"--max-payload-kib", r.MaxPayloadKiB, relay.MinPayload >> 10, relay.MaxPayload >> 10},
-		{"--max-write-kib", r.MaxWriteKiB, 1, 1 << 18},
-		{"--max-watchers", r.MaxWatchers, 1, 1 << 20}, {"--max-table-watchers", r.MaxTableWatchers, 1, 1 << 20},
-	} {
-		if err := cli.Within(flag.name, flag.value, flag.least, flag.most); err != nil {
-			return relay.Limits{}, err
-		}
+func (r command) options(program cli.Program) (options server.Options, err error) {
+	options = server.Options{Listen: r.Listen, Warn: listen.Warn}
+	options.Limits, err = r.limits()
+	if err == nil {
+		options.TLS, err = r.TLS()
 	}
-	for name, value := range map[string]time.Duration{"--idle": r.Idle, "--linger": r.Linger} {
-		if value < time.Second {
-			return relay.Limits{}, fmt.Errorf("%s must be at least 1s, not %v", name, value)
-		}
+	if err == nil {
+		options.Token, err = r.Token()
 	}
-	return relay.Limits{
-		Tables: r.MaxTables, Places: r.MaxPlaces, PlaceBytes: int64(r.MaxPlaceMiB) << 20, Payload: r.MaxPayloadKiB << 10,
-		WriteRate: r.MaxWriteKiB << 10, Watchers: r.MaxWatchers, TableWatchers: r.MaxTableWatchers, Idle: r.Idle, Linger: r.Linger,
-	}, nil
+	if err == nil {
+		options.Proxies, err = parseNetworks(r.Proxy)
+	}
+	if err == nil {
+		options.NATS, err = r.nats()
+	}
+	if err == nil && r.NATS == "" {
+		options.Dir, err = r.Folder(program, "relay")
+	}
+	return options, err
 }
 
-func (r command) Run(ctx context.Context, program cli.Program) (err error) {
+func parseNetworks(texts []string) (networks []netip.Prefix, err error) {
+	for _, text := range texts {
+		text = strings.TrimSpace(text)
+		if ip, err := netip.ParseAddr(text); err == nil {
+			text = fmt.Sprintf("%s/%d", ip, ip.BitLen())
+		}
+		network, err := netip.ParsePrefix(text)
+		if err != nil {
+			return nil, fmt.Errorf("--proxy: %q is not an IP address, or a network such as 10.0.0.0/8", text)
+		}
+		networks = append(networks, network)
+	}
+	return networks, nil
+}
+
+func (r command) Run(ctx context.Context, program cli.Program) error {
 	ctx, stop := cli.UntilSignal(ctx)
 	defer stop()
-	options := relay.ServerOptions{Listen: r.Listen, Warn: listen.Warn}
-	if options.Limits, err = r.limits(); err != nil {
+	options, err := r.options(program)
+	if err != nil {
 		return err
 	}
-	if options.TLS, err = r.TLS(); err != nil {
-		return err
+	relay, err := server.Start(options)
+	if errors.Is(err, server.ErrNATS) {
+		return fmt.Errorf("--nats: %w: check its address and credentials, and that it runs with JetStream", err)
 	}
-	if options.Dir, err = r.Folder(program, "relay"); err != nil {
-		return err
-	}
-	server, err := relay.Start(options)
 	if err != nil {
 		return listen.BlameFlag(err)
 	}
-	scheme := "nats://"
+	where, scheme := "on NATS", ""
+	if options.Dir != "" {
+		where = "in " + cli.ShellWord(options.Dir)
+	}
 	if options.TLS != nil {
 		scheme = "tls://"
 	}
-	fmt.Printf("Listening on %s, with %s in %s.\nTo open a table here:\n  %s host %s --relay %s\n",
-		server.Addr(), view.Count(server.Usage().Tables, "table"), cli.ShellWord(options.Dir), program.Name, program.FirstGame,
-		scheme+strings.ReplaceAll(listen.PublicAddresses(server.Addr()), ",", ","+scheme))
+	fmt.Printf("Listening on %s, with %s %s.\nTo open a table here:\n  %s host %s --relay %s\n",
+		relay.Addr(), view.Count(relay.Usage().Tables, "table"), where, program.Name, program.FirstGame,
+		scheme+strings.ReplaceAll(listen.PublicAddresses(relay.Addr()), ",", ","+scheme))
 	<-ctx.Done()
-	return server.Close()
+	return relay.Close()
 }

@@ -1,0 +1,220 @@
+package server
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/subtle"
+	"encoding/hex"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"example.com/mentalpoker/protocol/relay/internal/frame"
+)
+
+// loginTime is how long a client may take to say who it is.
+const loginTime = 10 * time.Second
+
+func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
+	c := &connection{server: s, wake: make(chan struct{}, 1), writes: make(chan write, frame.MaxWrites)}
+	ip := s.clientOf(r)
+	s.mu.Lock()
+	c.address = s.addressLocked(ip)
+	refused := s.ctx.Err() != nil || c.address != nil && c.address.loggingIn >= maxUnknown
+	if !refused {
+		s.workers.Add(1)
+		c.count(1, 0)
+	}
+	s.mu.Unlock()
+	if refused {
+		http.Error(w, "too many connections", http.StatusTooManyRequests)
+		return
+	}
+	defer s.workers.Done()
+	defer c.leave()
+
+	// A page from anywhere may connect. That is safe, as nothing here rests on cookies.
+	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
+	if err != nil {
+		return // Accept has answered
+	}
+	c.socket = socket
+	c.ctx, c.end = context.WithCancelCause(s.ctx)
+	if err := c.login(); err != nil {
+		c.end(err)
+		c.hangUp()
+		return
+	}
+	c.serve()
+}
+
+// count changes the counts of the connection's address. It needs the lock.
+func (c *connection) count(loggingIn, connections int) {
+	if c.address != nil {
+		c.address.loggingIn += loggingIn
+		c.address.connections += connections
+	}
+}
+
+func (c *connection) login() error {
+	s := c.server
+	ctx, cancel := context.WithTimeout(c.ctx, loginTime)
+	defer cancel()
+	hello := &frame.Hello{
+		Version: frame.Version, Hosted: s.options.Hosted,
+		Payload: uint64(s.payload()), WriteRate: uint64(s.limits.WriteRate), SeatBytes: uint64(s.limits.SeatBytes),
+	}
+	rand.Read(hello.Nonce[:])
+	if err := errors.Join(c.address.spend(ctx, loginCost), c.send(hello, nil)); err != nil {
+		return err
+	}
+	c.socket.SetReadLimit(1 << 10)
+	head, _, err := c.receive(ctx)
+	if err != nil {
+		return err
+	}
+	login, ok := head.(*frame.Login)
+	if !ok {
+		return frame.Refuse(frame.Denied, "a client must log in first")
+	}
+	c.player, err = login.Verify(hello.Nonce)
+	if err != nil {
+		return err
+	}
+	c.key, c.run, c.version = hex.EncodeToString(login.Seat[:]), login.Run, int(login.Version)
+	c.table = s.use(login.Table())
+	if err := c.openTable(login.Request, hello.Nonce); err != nil {
+		return err
+	}
+	welcome, err := c.admit()
+	if err != nil {
+		return err
+	}
+	c.socket.SetReadLimit(int64(c.table.largestEntry() + frame.Room))
+	return c.send(welcome, nil)
+}
+
+// openTable loads the table, and first makes it if the client asks for that and may.
+func (c *connection) openTable(request frame.Request, nonce [32]byte) error {
+	t, token := c.table, c.server.options.Token
+	if err := take(c.ctx, t.turn); err != nil {
+		return err
+	}
+	err := t.load(c.ctx)
+	// No table of version 1 is ever made again, so such an invite can only be an old one.
+	if errors.Is(err, errNoTable) && request.Create != (frame.Layout{}) && c.player && c.version == frame.Version {
+		proof := request.TokenProof(nonce, token)
+		if token != "" && subtle.ConstantTimeCompare(proof[:], request.Token[:]) != 1 {
+			err = frame.Refuse(frame.Denied, "making a table here needs the relay's token")
+		} else {
+			err = t.create(c.ctx, request.Create, c.address)
+		}
+		if err == nil {
+			err = t.load(c.ctx)
+		}
+	}
+	<-t.turn
+	if err != nil {
+		return err
+	}
+	return t.refresh(c.ctx, 0)
+}
+
+// admit adds the connection to its table if there is room for it, as there always is for
+// a seat that has kept the rules.
+func (c *connection) admit() (*frame.Welcome, error) {
+	t := c.table
+	c.server.mu.Lock()
+	defer c.server.mu.Unlock()
+	if t.failure != nil {
+		return nil, t.failure
+	}
+	if time.Now().Before(t.budget(c.key, c.player).barred) {
+		return nil, frame.Refuse(frame.Unavailable, "it was sent what no client sends, and takes no such login for a few seconds")
+	}
+	before, old := t.countWatchers(), t.connections[c.key]
+	t.connections[c.key] = c
+	if watchers := t.countWatchers(); watchers > before && c.crowded(watchers) {
+		delete(t.connections, c.key)
+		if old != nil {
+			t.connections[c.key] = old
+		}
+		return nil, frame.Refuse(frame.OverLimit, "it takes no more watchers, at this table, from your address or at all")
+	}
+	// A key has one connection, so a client can be back before its dead one is noticed.
+	if old != nil && old.run == c.run {
+		old.end(errReconnected)
+	} else if old != nil {
+		old.end(frame.Refuse(frame.Replaced, "another process has connected with its key"))
+	}
+	c.admitted = true
+	c.count(-1, 1)
+	t.played, t.visited = t.played || c.player, true
+
+	welcome := &frame.Welcome{Layout: t.settings.Layout, Full: len(t.state.Seats) >= t.capacity(), Pong: t.pong()}
+	if t.settings.Key != nil {
+		copy(welcome.Key[:], t.settings.Key.PublicKey().Bytes())
+	}
+	if account := t.state.Seats[c.key]; account != nil {
+		welcome.Seated, welcome.Written = true, account.Written
+	}
+	return welcome, nil
+}
+
+var errReconnected = errors.New("the client has made a new connection")
+
+func (t *table) pong() frame.Pong { return frame.Pong{Last: t.state.Last, Now: t.now().UnixNano()} }
+
+func (c *connection) seated() bool { return c.player && c.table.state.Seats[c.key] != nil }
+
+// countWatchers counts the connections that no seat accounts for. A player who has yet
+// to write is counted against a free seat, so that watchers cannot keep it out.
+func (t *table) countWatchers() (watchers int) {
+	free := t.capacity() - len(t.state.Seats)
+	for _, c := range t.connections {
+		switch {
+		case c.seated():
+		case c.player && free > 0:
+			free--
+		default:
+			watchers++
+		}
+	}
+	return watchers
+}
+
+// crowded reports whether this connection is a watcher too many.
+func (c *connection) crowded(atTable int) bool {
+	var all, atAddress int
+	for _, t := range c.server.tables {
+		if len(t.connections) > 0 {
+			all += t.countWatchers()
+		}
+		for _, other := range t.connections {
+			if c.address != nil && other.address == c.address && !other.seated() {
+				atAddress++
+			}
+		}
+	}
+	limits := c.server.limits
+	return atTable > limits.TableWatchers || all > limits.Watchers || atAddress > limits.AddressWatchers
+}
+
+// leave undoes all that logging in did.
+func (c *connection) leave() {
+	c.server.mu.Lock()
+	if c.admitted {
+		c.count(0, -1)
+	} else {
+		c.count(-1, 0)
+	}
+	if c.admitted && c.table.connections[c.key] == c {
+		delete(c.table.connections, c.key)
+	}
+	c.server.mu.Unlock()
+	if c.table != nil {
+		c.table.release()
+	}
+}

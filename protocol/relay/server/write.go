@@ -1,0 +1,183 @@
+package server
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"time"
+
+	"example.com/mentalpoker/protocol/hold"
+	"example.com/mentalpoker/protocol/relay/internal/frame"
+	"example.com/mentalpoker/protocol/relay/server/internal/store"
+)
+
+// A write is a client's request to store something.
+type write struct {
+	frame.Write
+	body []byte
+}
+
+// queue costs the client its connection if the write is one that no client makes: a
+// watcher's, one of a wrong size, or one far ahead of the answers.
+func (c *connection) queue(w write) error {
+	wrongSize := len(w.body) < frame.EnvelopeSize(c.version, 0) || len(w.body) > c.table.largestEntry()
+	if !c.player || w.Counter == 0 || w.Action > frame.Done || w.Action == frame.Append && wrongSize {
+		return errMisbehaved
+	}
+	c.server.mu.Lock()
+	defer c.server.mu.Unlock()
+	if c.waiting == frame.MaxWrites || c.waitingBytes >= frame.MaxWriteBytes {
+		return errMisbehaved
+	}
+	c.waiting, c.waitingBytes = c.waiting+1, c.waitingBytes+len(w.body)
+	c.writes <- w
+	return nil
+}
+
+// storeNext stores and answers one write. If it cannot tell whether that was stored, it
+// ends the connection, so that no later write overtakes it; the client then sends it again.
+func (c *connection) storeNext() error {
+	var w write
+	select {
+	case w = <-c.writes:
+	case <-c.ctx.Done():
+		return nil
+	}
+	s, t := c.server, c.table
+	err := c.store(w)
+	if errors.Is(err, store.ErrDisk) {
+		s.warnOnce("a table cannot be written. Nothing is lost, and its seats will wait: free some space, and then restart")
+		err = frame.Refuse(frame.NotStored, "it cannot store an entry")
+	}
+	if errors.Is(err, store.ErrFull) {
+		err = frame.Refuse(frame.OverLimit, "the table's log is full")
+	}
+	refused, isRefusal := errors.AsType[frame.Refused](err)
+	if err != nil && !isRefusal {
+		return err
+	}
+
+	s.mu.Lock()
+	c.waiting, c.waitingBytes = c.waiting-1, c.waitingBytes-len(w.body)
+	ack := &frame.Ack{Counter: w.Counter, Code: refused.Code, Last: t.state.Last}
+	if account := t.state.Seats[c.key]; account != nil {
+		ack.Written = account.Written
+	}
+	saveNow := t.state.Last >= t.saved+saveEvery
+	s.mu.Unlock()
+	err = c.send(ack, []byte(refused.Reason))
+	if saveNow {
+		_ = t.save(c.ctx) // without it, loading just has more to read
+	}
+	return err
+}
+
+func (c *connection) store(w write) error {
+	t := c.table
+	if err := c.payForRequest(writeCost + len(w.body)); err != nil {
+		return err
+	}
+	c.server.mu.Lock()
+	b, unhindered := t.seatBudget(c.key), t.othersKeepUp(c.key)
+	c.server.mu.Unlock()
+	if w.Action == frame.Done {
+		return c.noteDone(b)
+	}
+	// A write is charged once it is stored, so this waits until the earlier ones are paid for.
+	if b != nil && !unhindered {
+		if err := b.writes.WaitN(c.ctx, 0); err != nil {
+			return err
+		}
+	}
+	var deposit *depositHead
+	if w.Action == frame.Deposit {
+		var err error
+		deposit, w.body, err = c.openDeposit(w.body)
+		if err != nil {
+			return err
+		}
+	}
+	return t.write(c.ctx, func() (*store.Record, error) { return c.decide(w, deposit) })
+}
+
+// noteDone stores one note for a seat, however often it is asked.
+func (c *connection) noteDone(seat *budget) error {
+	if seat == nil {
+		return nil
+	}
+	name := doneNote(c.table.name, c.key)
+	_, _, err := c.server.store.Note(c.ctx, name)
+	if errors.Is(err, store.ErrMissing) {
+		return c.server.store.SaveNote(c.ctx, name, nil)
+	}
+	return err
+}
+
+// openDeposit authenticates a deposit, and returns its record's data. The envelope in
+// that stays closed to the relay, which checks only its size.
+func (c *connection) openDeposit(sealed []byte) (*depositHead, []byte, error) {
+	t := c.table
+	if t.settings.Key == nil {
+		return nil, nil, frame.Refuse(frame.Denied, "a table of version 1 takes no deposits")
+	}
+	seat, _ := hex.DecodeString(c.key) // the login encoded it
+	d, err := frame.OpenDeposit(t.settings.Key, t.name, seat, sealed)
+	if err != nil {
+		return nil, nil, frame.Refuse(frame.Denied, "a deposit is not authentic: %v", err)
+	}
+	keys, largest := len(d.Ticket.Keys), min(frame.EnvelopeSize(c.version, d.Ticket.Size), t.largestEntry())
+	switch {
+	case keys > t.capacity() || keys*largest > frame.MaxPayload:
+		return nil, nil, frame.Refuse(frame.OverLimit, "a ticket for %d deposits of %d bytes is too large for this table", keys, d.Ticket.Size)
+	case len(d.Data) > largest:
+		return nil, nil, frame.Refuse(frame.OverLimit, "a deposit is larger than its ticket allows")
+	}
+	head := &depositHead{d.Ticket.ID(), [32]byte(d.Key), uint16(d.Ticket.Index(d.Key)), uint16(keys), uint32(d.Ticket.Size)}
+	data, err := binary.Append(nil, binary.BigEndian, head)
+	return head, append(data, d.Data...), err
+}
+
+// decide returns the record for a write, or nil if the table has it already.
+func (c *connection) decide(w write, deposit *depositHead) (*store.Record, error) {
+	t, limits := c.table, c.server.limits
+	seat, now := t.state.Seats[c.key], t.now()
+	if seat == nil {
+		// A seat is never given up: the relay cannot see whether its holder has a stake.
+		if len(t.state.Seats) >= t.capacity() {
+			return nil, frame.Refuse(frame.Full, "other keys hold all of its seats on the relay")
+		}
+		seat = &account{Time: now}
+	}
+	if seat.Run == c.run && seat.Counter >= w.Counter || deposit != nil && t.state.has(*deposit) {
+		return nil, nil
+	}
+	if w.Deadline != 0 && t.state.Last > w.Seen && !now.Before(time.Unix(0, w.Deadline)) {
+		return nil, frame.Refuse(frame.Dropped, "its deadline has passed")
+	}
+
+	r := &store.Record{Seat: c.key, Written: seat.Written, Waited: seat.Waited, Run: c.run, Counter: w.Counter, Data: w.body}
+	size := uint64(len(w.body))
+	switch {
+	case deposit == nil && c.couldBeTick(size, now.Sub(seat.Time)) && r.Waited+size <= uint64(limits.WaitBytes):
+		r.Waited += size
+	case r.Written+size <= uint64(limits.SeatBytes):
+		r.Written += size
+	default:
+		return nil, frame.Refuse(frame.OverLimit, "this seat has written all of its %d bytes", limits.SeatBytes)
+	}
+	if deposit != nil {
+		forgets, err := t.state.roomFor(c.key, *deposit, now, t.settings.Layout.TimeLimit)
+		if err != nil {
+			return nil, err
+		}
+		r.Mark, r.Forgets = hold.MarkReceipt, forgets
+	}
+	return r, nil
+}
+
+// couldBeTick reports whether an entry is as short as a tick, and follows the seat's last
+// one as late. A seat that waits ticks after a tenth of the time limit; half of that
+// allows for an uneven network. Version 1 did not tell the relay its time limit.
+func (c *connection) couldBeTick(size uint64, silence time.Duration) bool {
+	return size == uint64(frame.EnvelopeSize(c.version, 0)) && silence >= c.table.settings.Layout.TimeLimit/20
+}
