@@ -35,11 +35,16 @@ type Case struct {
 	Argument      proof.Argument
 	Mode          protocol.Mode
 	Players, Deck int
+	// Dealing is by default together, but in turn in showdown mode, which has no other.
+	Dealing protocol.Dealing
 }
 
 func (c Case) config() (protocol.Config, error) {
+	if c.Mode != protocol.Showdown {
+		c.Dealing = cmp.Or(c.Dealing, protocol.Together)
+	}
 	config := protocol.Config{
-		Group: c.Group, Argument: c.Argument, Mode: c.Mode,
+		Group: c.Group, Argument: c.Argument, Mode: c.Mode, Dealing: c.Dealing,
 		Seats: cmp.Or(c.Players, defaultPlayers), Cards: cmp.Or(c.Deck, defaultDeck),
 	}
 	if c.Game == nil {
@@ -59,6 +64,8 @@ type Sweep struct {
 	Arguments      []proof.Argument
 	Modes          []protocol.Mode
 	Players, Decks []int
+	// Dealings apply to proved mode. Showdown mode is measured once, in turn.
+	Dealings []protocol.Dealing
 }
 
 // Cases returns every combination, with the groups varying fastest.
@@ -70,6 +77,7 @@ func (s Sweep) Cases() []Case {
 	cases = vary(cases, s.Modes, func(c *Case, mode protocol.Mode) { c.Mode = mode })
 	cases = vary(cases, s.Players, func(c *Case, players int) { c.Players = players })
 	cases = vary(cases, s.Decks, func(c *Case, deck int) { c.Deck = deck })
+	cases = varyWhere(cases, Case.proved, s.Dealings, func(c *Case, d protocol.Dealing) { c.Dealing = d })
 	cases = vary(cases, s.Arguments, func(c *Case, a proof.Argument) { c.Argument = a })
 	return vary(cases, s.Groups, func(c *Case, g group.Group) { c.Group = g })
 }
@@ -86,6 +94,20 @@ func vary[T any](cases []Case, values []T, set func(*Case, T)) (varied []Case) {
 	}
 	return varied
 }
+
+// varyWhere is vary for the cases that the values apply to. It keeps the others as they are.
+func varyWhere[T any](cases []Case, applies func(Case) bool, values []T, set func(*Case, T)) (varied []Case) {
+	for _, c := range cases {
+		if applies(c) {
+			varied = append(varied, vary([]Case{c}, values, set)...)
+		} else {
+			varied = append(varied, c)
+		}
+	}
+	return varied
+}
+
+func (c Case) proved() bool { return c.Mode == protocol.Proved }
 
 // A Plan says what to measure, and for how long. Only Cases is required.
 type Plan struct {

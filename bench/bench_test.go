@@ -35,8 +35,8 @@ func column[T any](phases []Cost, get func(Cost) T) (values []T) {
 }
 
 func TestTheHandIsTheReferenceDeal(t *testing.T) {
-	for _, mode := range []protocol.Mode{protocol.Proved, protocol.Showdown} {
-		c := Case{Mode: mode, Players: 3, Deck: 12}
+	for _, c := range []Case{{}, {Dealing: protocol.InTurn}, {Mode: protocol.Showdown}} {
+		c.Players, c.Deck = 3, 12
 		config, err := c.config()
 		if err != nil {
 			t.Fatal(err)
@@ -47,7 +47,7 @@ func TestTheHandIsTheReferenceDeal(t *testing.T) {
 		}
 		got, want := measure(t, Plan{Cases: []Case{c}})[0].Deal, outcomes[0].Report
 		if got.Bytes != want.Bytes || got.Messages != int64(want.Entries) {
-			t.Errorf("%s: %d bytes in %d messages, want %d in %d", mode, got.Bytes, got.Messages, want.Bytes, want.Entries)
+			t.Errorf("%s: %d bytes in %d messages, want %d in %d", config.Dealing, got.Bytes, got.Messages, want.Bytes, want.Entries)
 		}
 	}
 }
@@ -59,8 +59,8 @@ func TestPhasesAreCounted(t *testing.T) {
 	if want := strings.Fields("open shuffle hole flop turn river reveal close"); !slices.Equal(names, want) {
 		t.Fatalf("phases %v", names)
 	}
-	// Seats join and then confirm in turn, but all close at once.
-	if hops := column(r.Phases, func(c Cost) int { return c.Hops }); !slices.Equal(hops, []int{6, 3, 3, 3, 3, 3, 3, 1}) {
+	// Seats join in turn, but all confirm at once, and all close at once.
+	if hops := column(r.Phases, func(c Cost) int { return c.Hops }); !slices.Equal(hops, []int{4, 3, 3, 3, 3, 3, 3, 1}) {
 		t.Errorf("hops %v", hops)
 	}
 	// With no proofs, a seat raises each card once, and its new lock as well.
@@ -122,10 +122,48 @@ func TestReplayOnANetwork(t *testing.T) {
 	}
 }
 
-func TestFirstCardTakesTwoRoundsOfTheTable(t *testing.T) {
-	r := measure(t, Plan{Cases: []Case{{Players: 3, Deck: 11}}, Streets: true, Network: &Network{Latency: time.Hour}})[0]
-	if got := r.FirstCard.Median.Round(time.Hour); got != 2*3*2*time.Hour {
-		t.Errorf("first card after %v", got)
+func TestAReleaseWaitsForTheLastDeposit(t *testing.T) {
+	const ms = time.Millisecond
+	round := trace{seats: 2, phases: []string{"held"}, events: []event{
+		{seat: 1, kind: computed, cpu: 30 * ms},
+		{seat: 1, kind: deposited, message: 2, release: 9, size: 2000}, // at the relay after 30+2+10
+		{seat: 0, kind: deposited, message: 1, release: 9, size: 1000},
+		{seat: 0, kind: received, message: 1, size: 1000},
+		{seat: 0, kind: received, message: 9, size: 3000}, // 42+3+10
+	}}
+	if got := (Network{10 * ms, 8e6}).replay(round, true); got[0] != 55*ms || round.hops()[0] != 1 {
+		t.Errorf("%v, in %v hops", got, round.hops())
+	}
+}
+
+func TestDealingTogetherAgainstInTurn(t *testing.T) {
+	sweep := Sweep{
+		Groups: []group.Group{ristretto255.New()}, Players: []int{3}, Decks: []int{11},
+		Modes: []protocol.Mode{protocol.Proved, protocol.Showdown}, Dealings: []protocol.Dealing{protocol.Together, protocol.InTurn},
+	}
+	results := measure(t, Plan{Cases: sweep.Cases(), Streets: true, Network: &Network{Latency: time.Hour / 2}})
+	wants := []struct {
+		dealing   string
+		hops      []int
+		deposits  int64
+		firstCard time.Duration
+	}{
+		{"together", []int{4, 3, 3, 1, 1, 1, 1, 1}, 4 * 3, 7 * time.Hour},
+		{"in-turn", []int{4, 3, 3, 3, 3, 3, 1}, 0, 6 * time.Hour},
+		{"in-turn", []int{4, 3, 3, 3, 3, 3, 3, 1}, 0, 6 * time.Hour},
+	}
+	if len(results) != len(wants) {
+		t.Fatalf("%d results", len(results))
+	}
+	for i, want := range wants {
+		r := results[i]
+		hops, firstCard := column(r.Phases, func(c Cost) int { return c.Hops }), r.FirstCard.Median.Round(time.Hour)
+		if r.Dealing != want.dealing || !slices.Equal(hops, want.hops) || r.Deal.Deposits != want.deposits || firstCard != want.firstCard {
+			t.Errorf("%s: hops %v, %d deposits, first card after %v", r.Dealing, hops, r.Deal.Deposits, firstCard)
+		}
+	}
+	if flop := results[0].Phases[4]; flop.Name != PhaseFlop || flop.Messages != 3+1 || flop.DepositBytes == 0 {
+		t.Errorf("three receipts and a release are counted as %+v", flop.Counts)
 	}
 }
 

@@ -27,8 +27,8 @@ func ExampleRun() {
 		fmt.Println(r.Players, "players:", r.Deal.Messages, "messages in", r.Deal.Hops, "hops")
 	}
 	// Output:
-	// 2 players: 10 messages in 9 hops
-	// 4 players: 20 messages in 17 hops
+	// 2 players: 13 messages in 9 hops
+	// 4 players: 25 messages in 15 hops
 }
 
 // The times vary, so this example is compiled but not run.

@@ -11,10 +11,18 @@ import (
 
 const holeCards, boardCards = 2, 5
 
-// A street is one round of strips.
+// A street is some cards that are dealt at one time.
 type street struct {
 	name           string
 	private, board int // cards for each seat, and face up
+}
+
+// recipients returns who gets each of the street's cards.
+func (s street) recipients(seats int) (to []int) {
+	for i := range s.private * seats {
+		to = append(to, i%seats)
+	}
+	return append(to, protocol.FaceUp(s.board)...)
 }
 
 func streetsOf(separate bool) []street {
@@ -33,15 +41,21 @@ func hand(streets []street, enter func(phase string)) protocol.Game[protocol.Pil
 		if err != nil {
 			return nil, err
 		}
+		var deals [][]int
 		for _, s := range streets {
-			enter(s.name)
-			private := s.private * t.Seats()
-			cards := stock.Take(private + s.board)
-			recipients := slices.Repeat([]int{protocol.Everyone}, len(cards))
-			for i := range private {
-				recipients[i] = i % t.Seats()
+			deals = append(deals, s.recipients(t.Seats()))
+		}
+		// As in hold'em, one message from each seat seals all the streets.
+		if len(streets) > 1 && t.Config().Dealing == protocol.Together {
+			enter(PhaseSeal)
+			if err := t.Seal(ctx, stock, deals...); err != nil {
+				return nil, err
 			}
-			if _, err := t.Deal(ctx, cards, protocol.To(recipients...)); err != nil {
+		}
+		for i, s := range streets {
+			enter(s.name)
+			cards := stock.Take(len(deals[i]))
+			if _, err := t.Deal(ctx, cards, protocol.To(deals[i]...)); err != nil {
 				return nil, err
 			}
 			dealt = append(dealt, cards...)

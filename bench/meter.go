@@ -10,6 +10,7 @@ import (
 	"example.com/mentalpoker/group"
 	"example.com/mentalpoker/internal/cputime"
 	"example.com/mentalpoker/protocol"
+	"example.com/mentalpoker/protocol/hold"
 )
 
 // An event is a stretch of one seat's computing, or a message that it sent or received.
@@ -17,8 +18,10 @@ type event struct {
 	seat, phase int
 	cpu         time.Duration
 	kind        eventKind
-	message     uint64 // a digest, which pairs each reading with its sending
-	size        int
+	// message is a digest of an entry, which pairs each reading with its sending. For
+	// a deposit it is that of the receipt, and release is that of the round's release.
+	message, release uint64
+	size             int
 }
 
 type eventKind uint8
@@ -26,6 +29,7 @@ type eventKind uint8
 const (
 	computed eventKind = iota
 	sent
+	deposited
 	received
 )
 
@@ -94,19 +98,19 @@ func (m *meter) watch(g group.Group) group.Group {
 	return countedGroup{g, m.counter}
 }
 
-// A seatMeter is a seat's [protocol.Log]. Its clock runs between the seat's calls.
+// A seatMeter is a seat's [protocol.Holder]. Its clock runs between the seat's calls.
 type seatMeter struct {
 	meter       *meter
-	log         protocol.Log
+	log         protocol.Holder
 	seat, phase int
 }
 
-// start takes the baton, after noting any messages read since the seat last held it.
-func (s *seatMeter) start(read ...[]byte) {
+// start takes the baton, after noting any entries read since the seat last held it.
+func (s *seatMeter) start(read ...protocol.Entry) {
 	m := s.meter
 	m.baton.Lock()
-	for _, data := range read {
-		s.record(m.about(received, data))
+	for _, entry := range read {
+		s.noteReading(entry)
 	}
 	if m.counter != nil {
 		runtime.ReadMemStats(&m.memory)
@@ -139,9 +143,22 @@ func (s *seatMeter) record(e event) {
 	s.meter.events = append(s.meter.events, e)
 }
 
-func (m *meter) about(kind eventKind, data []byte) event {
-	return event{kind: kind, message: maphash.Bytes(m.seed, data), size: len(data)}
+// noteReading records an entry's arrival. The log is counted as the host reads it,
+// since no seat sends a receipt or a release.
+func (s *seatMeter) noteReading(entry protocol.Entry) {
+	m, name := s.meter, entry.Data
+	if entry.Mark == hold.MarkRelease {
+		// A depositor cannot know the release's bytes, but does know its ticket.
+		release, _ := hold.ParseRelease(entry.Data)
+		name = release.Ticket[:]
+	}
+	s.record(event{kind: received, message: m.digest(name), size: len(entry.Data)})
+	if s.seat == 0 {
+		m.counts[s.phase].add(Counts{Messages: 1, Bytes: int64(len(entry.Data))})
+	}
 }
+
+func (m *meter) digest(data []byte) uint64 { return maphash.Bytes(m.seed, data) }
 
 // aside runs work with the clock stopped.
 func (s *seatMeter) aside(work func(m *meter)) {
@@ -162,10 +179,24 @@ func (s *seatMeter) enter(phase string) {
 
 func (s *seatMeter) Append(ctx context.Context, data []byte) (err error) {
 	s.aside(func(m *meter) {
-		s.record(m.about(sent, data))
-		m.counts[s.phase].add(Counts{Messages: 1, Bytes: int64(len(data))})
+		s.record(event{kind: sent, message: m.digest(data), size: len(data)})
 		m.moved(m.phases[s.phase])
 		err = s.log.Append(ctx, data)
+	})
+	return err
+}
+
+func (s *seatMeter) Holds() bool { return true }
+
+func (s *seatMeter) Deposit(ctx context.Context, d hold.Deposit) (err error) {
+	s.aside(func(m *meter) {
+		ticket := d.Ticket.ID()
+		receipt := hold.Receipt{Ticket: ticket, Key: d.Key}.Encode()
+		size := len(d.Ticket.Encode()) + len(d.Key) + len(d.Signature) + len(d.Data)
+		s.record(event{kind: deposited, message: m.digest(receipt), release: m.digest(ticket[:]), size: size})
+		m.counts[s.phase].add(Counts{Deposits: 1, DepositBytes: int64(size)})
+		m.moved(m.phases[s.phase])
+		err = s.log.Deposit(ctx, d)
 	})
 	return err
 }
@@ -179,7 +210,7 @@ func (s *seatMeter) Next(ctx context.Context, wait time.Duration) (protocol.Entr
 	if err != nil {
 		s.start()
 	} else {
-		s.start(entry.Data)
+		s.start(entry)
 	}
 	return entry, err
 }

@@ -1,6 +1,10 @@
 package bench
 
-import "time"
+import (
+	"time"
+
+	"example.com/mentalpoker/internal/delay"
+)
 
 // A Network is a model, on which the messages and CPU times of a real hand are
 // replayed. Each seat has one core, and its own link to a relay that orders the
@@ -18,10 +22,7 @@ type link time.Duration
 
 // carry queues a message at the given time, and returns when it has arrived.
 func (n Network) carry(l *link, at time.Duration, size int) time.Duration {
-	at = max(at, time.Duration(*l))
-	if n.Bandwidth > 0 {
-		at += time.Duration(8 * float64(size) * float64(time.Second) / float64(n.Bandwidth))
-	}
+	at = max(at, time.Duration(*l)) + delay.Link(n).Transmission(size)
 	*l = link(at)
 	return at + n.Latency
 }
@@ -44,6 +45,10 @@ func (n Network) replay(t trace, computing bool) []time.Duration {
 			}
 		case sent:
 			relayed[e.message] = n.carry(&s.up, s.now, e.size)
+		case deposited:
+			// The receipt goes out as the deposit arrives, and the release as the last one does.
+			relayed[e.message] = n.carry(&s.up, s.now, e.size)
+			relayed[e.release] = max(relayed[e.release], relayed[e.message])
 		case received:
 			s.now = max(s.now, n.carry(&s.down, relayed[e.message], e.size))
 		}

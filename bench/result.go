@@ -57,6 +57,7 @@ type Setting struct {
 	Game     string `json:"game"`
 	Argument string `json:"argument"`
 	Mode     string `json:"mode"`
+	Dealing  string `json:"dealing"`
 	Players  int    `json:"players"`
 	Deck     int    `json:"deck"`
 }
@@ -89,12 +90,13 @@ type Result struct {
 }
 
 // The phases of a table, in order. The reference deal has either PhaseCards or the
-// four after it, and PhaseReveal only in showdown mode. Any other [Game] has only
+// five after it, and PhaseReveal only in showdown mode. Any other [Game] has only
 // PhasePlay between opening and closing.
 const (
 	PhaseOpen    = "open" // join, and confirm the terms
 	PhaseShuffle = "shuffle"
 	PhaseCards   = "cards" // private cards and board together
+	PhaseSeal    = "seal"  // for all four streets; not when dealing in turn
 	PhaseHole    = "hole"
 	PhaseFlop    = "flop"
 	PhaseTurn    = "turn"
@@ -129,9 +131,14 @@ type Counts struct {
 	Allocations    int64      `json:"allocations"`
 	AllocatedBytes int64      `json:"allocated_bytes"`
 	Operations     Operations `json:"operations"`
-	// Messages and Bytes are what went into the log, which every seat reads whole.
+	// Messages and Bytes are what went into the log, which every seat reads whole. For
+	// a held round that is a receipt for each deposit, and one release of them all.
 	Messages int64 `json:"messages"`
 	Bytes    int64 `json:"bytes"`
+	// Deposits and DepositBytes are what the seats handed in for held rounds, with the
+	// tickets and signatures that only the log sees.
+	Deposits     int64 `json:"deposits"`
+	DepositBytes int64 `json:"deposit_bytes"`
 }
 
 func (c *Counts) add(d Counts) {
@@ -140,6 +147,8 @@ func (c *Counts) add(d Counts) {
 	c.Operations.add(d.Operations)
 	c.Messages += d.Messages
 	c.Bytes += d.Bytes
+	c.Deposits += d.Deposits
+	c.DepositBytes += d.DepositBytes
 }
 
 // An Estimate is a median time. With no Runs, it was not measured.

@@ -42,7 +42,7 @@ type table struct {
 
 func (s *subject) String() string {
 	c := s.config
-	return fmt.Sprintf("%s, %d players, %d cards, %s %s, %s", c.Group.Info().Name, c.Seats, c.Cards, c.Mode, c.Game, c.Argument.Name())
+	return fmt.Sprintf("%s, %d players, %d cards, %s %s, %s, %s", c.Group.Info().Name, c.Seats, c.Cards, c.Mode, c.Game, c.Dealing, c.Argument.Name())
 }
 
 func (s *subject) begun() bool { return len(s.encrypt.samples) > 0 }
@@ -114,7 +114,7 @@ func (s *subject) result() Result {
 	info := s.config.Group.Info()
 	r := Result{
 		Group: info.Name, SecurityBits: info.SecurityBits, ConstantTime: info.ConstantTime, Path: info.Path,
-		Setting: Setting{s.config.Game, s.config.Argument.Name(), s.config.Mode.String(), s.config.Seats, s.config.Cards},
+		Setting: Setting{s.config.Game, s.config.Argument.Name(), s.config.Mode.String(), s.config.Dealing.String(), s.config.Seats, s.config.Cards},
 		Encrypt: estimate(s.encrypt.samples), Strip: estimate(s.strip.samples),
 		Prove: estimate(s.prove.samples), Verify: estimate(s.verify.samples),
 	}
@@ -129,7 +129,7 @@ func (s *subject) result() Result {
 		r.Phases = append(r.Phases, s.cost(name, i, i+1))
 	}
 	if shuffle := slices.Index(s.phases, PhaseShuffle); shuffle >= 0 {
-		r.FirstCard = s.cost("", shuffle, shuffle+2).Modelled
+		r.FirstCard = s.cost("", shuffle, max(slices.Index(s.phases, PhaseHole), shuffle+1)+1).Modelled
 	}
 	return r
 }
@@ -139,8 +139,8 @@ func (s *subject) cost(name string, from, to int) Cost {
 	c, seats := Cost{Name: name}, s.config.Seats
 	typical := s.typicalTable()
 	for phase := from; phase < to; phase++ {
-		counts := s.tables[0].counts[phase]
-		counts.Messages, counts.Bytes = typical.counts[phase].Messages, typical.counts[phase].Bytes
+		counts, first := typical.counts[phase], s.tables[0].counts[phase]
+		counts.Allocations, counts.AllocatedBytes, counts.Operations = first.Allocations, first.AllocatedBytes, first.Operations
 		c.add(counts)
 		c.Hops += typical.hops[phase]
 	}

@@ -24,8 +24,8 @@ func Benchstat(w io.Writer, r bench.Report) error {
 		fmt.Fprintln(&b, "#", partialNote)
 	}
 	for _, result := range r.Results {
-		keys := fmt.Sprintf("group=%s/game=%s/argument=%s/mode=%s/players=%d/deck=%d",
-			key(result.Group), key(result.Game), key(result.Argument), result.Mode, result.Players, result.Deck)
+		keys := fmt.Sprintf("group=%s/game=%s/argument=%s/mode=%s/players=%d/deck=%d/dealing=%s",
+			key(result.Group), key(result.Game), key(result.Argument), result.Mode, result.Players, result.Deck, result.Dealing)
 		runs := func(kind, name string, e bench.Estimate, counts string) {
 			for _, t := range e.Samples {
 				fmt.Fprintf(&b, "Benchmark%s/step=%s/%s 1 %d ns/op%s\n", kind, name, keys, t, counts)

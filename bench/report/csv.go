@@ -15,6 +15,7 @@ const (
 	timeColumns    = "median_ns low_ns high_ns confidence runs"
 	costColumns    = "per_seat_ns per_seat_low_ns per_seat_high_ns busiest_seat_ns allocations allocated_bytes powers secret_terms public_terms products hashes decodings bytes messages hops"
 	machineColumns = "model_latency_ns model_bandwidth_bits_per_second partial clock cpu os arch go commit"
+	dealingColumns = "dealing deposits deposit_bytes"
 )
 
 // CSV writes a row for each figure of each case. Its kind is "move", "phase" or,
@@ -26,8 +27,8 @@ func CSV(w io.Writer, r bench.Report) error {
 	}
 	m := r.Machine
 	stamp := []string{latency, bandwidth, strconv.FormatBool(r.Partial), m.Clock, inert(m.CPU), m.OS, m.Arch, m.Go, inert(m.Commit)}
-	rows := [][]string{strings.Fields(caseColumns + " " + timeColumns + " " + costColumns + " " + machineColumns)}
-	noCost := make([]string, len(strings.Fields(costColumns)))
+	rows := [][]string{strings.Fields(caseColumns + " " + timeColumns + " " + costColumns + " " + machineColumns + " " + dealingColumns)}
+	noCost := make([]string, len(strings.Fields(costColumns))+2)
 	for _, result := range r.Results {
 		add := func(kind, name string, e bench.Estimate, cost []string) {
 			if e.Runs == 0 {
@@ -36,7 +37,7 @@ func CSV(w io.Writer, r bench.Report) error {
 			rows = append(rows, slices.Concat([]string{
 				inert(result.Group), whole(result.SecurityBits), strconv.FormatBool(result.ConstantTime), inert(result.Path),
 				inert(result.Game), inert(result.Argument), result.Mode, whole(result.Players), whole(result.Deck), whole(result.ProofBytes), kind, name,
-			}, interval(e), []string{strconv.FormatFloat(e.Confidence, 'f', 4, 64), whole(e.Runs)}, cost, stamp))
+			}, interval(e), []string{strconv.FormatFloat(e.Confidence, 'f', 4, 64), whole(e.Runs)}, cost[:len(cost)-2], stamp, []string{result.Dealing}, cost[len(cost)-2:]))
 		}
 		for _, m := range movesOf(result) {
 			add("move", m.name, m.time, noCost)
@@ -60,7 +61,7 @@ func costCells(c bench.Cost) []string {
 	cells, o := interval(c.PerSeat), c.Operations
 	for _, n := range []int64{
 		int64(c.Busiest.Median), c.Allocations, c.AllocatedBytes,
-		o.Powers, o.SecretTerms, o.PublicTerms, o.Products, o.Hashes, o.Decodings, c.Bytes, c.Messages, int64(c.Hops),
+		o.Powers, o.SecretTerms, o.PublicTerms, o.Products, o.Hashes, o.Decodings, c.Bytes, c.Messages, int64(c.Hops), c.Deposits, c.DepositBytes,
 	} {
 		cells = append(cells, whole(n))
 	}

@@ -27,12 +27,12 @@ func HTML(w io.Writer, r bench.Report) error {
 	if err != nil {
 		return err
 	}
-	r = contestants(r)
-	content := page{Machine: describeMachine(r.Machine), Advice: advice(r), Summary: summary(r), Network: network(r), Phases: phases(r)}
+	rivals := sideBySide(r)
+	content := page{Machine: describeMachine(r.Machine), Advice: advice(r), Summary: summary(rivals), Network: network(rivals), Phases: phases(r)}
 	if r.Partial {
 		content.Partial = partialNote
 	}
-	if p := newPlotter(r); len(p.results) > 0 {
+	if p := newPlotter(rivals); len(p.results) > 0 {
 		content.Overview = markup(p.sideBySide(), p.moves(), p.timeAgainstBytes())
 		for _, d := range dimensions() {
 			plots := p.growth(d)

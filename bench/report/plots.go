@@ -14,7 +14,7 @@ import (
 // SVG writes the main plot: the groups and arguments of the first setting, by the
 // time and the bytes of a whole deal.
 func SVG(w io.Writer, r bench.Report) error {
-	p := newPlotter(contestants(r))
+	p := newPlotter(sideBySide(r))
 	if len(p.results) == 0 {
 		return errors.New("no deal was finished, so there is nothing to plot")
 	}

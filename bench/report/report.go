@@ -61,18 +61,34 @@ func partition[K comparable](results []bench.Result, key func(bench.Result) K) (
 	return parts
 }
 
-// contestants makes each pair of a group and an argument a row of its own if the
-// report has several arguments, so that they meet in one table and one plot.
-func contestants(r bench.Report) bench.Report {
+// sideBySide moves what is being compared from each result's setting to the name of
+// its group, so that the rivals meet in one table and one plot.
+func sideBySide(r bench.Report) bench.Report {
+	r = withArguments(r)
+	if len(partition(filter(r.Results, proved), func(r bench.Result) string { return r.Dealing })) < 2 {
+		return r
+	}
+	for i, result := range r.Results {
+		if proved(result) {
+			r.Results[i].Group, r.Results[i].Dealing = result.Group+" / "+result.Dealing, ""
+		}
+	}
+	return r
+}
+
+// withArguments is sideBySide for the arguments alone. It returns a copy.
+func withArguments(r bench.Report) bench.Report {
+	r.Results = slices.Clone(r.Results)
 	if len(partition(r.Results, func(r bench.Result) string { return r.Argument })) < 2 {
 		return r
 	}
-	r.Results = slices.Clone(r.Results)
 	for i, result := range r.Results {
 		r.Results[i].Group, r.Results[i].Argument = result.Group+" / "+result.Argument, ""
 	}
 	return r
 }
+
+func proved(r bench.Result) bool { return r.Mode == protocol.Proved.String() }
 
 func bySetting(results []bench.Result) [][]bench.Result {
 	return partition(results, func(r bench.Result) bench.Setting { return r.Setting })
@@ -105,6 +121,9 @@ func describeRules(s bench.Setting) string {
 	rules := s.Mode + " mode"
 	if s.Mode == protocol.Proved.String() && s.Argument != "" {
 		rules = "proved with " + printable(s.Argument)
+	}
+	if s.Dealing != "" {
+		rules += ", dealt " + strings.ReplaceAll(s.Dealing, "-", " ")
 	}
 	if ownGame(s) {
 		rules += ", playing " + printable(s.Game)

@@ -127,7 +127,7 @@ func TestBenchstat(t *testing.T) {
 	runs := 0
 	for line := range strings.Lines(written(t, Benchstat, sample())) {
 		if fields := strings.Fields(line); strings.HasPrefix(line, "Benchmark") {
-			if runs++; len(fields)%2 != 0 || fields[3] != "ns/op" || strings.Count(fields[0], "/") != 7 {
+			if runs++; len(fields)%2 != 0 || fields[3] != "ns/op" || strings.Count(fields[0], "/") != 8 {
 				t.Errorf("malformed: %q", line)
 			}
 		}

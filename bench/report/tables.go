@@ -82,9 +82,10 @@ func ranking(r bench.Report) []bench.Result {
 	return settings[0]
 }
 
-// advice names the fastest group at each level of security.
+// advice names the fastest group at each level of security. It keeps to one way of
+// dealing, since that is not to be chosen for speed.
 func advice(r bench.Report) (lines []string) {
-	ranked := ranking(r)
+	ranked := ranking(withArguments(r))
 	if len(ranked) < 2 {
 		return nil
 	}
@@ -143,13 +144,18 @@ func network(r bench.Report) section {
 			Title: fmt.Sprintf("Model of %s: %s", describeNetwork(*r.Network), describeSetting(results[0].Setting)),
 			Head:  []string{"group", "first card"}, Labels: 1,
 		}
-		for _, c := range costsOf(results[0]) {
+		longest := slices.MaxFunc(results, func(a, b bench.Result) int { return len(a.Phases) - len(b.Phases) })
+		for _, c := range costsOf(longest) {
 			t.Head = append(t.Head, strings.Replace(c.Name, bench.WholeDeal, "whole deal", 1))
 		}
 		for _, result := range results {
 			row := []string{printable(result.Group), median(result.FirstCard)}
+			modelled := map[string]bench.Estimate{}
 			for _, c := range costsOf(result) {
-				row = append(row, median(c.Modelled))
+				modelled[c.Name] = c.Modelled
+			}
+			for _, c := range costsOf(longest) {
+				row = append(row, median(modelled[c.Name]))
 			}
 			t.Rows = append(t.Rows, row)
 		}

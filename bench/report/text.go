@@ -13,15 +13,14 @@ const partialNote = "The run was cut short. This is what it had measured."
 
 // Table writes the groups and arguments side by side, which to choose, and any network model.
 func Table(w io.Writer, r bench.Report) error {
-	r = contestants(r)
 	var b strings.Builder
 	fmt.Fprintln(&b, describeMachine(r.Machine))
 	if r.Partial {
 		fmt.Fprintln(&b, partialNote)
 	}
-	summary(r).write(&b)
+	summary(sideBySide(r)).write(&b)
 	writeLines(&b, advice(r))
-	network(r).write(&b)
+	network(sideBySide(r)).write(&b)
 	_, err := io.WriteString(w, b.String())
 	return err
 }

@@ -29,6 +29,7 @@ type command struct {
 	Players   []int          `placeholder:"N" help:"Numbers of seats, from 2 to 256. The default is 6."`
 	Deck      []int          `placeholder:"N" help:"Deck sizes, up to 8192. The default is 52."`
 	Mode      []string       `default:"proved" enum:"proved,showdown" help:"proved, showdown or both."`
+	Dealing   []string       `default:"together" enum:"together,in-turn" help:"together, in-turn (the classic scheme) or both. Showdown mode always deals in turn."`
 	Streets   bool           `help:"Deal the board as flop, turn and river. A modelled network implies this."`
 	Latency   *time.Duration `placeholder:"TIME" help:"Model a network with this one-way delay between each seat and the relay, such as 25ms."`
 	Bandwidth bandwidth      `placeholder:"RATE" help:"Model a network with this rate on each seat's link, such as 500kbit or 10Mbit."`
@@ -124,6 +125,10 @@ func (b command) sweep() (bench.Sweep, error) {
 			mode = protocol.Showdown
 		}
 		sweep.Modes = append(sweep.Modes, mode)
+	}
+	dealings := map[string]protocol.Dealing{"together": protocol.Together, "in-turn": protocol.InTurn}
+	for _, name := range b.Dealing {
+		sweep.Dealings = append(sweep.Dealings, dealings[name])
 	}
 	return sweep, errors.Join(eachWithin("--players", b.Players, protocol.MaxSeats), eachWithin("--deck", b.Deck, protocol.MaxCards))
 }
