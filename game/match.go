@@ -25,8 +25,10 @@ func (m Match) String() string { return m.Config.Game + ", " + m.Rules }
 // Definition returns the game of which this is a match.
 func (m Match) Definition() Definition { return m.definition }
 
-// Play is the [protocol.Game]. It tells the result as a last event, [view.Ended].
+// Play is the [protocol.Game]. For the views' sake it announces each question, as
+// [protocol.Asking], and tells the result as a last event, [view.Ended].
 func (m Match) Play(ctx context.Context, t *protocol.Table) (any, error) {
+	t.TellAsking()
 	result, err := m.definition.Play(ctx, t)
 	if err == nil {
 		t.Tell(view.Ended{Result: result})

@@ -68,7 +68,8 @@ func TestAGameWithNoViewIsPlayable(t *testing.T) {
 	f.run()
 	f.user.saw("3 shuffles verified", "stock 49", "│9♣│", "Show it?", "[Enter] show none", "[Enter] show 9♣",
 		"You show 9♣.", "Bot 1 shows A♠.", "You have the last word, and not Bot 1.", "It is over.")
-	f.spectator.saw("Player shows 9♣.", "Player has the last word")
+	f.user.saw("You show 9♣.", "Waiting for Bot 1…", "▶ Bot 2")
+	f.spectator.saw("Waiting for Player…", "Player shows 9♣.", "Player has the last word")
 }
 
 func TestEveryKindOfQuestion(t *testing.T) {

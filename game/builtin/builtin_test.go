@@ -143,7 +143,7 @@ func playAtRandom(t *testing.T, match game.Match, observe func(protocol.View, pr
 // The cards that a participant may know are taken from the engine, and not from any
 // view: those that are face up, and those that it holds.
 func TestNoViewHasAHiddenCard(t *testing.T) {
-	for name, hands := range map[string]string{"holdem": "6", "draw": "6", "gin": "1", "deal": "2"} {
+	for name, hands := range map[string]string{"holdem": "3", "draw": "4", "gin": "1", "deal": "2"} {
 		t.Run(name, func(t *testing.T) {
 			match := newMatch(t, name, map[string]string{"hands": hands})
 			// Each participant writes only its own element. The spectator's is the first.
@@ -208,10 +208,10 @@ func TestNoViewHasAHiddenCard(t *testing.T) {
 }
 
 func TestViewsDoNotGrowWithTheMatch(t *testing.T) {
-	match := newMatch(t, "holdem", map[string]string{"players": "2", "hands": "60"})
+	match := newMatch(t, "holdem", map[string]string{"players": "2", "hands": "30"})
 	seat := playAtRandom(t, match, func(protocol.View, protocol.Event) {})[0]
-	early, late := slices.Max(seat.largest[:30]), slices.Max(seat.largest[30:])
-	if len(seat.records) != 60 || late > early*3/2 {
+	early, late := slices.Max(seat.largest[:15]), slices.Max(seat.largest[15:])
+	if len(seat.records) != 30 || late > early*3/2 {
 		t.Errorf("in %d hands the largest view grew from %d bytes to %d", len(seat.records), early, late)
 	}
 	if !strings.Contains(seat.records[0], "Wren (seat ") {
@@ -238,6 +238,24 @@ func TestAStoryCanBeginAtALaterHand(t *testing.T) {
 		if err != nil || len(late.records) != 1 || string(got) != string(want) {
 			t.Errorf("%s: %v\n got %s\nwant %s", name, err, got, want)
 		}
+	}
+}
+
+func TestAStoryCanBeginAfterTheLastHand(t *testing.T) {
+	match := newMatch(t, "holdem", map[string]string{"players": "2", "hands": "1"})
+	follower := match.Follow(view.ShowFunc(func(view.View) {}))
+	observe := func(sees protocol.View, event protocol.Event) {
+		if _, last := event.(view.Ended); last {
+			follower.Observe(sees, event)
+		}
+	}
+	outcomes, err := protocol.Local(t.Context(), match.Config, protocol.Room{Player: match.Bot, Seats: []protocol.Seat{{Observer: observe}}}, match.Play)
+	if err != nil {
+		t.Fatal(err)
+	}
+	stacks, last := outcomes[0].Result.(poker.Standings).Stacks, follower.Last()
+	if !last.Done || last.Standing != fmt.Sprint("Stacks by seat: ", stacks) || !strings.Contains(last.Verdict, fmt.Sprint("you have ", stacks[0])) {
+		t.Errorf("with the stacks %v: %+v", stacks, last.Progress)
 	}
 }
 

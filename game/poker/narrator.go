@@ -41,6 +41,8 @@ func (n *narrator) Hear(s *view.Story, event protocol.Event) view.Pause {
 	case Result:
 		n.conclude(s, event)
 		return view.Linger
+	case view.Ended:
+		n.end(s, event)
 	}
 	return view.Unchanged
 }
@@ -56,6 +58,9 @@ func (n *narrator) follow(s *view.Story, u Update) {
 		clear(n.deeds)
 	}
 	n.state, n.own = u.State, descending(u.State.Own(s.Sees))
+	if s.Seat() != protocol.Spectator && standing(n.state.Seats[s.Seat()].Account) == outOfChips {
+		s.Done = true // a resumed seat may not have heard the hand that it lost
+	}
 	drawn := slices.DeleteFunc(slices.Clone(n.own), func(c game.Card) bool { return slices.Contains(had, c) })
 	if len(drawn) > 0 && n.state.Seats[s.Seat()].Drew > 0 {
 		s.Tell("You get %s.", symbols(drawn))
@@ -101,9 +106,26 @@ func (n *narrator) conclude(s *view.Story, r Result) {
 	}
 	s.Add(view.Aside, fmt.Sprintf("Stacks: %s.", strings.Trim(fmt.Sprint(r.Stacks), "[]")))
 	s.EndHand(payouts(s, r), r.named(s.Names()))
-	s.Standing = fmt.Sprint("Stacks by seat: ", r.Stacks)
+	s.Standing = stacksBySeat(r.Stacks)
 	n.judge(s, r)
 }
+
+// end gives the stacks to a participant that has heard no hand's result, because it
+// was resumed after the last one or because none was played.
+func (n *narrator) end(s *view.Story, ended view.Ended) {
+	standings, ok := ended.Result.(Standings)
+	if !ok || s.Standing != "" {
+		return
+	}
+	s.Standing = stacksBySeat(standings.Stacks)
+	s.Verdict = "The match is over."
+	if s.Seat() != protocol.Spectator {
+		stack := standings.Stacks[s.Seat()]
+		s.Verdict = fmt.Sprintf("The match is over, and you have %d chips (%+d).", stack, stack-n.rules.Stack)
+	}
+}
+
+func stacksBySeat(stacks []Chips) string { return fmt.Sprint("Stacks by seat: ", stacks) }
 
 // named returns the result with names that tell the seats apart.
 func (r Result) named(names []string) Result {

@@ -90,13 +90,15 @@ func (n *narrator) note(seat int) string {
 	return deed
 }
 
+const outOfChips = "out of chips"
+
 // standing says why a seat is not in the hand, if it is not.
 func standing(account Account) string {
 	switch {
 	case account.Status == Live:
 		return ""
 	case account.Status == Absent && account.Stack == 0:
-		return "out of chips"
+		return outOfChips
 	}
 	return string(account.Status)
 }

@@ -44,6 +44,13 @@ func (d *Default) Hear(s *Story, event protocol.Event) Pause {
 	switch event := event.(type) {
 	case protocol.Step:
 		return d.step(s, event)
+	case protocol.Asking:
+		d.look(s, true)
+		d.asked = event.Seats
+		if slices.Contains(event.Seats, s.Seat()) {
+			return NoPause
+		}
+		return Beat
 	case *protocol.Fault:
 		return Beat
 	case HandOver, Ended:
@@ -60,18 +67,15 @@ func (d *Default) Hear(s *Story, event protocol.Event) Pause {
 	// The game's own event is taken to tell of any card that has just been shown.
 	d.look(s, false)
 	s.Tell("%s", sentence(s, event))
-	return Beat
+	return NoPause
 }
 
 // step looks at the cards between the operations of a game that tells nothing.
 func (d *Default) step(s *Story, step protocol.Step) Pause {
 	switch step.Action {
-	case protocol.Confirming, protocol.Shuffling, protocol.Relocking, protocol.Recovering:
+	case protocol.Confirming, protocol.Shuffling, protocol.Relocking, protocol.Sealing, protocol.Recovering:
 		// A new deck lies face up until its shuffle is over, which is not worth showing.
 		return Unchanged
-	case protocol.Answering:
-		d.look(s, true)
-		return s.PauseFor(step.Seat)
 	default:
 		faceUp := len(d.faceUp)
 		d.look(s, true)

@@ -124,6 +124,20 @@ func TestAWrongAnswerIsAskedAgainUnderItsNumber(t *testing.T) {
 	}
 }
 
+// Check accepts this pick, but the engine refuses to show another seat's card.
+func TestAMoveThatTheTableRefusesIsAskedAgain(t *testing.T) {
+	s := &script{answers: []view.Answer{{Choose: "pick", Cards: []string{"??#1"}}, {Choose: "pick"}}}
+	_, err := play(t, dealt(1, func(ctx context.Context, t *protocol.Table, piles []protocol.Pile) (protocol.Move, error) {
+		return t.Ask(ctx, 0, protocol.Pick{From: piles[1], Max: 1, Show: true})
+	}), s)
+	again := slices.ContainsFunc(s.views, func(v view.View) bool {
+		return v.Question != nil && v.Question.ID == 1 && strings.Contains(v.Question.Problem, "does not hold")
+	})
+	if err != nil || !again || len(s.answers) > 0 {
+		t.Errorf("asked again with the reason: %v; %v", again, err)
+	}
+}
+
 func TestTheDefaultStory(t *testing.T) {
 	s := &script{}
 	_, err := play(t, dealt(2, func(ctx context.Context, t *protocol.Table, piles []protocol.Pile) (protocol.Move, error) {

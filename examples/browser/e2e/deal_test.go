@@ -33,7 +33,7 @@ func honestDeal(p page) {
 	p.screenshot("ready")
 	p.deal()
 	p.expect("#story", "every proof holds.*All 6 seats")
-	p.expectCount("#steps li", 18) // each seat signs, shuffles and strips
+	p.expectCount("#steps li", 24) // each seat signs, shuffles, seals and unseals
 	if cards := p.texts(faceUp); len(slices.Compact(slices.Sorted(slices.Values(cards)))) != 17 {
 		p.Errorf("the table shows %q, want 17 different cards", cards)
 	}
@@ -125,5 +125,5 @@ func stopAndChangeGroup(p page) {
 	p.choose("players", "2")
 	p.deal()
 	p.expect("#story", "every proof holds.*All 2 seats")
-	p.expectCount("#steps li", 6)
+	p.expectCount("#steps li", 8)
 }

@@ -2,9 +2,6 @@
 
 // Command wasm is the engine as web/worker.js runs it. It gives the worker two
 // functions, deal and audit, each of which posts events and then an ending.
-//
-// The profile default.pgo has the compiler inline the field arithmetic, whose calls
-// are dear in WebAssembly. docs/browser.md says how to renew it.
 package main
 
 import (

@@ -8,6 +8,10 @@ const accepted = {
   relock: (cards) => ["relocked", `changes its lock on ${cards}`, "It proves that only the key has changed."],
   strip: (cards) => ["unlocked", `takes its lock off ${cards}`,
     "It unlocks the board and the others’ cards, and proves that it used the key it shuffled with. The last lock on its own cards comes off in private."],
+  seal: (cards) => ["sealed", `seals ${cards}`,
+    "On the board and the others’ cards it swaps its lock for one whose key it can give away, and proves that nothing else changed. Nobody can read a card yet."],
+  unseal: (cards) => ["unlocked", `gives up the key to ${cards}`,
+    "The seats’ keys are held back until all are in, and then appear together. So no seat can see a card first and back out. The last lock on its own cards comes off in private."],
   recover: () => ["recovering", "helps to rebuild the deck",
     "The deck bears the lock of a seat that is out, so the rest make one that they can open without it. This too is proved."],
 };
