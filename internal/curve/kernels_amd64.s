@@ -11271,9 +11271,7 @@ loop1:
 
 // func avx2Scan(q *byte, n int, t *byte, digit uint64)
 // Requires: AVX, AVX2
-TEXT ·avx2Scan(SB), $352-32
-	LEAQ 31(SP), AX
-	ANDQ $-32, AX
+TEXT ·avx2Scan(SB), $0-32
 	MOVQ q+0(FP), AX
 	MOVQ t+16(FP), CX
 	MOVQ n+8(FP), DX
@@ -11708,9 +11706,7 @@ loop1:
 
 // func avx2Pick(q *byte, n int, row *byte, digits *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Pick(SB), $352-32
-	LEAQ 31(SP), AX
-	ANDQ $-32, AX
+TEXT ·avx2Pick(SB), $0-32
 	MOVQ row+16(FP), AX
 	MOVQ digits+24(FP), CX
 	MOVQ q+0(FP), DX
@@ -12866,17 +12862,17 @@ TEXT ·avx2Scatter(SB), $0-16
 	VZEROUPPER
 	RET
 
-DATA four3ffffff<>+0(SB)/8, $0x0000000003ffffff
-DATA four3ffffff<>+8(SB)/8, $0x0000000003ffffff
-DATA four3ffffff<>+16(SB)/8, $0x0000000003ffffff
-DATA four3ffffff<>+24(SB)/8, $0x0000000003ffffff
-GLOBL four3ffffff<>(SB), RODATA|NOPTR, $32
-
 DATA four13<>+0(SB)/8, $0x0000000000000013
 DATA four13<>+8(SB)/8, $0x0000000000000013
 DATA four13<>+16(SB)/8, $0x0000000000000013
 DATA four13<>+24(SB)/8, $0x0000000000000013
 GLOBL four13<>(SB), RODATA|NOPTR, $32
+
+DATA four3ffffff<>+0(SB)/8, $0x0000000003ffffff
+DATA four3ffffff<>+8(SB)/8, $0x0000000003ffffff
+DATA four3ffffff<>+16(SB)/8, $0x0000000003ffffff
+DATA four3ffffff<>+24(SB)/8, $0x0000000003ffffff
+GLOBL four3ffffff<>(SB), RODATA|NOPTR, $32
 
 DATA four1ffffff<>+0(SB)/8, $0x0000000001ffffff
 DATA four1ffffff<>+8(SB)/8, $0x0000000001ffffff

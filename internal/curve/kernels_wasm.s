@@ -2,174 +2,104 @@
 
 //go:build !purego
 
-TEXT ·wasmMul(SB), $128-32
+TEXT ·wasmMul(SB), $48-32
 	I64Load z+0(FP); Set R13
 	I64Load x+8(FP); Set R14
 	I64Load y+16(FP); Set R15
 	I64Load n+24(FP); Set R0
-	Get SP; Get R0; I64Store $80
+	Get SP; Get R0; I64Store $0
 	Loop
-	Get R15; I32WrapI64; I64Load $0; I64Const $0x03ffffff; I64And; Set R0
-	Get R15; I32WrapI64; I64Load $8; I64Const $0x03ffffff; I64And; Set R1
-	Get R15; I32WrapI64; I64Load $16; I64Const $0x03ffffff; I64And; Set R2
-	Get R15; I32WrapI64; I64Load $24; I64Const $0x03ffffff; I64And; Set R3
-	Get R15; I32WrapI64; I64Load $32; I64Const $0x03ffffff; I64And; Set R4
-	Get R14; I32WrapI64; I64Load $0; I64Const $0x03ffffff; I64And; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $8; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $16; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $24; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $32; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $0
-	Get SP; Get R2; I64Store $8
-	Get SP; Get R3; I64Store $16
-	Get SP; Get R4; I64Store $24
-	Get SP; Get R0; I64Store $32
-	Get R15; I32WrapI64; I64Load $0; I64Const $0x1a; I64ShrU; Set R0
-	Get R15; I32WrapI64; I64Load $8; I64Const $0x1a; I64ShrU; Set R1
-	Get R15; I32WrapI64; I64Load $16; I64Const $0x1a; I64ShrU; Set R2
-	Get R15; I32WrapI64; I64Load $24; I64Const $0x1a; I64ShrU; Set R3
-	Get R15; I32WrapI64; I64Load $32; I64Const $0x1a; I64ShrU; Set R4
-	Get R14; I32WrapI64; I64Load $0; I64Const $0x1a; I64ShrU; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $8; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $16; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $24; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $32; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $40
-	Get SP; Get R2; I64Store $48
-	Get SP; Get R3; I64Store $56
-	Get SP; Get R4; I64Store $64
-	Get SP; Get R0; I64Store $72
+	Get R15; I32WrapI64; I64Load $0; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R15; I32WrapI64; I64Load $8; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R15; I32WrapI64; I64Load $16; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R15; I32WrapI64; I64Load $24; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R15; I32WrapI64; I64Load $32; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $0; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R14; I32WrapI64; I64Load $8; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R14; I32WrapI64; I64Load $16; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R14; I32WrapI64; I64Load $24; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R14; I32WrapI64; I64Load $32; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
 	Get R15; I32WrapI64; I64Load $0; Set R0
-	Get R0; I64Const $0x03ffffff; I64And; Set R1
-	Get R0; I64Const $0x1a; I64ShrU; Set R0
-	Get R1; Get R0; I64Add; Set R0
 	Get R15; I32WrapI64; I64Load $8; Set R1
-	Get R1; I64Const $0x03ffffff; I64And; Set R2
-	Get R1; I64Const $0x1a; I64ShrU; Set R1
-	Get R2; Get R1; I64Add; Set R1
 	Get R15; I32WrapI64; I64Load $16; Set R2
-	Get R2; I64Const $0x03ffffff; I64And; Set R3
-	Get R2; I64Const $0x1a; I64ShrU; Set R2
-	Get R3; Get R2; I64Add; Set R2
 	Get R15; I32WrapI64; I64Load $24; Set R3
-	Get R3; I64Const $0x03ffffff; I64And; Set R4
-	Get R3; I64Const $0x1a; I64ShrU; Set R3
-	Get R4; Get R3; I64Add; Set R3
 	Get R15; I32WrapI64; I64Load $32; Set R4
-	Get R4; I64Const $0x03ffffff; I64And; Set R5
-	Get R4; I64Const $0x1a; I64ShrU; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R14; I32WrapI64; I64Load $0; Set R5
-	Get R5; I64Const $0x03ffffff; I64And; Set R6
-	Get R5; I64Const $0x1a; I64ShrU; Set R5
-	Get R6; Get R5; I64Add; Set R5
 	Get R5; Get R0; I64Mul; Set R6
 	Get R5; Get R1; I64Mul; Set R7
 	Get R5; Get R2; I64Mul; Set R8
 	Get R5; Get R3; I64Mul; Set R9
 	Get R5; Get R4; I64Mul; Set R5
 	Get R14; I32WrapI64; I64Load $8; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R7; Get R11; I64Add; Set R7
 	Get R10; Get R1; I64Mul; Set R11
@@ -182,9 +112,6 @@ TEXT ·wasmMul(SB), $128-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R6; Get R10; I64Add; Set R6
 	Get R14; I32WrapI64; I64Load $16; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R8; Get R11; I64Add; Set R8
 	Get R10; Get R1; I64Mul; Set R11
@@ -197,9 +124,6 @@ TEXT ·wasmMul(SB), $128-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R7; Get R10; I64Add; Set R7
 	Get R14; I32WrapI64; I64Load $24; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R9; Get R11; I64Add; Set R9
 	Get R10; Get R1; I64Mul; Set R11
@@ -212,9 +136,6 @@ TEXT ·wasmMul(SB), $128-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R8; Get R10; I64Add; Set R8
 	Get R14; I32WrapI64; I64Load $32; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R0
 	Get R5; Get R0; I64Add; Set R0
 	Get R1; I64Const $0x13; I64Mul; Set R1
@@ -226,116 +147,98 @@ TEXT ·wasmMul(SB), $128-32
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $0; Set R5
-	Get SP; I64Load $40; Set R6
-	Get R1; Get R5; I64Sub; Set R1
+	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3b; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R1; I64Const $0x01ffffff; I64And; Set R7
-	Get R7; I64Const $0x1a; I64Shl; Set R7
-	Get R5; Get R7; I64Add; Set R5
-	Get R6; Get R6; I64Add; Set R6
-	Get R1; I64Const $0x19; I64ShrU; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get SP; I64Load $8; Set R6
-	Get SP; I64Load $48; Set R7
-	Get R2; Get R6; I64Sub; Set R2
+	Get R5; I64Const $0x0c; I64Shl; Set R5
+	Get R5; I64Const $0x04; I64ShrU; Set R5
+	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3b; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R2; I64Const $0x01ffffff; I64And; Set R8
-	Get R8; I64Const $0x1a; I64Shl; Set R8
-	Get R6; Get R8; I64Add; Set R6
-	Get R7; Get R7; I64Add; Set R7
-	Get R2; I64Const $0x19; I64ShrU; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get SP; I64Load $16; Set R7
-	Get SP; I64Load $56; Set R8
-	Get R3; Get R7; I64Sub; Set R3
+	Get R6; I64Const $0x0c; I64Shl; Set R6
+	Get R6; I64Const $0x04; I64ShrU; Set R6
+	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3b; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R3; I64Const $0x01ffffff; I64And; Set R9
-	Get R9; I64Const $0x1a; I64Shl; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R8; Get R8; I64Add; Set R8
-	Get R3; I64Const $0x19; I64ShrU; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get SP; I64Load $24; Set R8
-	Get SP; I64Load $64; Set R9
-	Get R4; Get R8; I64Sub; Set R4
+	Get R7; I64Const $0x0c; I64Shl; Set R7
+	Get R7; I64Const $0x04; I64ShrU; Set R7
+	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3b; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R4; I64Const $0x01ffffff; I64And; Set R10
-	Get R10; I64Const $0x1a; I64Shl; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R9; Get R9; I64Add; Set R9
-	Get R4; I64Const $0x19; I64ShrU; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $32; Set R9
-	Get SP; I64Load $72; Set R10
-	Get R0; Get R9; I64Sub; Set R0
+	Get R8; I64Const $0x0c; I64Shl; Set R8
+	Get R8; I64Const $0x04; I64ShrU; Set R8
+	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3b; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R0; I64Const $0x01ffffff; I64And; Set R11
-	Get R11; I64Const $0x1a; I64Shl; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x19; I64ShrU; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R0; Get R0; I64Add; Set R10
-	Get R0; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x04; I64Shl; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R6; Get R1; I64Add; Set R1
-	Get R7; Get R2; I64Add; Set R2
-	Get R8; Get R3; I64Add; Set R3
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R0; I64Store $88
-	Get SP; Get R1; I64Store $96
-	Get SP; Get R2; I64Store $104
-	Get SP; Get R3; I64Store $112
-	Get SP; Get R4; I64Store $120
-	Get SP; I64Load $88; Set R0
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R1
+	Get R9; I64Const $0x0c; I64Shl; Set R9
+	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $8
+	Get SP; Get R2; I64Store $16
+	Get SP; Get R3; I64Store $24
+	Get SP; Get R4; I64Store $32
+	Get SP; Get R0; I64Store $40
+	Get SP; I64Load $8; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get SP; I64Load $16; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get SP; I64Load $24; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get SP; I64Load $32; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get SP; I64Load $40; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
-	Get SP; I64Load $96; Set R2
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R3
+	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
 	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get SP; I64Load $104; Set R4
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
 	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get SP; I64Load $112; Set R6
-	Get R6; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R6; I64Const $0x33; I64ShrU; Set R6
-	Get SP; I64Load $120; Set R8
-	Get R8; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R8; I64Const $0x33; I64ShrU; Set R8
-	Get R8; I64Const $0x13; I64Mul; Set R8
-	Get R1; Get R8; I64Add; Set R1
-	Get R3; Get R0; I64Add; Set R0
-	Get R5; Get R2; I64Add; Set R2
-	Get R7; Get R4; I64Add; Set R3
-	Get R9; Get R6; I64Add; Set R4
-	Get R13; I32WrapI64; Get R1; I64Store $0
+	Get R4; I64Const $0x13; I64Mul; Set R4
+	Get R5; Get R4; I64Add; Set R4
+	Get R6; Get R0; I64Add; Set R0
+	Get R7; Get R1; I64Add; Set R1
+	Get R8; Get R2; I64Add; Set R2
+	Get R9; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R4; I64Store $0
 	Get R13; I32WrapI64; Get R0; I64Store $8
-	Get R13; I32WrapI64; Get R2; I64Store $16
-	Get R13; I32WrapI64; Get R3; I64Store $24
-	Get R13; I32WrapI64; Get R4; I64Store $32
+	Get R13; I32WrapI64; Get R1; I64Store $16
+	Get R13; I32WrapI64; Get R2; I64Store $24
+	Get R13; I32WrapI64; Get R3; I64Store $32
 	Get R13; I64Const $0x28; I64Add; Set R13
 	Get R14; I64Const $0x28; I64Add; Set R14
 	Get R15; I64Const $0x28; I64Add; Set R15
-	Get SP; I64Load $80; I64Const $0x01; I64Sub; Set R0
-	Get SP; Get R0; I64Store $80
+	Get SP; I64Load $0; I64Const $0x01; I64Sub; Set R0
+	Get SP; Get R0; I64Store $0
 	Get R0; I64Const $0; I64Ne; BrIf $0; End
 	RET
 
-TEXT ·wasmAdd(SB), $88-32
+TEXT ·wasmAdd(SB), $8-32
 	I64Load z+0(FP); Set R13
 	I64Load x+8(FP); Set R14
 	I64Load y+16(FP); Set R15
 	I64Load n+24(FP); Set R0
-	Get SP; Get R0; I64Store $80
+	Get SP; Get R0; I64Store $0
 	Loop
 	Get R14; I32WrapI64; I64Load $0; Get R15; I32WrapI64; I64Load $0; I64Add; Set R0
 	Get R14; I32WrapI64; I64Load $8; Get R15; I32WrapI64; I64Load $8; I64Add; Set R1
 	Get R14; I32WrapI64; I64Load $16; Get R15; I32WrapI64; I64Load $16; I64Add; Set R2
 	Get R14; I32WrapI64; I64Load $24; Get R15; I32WrapI64; I64Load $24; I64Add; Set R3
 	Get R14; I32WrapI64; I64Load $32; Get R15; I32WrapI64; I64Load $32; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
 	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
@@ -360,28 +263,28 @@ TEXT ·wasmAdd(SB), $88-32
 	Get R13; I64Const $0x28; I64Add; Set R13
 	Get R14; I64Const $0x28; I64Add; Set R14
 	Get R15; I64Const $0x28; I64Add; Set R15
-	Get SP; I64Load $80; I64Const $0x01; I64Sub; Set R0
-	Get SP; Get R0; I64Store $80
+	Get SP; I64Load $0; I64Const $0x01; I64Sub; Set R0
+	Get SP; Get R0; I64Store $0
 	Get R0; I64Const $0; I64Ne; BrIf $0; End
 	RET
 
-TEXT ·wasmSub(SB), $88-32
+TEXT ·wasmSub(SB), $8-32
 	I64Load z+0(FP); Set R13
 	I64Load x+8(FP); Set R14
 	I64Load y+16(FP); Set R15
 	I64Load n+24(FP); Set R0
-	Get SP; Get R0; I64Store $80
+	Get SP; Get R0; I64Store $0
 	Loop
-	Get R14; I32WrapI64; I64Load $0; I64Const $0x1fffffffffffb400; I64Add; Set R0
-	Get R14; I32WrapI64; I64Load $8; I64Const $0x1ffffffffffffc00; I64Add; Set R1
-	Get R14; I32WrapI64; I64Load $16; I64Const $0x1ffffffffffffc00; I64Add; Set R2
-	Get R14; I32WrapI64; I64Load $24; I64Const $0x1ffffffffffffc00; I64Add; Set R3
-	Get R14; I32WrapI64; I64Load $32; I64Const $0x1ffffffffffffc00; I64Add; Set R4
-	Get R0; Get R15; I32WrapI64; I64Load $0; I64Sub; Set R0
-	Get R1; Get R15; I32WrapI64; I64Load $8; I64Sub; Set R1
-	Get R2; Get R15; I32WrapI64; I64Load $16; I64Sub; Set R2
-	Get R3; Get R15; I32WrapI64; I64Load $24; I64Sub; Set R3
-	Get R4; Get R15; I32WrapI64; I64Load $32; I64Sub; Set R4
+	Get R14; I32WrapI64; I64Load $0; Get R15; I32WrapI64; I64Load $0; I64Sub; Set R0
+	Get R14; I32WrapI64; I64Load $8; Get R15; I32WrapI64; I64Load $8; I64Sub; Set R1
+	Get R14; I32WrapI64; I64Load $16; Get R15; I32WrapI64; I64Load $16; I64Sub; Set R2
+	Get R14; I32WrapI64; I64Load $24; Get R15; I32WrapI64; I64Load $24; I64Sub; Set R3
+	Get R14; I32WrapI64; I64Load $32; Get R15; I32WrapI64; I64Load $32; I64Sub; Set R4
+	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
 	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
@@ -406,121 +309,70 @@ TEXT ·wasmSub(SB), $88-32
 	Get R13; I64Const $0x28; I64Add; Set R13
 	Get R14; I64Const $0x28; I64Add; Set R14
 	Get R15; I64Const $0x28; I64Add; Set R15
-	Get SP; I64Load $80; I64Const $0x01; I64Sub; Set R0
-	Get SP; Get R0; I64Store $80
+	Get SP; I64Load $0; I64Const $0x01; I64Sub; Set R0
+	Get SP; Get R0; I64Store $0
 	Get R0; I64Const $0; I64Ne; BrIf $0; End
 	RET
 
-TEXT ·wasmSquare(SB), $136-24
+TEXT ·wasmSquare(SB), $56-24
 	I64Load times+16(FP); Set R0
-	Get SP; Get R0; I64Store $80
+	Get SP; Get R0; I64Store $0
 	Loop
 	I64Load z+0(FP); Set R13
 	I64Load n+8(FP); Set R0
-	Get SP; Get R0; I64Store $88
+	Get SP; Get R0; I64Store $8
 	Loop
-	Get R13; I32WrapI64; I64Load $0; I64Const $0x03ffffff; I64And; Set R0
-	Get R13; I32WrapI64; I64Load $8; I64Const $0x03ffffff; I64And; Set R1
-	Get R13; I32WrapI64; I64Load $16; I64Const $0x03ffffff; I64And; Set R2
-	Get R13; I32WrapI64; I64Load $24; I64Const $0x03ffffff; I64And; Set R3
-	Get R13; I32WrapI64; I64Load $32; I64Const $0x03ffffff; I64And; Set R4
-	Get R0; Get R0; I64Mul; Set R5
-	Get R0; Get R0; I64Add; Set R0
-	Get R0; Get R1; I64Mul; Set R6
-	Get R0; Get R2; I64Mul; Set R7
-	Get R0; Get R3; I64Mul; Set R8
-	Get R0; Get R4; I64Mul; Set R0
-	Get R1; Get R1; I64Mul; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R1; Get R1; I64Add; Set R1
-	Get R1; Get R2; I64Mul; Set R9
-	Get R8; Get R9; I64Add; Set R8
-	Get R1; Get R3; I64Mul; Set R9
-	Get R0; Get R9; I64Add; Set R0
-	Get R4; I64Const $0x13; I64Mul; Set R9
-	Get R1; Get R9; I64Mul; Set R1
-	Get R5; Get R1; I64Add; Set R1
-	Get R2; Get R2; I64Mul; Set R5
-	Get R0; Get R5; I64Add; Set R0
-	Get R2; Get R2; I64Add; Set R2
-	Get R3; I64Const $0x13; I64Mul; Set R5
-	Get R2; Get R5; I64Mul; Set R10
-	Get R1; Get R10; I64Add; Set R1
-	Get R2; Get R9; I64Mul; Set R2
-	Get R6; Get R2; I64Add; Set R2
-	Get R3; Get R5; I64Mul; Set R5
-	Get R2; Get R5; I64Add; Set R2
-	Get R3; Get R3; I64Add; Set R3
-	Get R3; Get R9; I64Mul; Set R3
-	Get R7; Get R3; I64Add; Set R3
-	Get R4; Get R9; I64Mul; Set R4
-	Get R8; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $0
-	Get SP; Get R2; I64Store $8
-	Get SP; Get R3; I64Store $16
-	Get SP; Get R4; I64Store $24
-	Get SP; Get R0; I64Store $32
-	Get R13; I32WrapI64; I64Load $0; I64Const $0x1a; I64ShrU; Set R0
-	Get R13; I32WrapI64; I64Load $8; I64Const $0x1a; I64ShrU; Set R1
-	Get R13; I32WrapI64; I64Load $16; I64Const $0x1a; I64ShrU; Set R2
-	Get R13; I32WrapI64; I64Load $24; I64Const $0x1a; I64ShrU; Set R3
-	Get R13; I32WrapI64; I64Load $32; I64Const $0x1a; I64ShrU; Set R4
-	Get R0; Get R0; I64Mul; Set R5
-	Get R0; Get R0; I64Add; Set R0
-	Get R0; Get R1; I64Mul; Set R6
-	Get R0; Get R2; I64Mul; Set R7
-	Get R0; Get R3; I64Mul; Set R8
-	Get R0; Get R4; I64Mul; Set R0
-	Get R1; Get R1; I64Mul; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R1; Get R1; I64Add; Set R1
-	Get R1; Get R2; I64Mul; Set R9
-	Get R8; Get R9; I64Add; Set R8
-	Get R1; Get R3; I64Mul; Set R9
-	Get R0; Get R9; I64Add; Set R0
-	Get R4; I64Const $0x13; I64Mul; Set R9
-	Get R1; Get R9; I64Mul; Set R1
-	Get R5; Get R1; I64Add; Set R1
-	Get R2; Get R2; I64Mul; Set R5
-	Get R0; Get R5; I64Add; Set R0
-	Get R2; Get R2; I64Add; Set R2
-	Get R3; I64Const $0x13; I64Mul; Set R5
-	Get R2; Get R5; I64Mul; Set R10
-	Get R1; Get R10; I64Add; Set R1
-	Get R2; Get R9; I64Mul; Set R2
-	Get R6; Get R2; I64Add; Set R2
-	Get R3; Get R5; I64Mul; Set R5
-	Get R2; Get R5; I64Add; Set R2
-	Get R3; Get R3; I64Add; Set R3
-	Get R3; Get R9; I64Mul; Set R3
-	Get R7; Get R3; I64Add; Set R3
-	Get R4; Get R9; I64Mul; Set R4
-	Get R8; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $40
-	Get SP; Get R2; I64Store $48
-	Get SP; Get R3; I64Store $56
-	Get SP; Get R4; I64Store $64
-	Get SP; Get R0; I64Store $72
+	Get R13; I32WrapI64; I64Load $0; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R13; I32WrapI64; I64Load $8; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R13; I32WrapI64; I64Load $16; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R13; I32WrapI64; I64Load $24; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R13; I32WrapI64; I64Load $32; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get F16; Get F16; F64Mul; Set F21
+	Get F16; Get F16; F64Add; Set F16
+	Get F16; Get F17; F64Mul; Set F22
+	Get F16; Get F18; F64Mul; Set F23
+	Get F16; Get F19; F64Mul; Set F24
+	Get F16; Get F20; F64Mul; Set F16
+	Get F17; Get F17; F64Mul; Set F25
+	Get F23; Get F25; F64Add; Set F23
+	Get F17; Get F17; F64Add; Set F17
+	Get F17; Get F18; F64Mul; Set F25
+	Get F24; Get F25; F64Add; Set F24
+	Get F17; Get F19; F64Mul; Set F25
+	Get F16; Get F25; F64Add; Set F16
+	Get F20; F64Const $19.0; F64Mul; Set F25
+	Get F17; Get F25; F64Mul; Set F17
+	Get F21; Get F17; F64Add; Set F17
+	Get F18; Get F18; F64Mul; Set F21
+	Get F16; Get F21; F64Add; Set F16
+	Get F18; Get F18; F64Add; Set F18
+	Get F19; F64Const $19.0; F64Mul; Set F21
+	Get F18; Get F21; F64Mul; Set F26
+	Get F17; Get F26; F64Add; Set F17
+	Get F18; Get F25; F64Mul; Set F18
+	Get F22; Get F18; F64Add; Set F18
+	Get F19; Get F21; F64Mul; Set F21
+	Get F18; Get F21; F64Add; Set F18
+	Get F19; Get F19; F64Add; Set F19
+	Get F19; Get F25; F64Mul; Set F19
+	Get F23; Get F19; F64Add; Set F19
+	Get F20; Get F25; F64Mul; Set F20
+	Get F24; Get F20; F64Add; Set F20
 	Get R13; I32WrapI64; I64Load $0; Set R0
-	Get R0; I64Const $0x03ffffff; I64And; Set R1
-	Get R0; I64Const $0x1a; I64ShrU; Set R0
-	Get R1; Get R0; I64Add; Set R0
 	Get R13; I32WrapI64; I64Load $8; Set R1
-	Get R1; I64Const $0x03ffffff; I64And; Set R2
-	Get R1; I64Const $0x1a; I64ShrU; Set R1
-	Get R2; Get R1; I64Add; Set R1
 	Get R13; I32WrapI64; I64Load $16; Set R2
-	Get R2; I64Const $0x03ffffff; I64And; Set R3
-	Get R2; I64Const $0x1a; I64ShrU; Set R2
-	Get R3; Get R2; I64Add; Set R2
 	Get R13; I32WrapI64; I64Load $24; Set R3
-	Get R3; I64Const $0x03ffffff; I64And; Set R4
-	Get R3; I64Const $0x1a; I64ShrU; Set R3
-	Get R4; Get R3; I64Add; Set R3
 	Get R13; I32WrapI64; I64Load $32; Set R4
-	Get R4; I64Const $0x03ffffff; I64And; Set R5
-	Get R4; I64Const $0x1a; I64ShrU; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R0; Get R0; I64Mul; Set R5
 	Get R0; Get R0; I64Add; Set R0
 	Get R0; Get R1; I64Mul; Set R6
@@ -552,275 +404,182 @@ TEXT ·wasmSquare(SB), $136-24
 	Get R7; Get R3; I64Add; Set R3
 	Get R4; Get R9; I64Mul; Set R4
 	Get R8; Get R4; I64Add; Set R4
-	Get SP; I64Load $0; Set R5
-	Get SP; I64Load $40; Set R6
-	Get R1; Get R5; I64Sub; Set R1
+	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3b; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R1; I64Const $0x01ffffff; I64And; Set R7
-	Get R7; I64Const $0x1a; I64Shl; Set R7
-	Get R5; Get R7; I64Add; Set R5
-	Get R6; Get R6; I64Add; Set R6
-	Get R1; I64Const $0x19; I64ShrU; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get SP; I64Load $8; Set R6
-	Get SP; I64Load $48; Set R7
-	Get R2; Get R6; I64Sub; Set R2
+	Get R5; I64Const $0x0c; I64Shl; Set R5
+	Get R5; I64Const $0x04; I64ShrU; Set R5
+	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3b; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R2; I64Const $0x01ffffff; I64And; Set R8
-	Get R8; I64Const $0x1a; I64Shl; Set R8
-	Get R6; Get R8; I64Add; Set R6
-	Get R7; Get R7; I64Add; Set R7
-	Get R2; I64Const $0x19; I64ShrU; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get SP; I64Load $16; Set R7
-	Get SP; I64Load $56; Set R8
-	Get R3; Get R7; I64Sub; Set R3
+	Get R6; I64Const $0x0c; I64Shl; Set R6
+	Get R6; I64Const $0x04; I64ShrU; Set R6
+	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3b; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R3; I64Const $0x01ffffff; I64And; Set R9
-	Get R9; I64Const $0x1a; I64Shl; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R8; Get R8; I64Add; Set R8
-	Get R3; I64Const $0x19; I64ShrU; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get SP; I64Load $24; Set R8
-	Get SP; I64Load $64; Set R9
-	Get R4; Get R8; I64Sub; Set R4
+	Get R7; I64Const $0x0c; I64Shl; Set R7
+	Get R7; I64Const $0x04; I64ShrU; Set R7
+	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3b; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R4; I64Const $0x01ffffff; I64And; Set R10
-	Get R10; I64Const $0x1a; I64Shl; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R9; Get R9; I64Add; Set R9
-	Get R4; I64Const $0x19; I64ShrU; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $32; Set R9
-	Get SP; I64Load $72; Set R10
-	Get R0; Get R9; I64Sub; Set R0
+	Get R8; I64Const $0x0c; I64Shl; Set R8
+	Get R8; I64Const $0x04; I64ShrU; Set R8
+	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3b; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R0; I64Const $0x01ffffff; I64And; Set R11
-	Get R11; I64Const $0x1a; I64Shl; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x19; I64ShrU; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R0; Get R0; I64Add; Set R10
-	Get R0; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x04; I64Shl; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R6; Get R1; I64Add; Set R1
-	Get R7; Get R2; I64Add; Set R2
-	Get R8; Get R3; I64Add; Set R3
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R0; I64Store $96
-	Get SP; Get R1; I64Store $104
-	Get SP; Get R2; I64Store $112
-	Get SP; Get R3; I64Store $120
-	Get SP; Get R4; I64Store $128
-	Get SP; I64Load $96; Set R0
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R1
+	Get R9; I64Const $0x0c; I64Shl; Set R9
+	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $16
+	Get SP; Get R2; I64Store $24
+	Get SP; Get R3; I64Store $32
+	Get SP; Get R4; I64Store $40
+	Get SP; Get R0; I64Store $48
+	Get SP; I64Load $16; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get SP; I64Load $24; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get SP; I64Load $32; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get SP; I64Load $40; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get SP; I64Load $48; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
-	Get SP; I64Load $104; Set R2
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R3
+	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
 	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get SP; I64Load $112; Set R4
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
 	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get SP; I64Load $120; Set R6
-	Get R6; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R6; I64Const $0x33; I64ShrU; Set R6
-	Get SP; I64Load $128; Set R8
-	Get R8; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R8; I64Const $0x33; I64ShrU; Set R8
-	Get R8; I64Const $0x13; I64Mul; Set R8
-	Get R1; Get R8; I64Add; Set R1
-	Get R3; Get R0; I64Add; Set R0
-	Get R5; Get R2; I64Add; Set R2
-	Get R7; Get R4; I64Add; Set R3
-	Get R9; Get R6; I64Add; Set R4
-	Get R13; I32WrapI64; Get R1; I64Store $0
+	Get R4; I64Const $0x13; I64Mul; Set R4
+	Get R5; Get R4; I64Add; Set R4
+	Get R6; Get R0; I64Add; Set R0
+	Get R7; Get R1; I64Add; Set R1
+	Get R8; Get R2; I64Add; Set R2
+	Get R9; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R4; I64Store $0
 	Get R13; I32WrapI64; Get R0; I64Store $8
-	Get R13; I32WrapI64; Get R2; I64Store $16
-	Get R13; I32WrapI64; Get R3; I64Store $24
-	Get R13; I32WrapI64; Get R4; I64Store $32
+	Get R13; I32WrapI64; Get R1; I64Store $16
+	Get R13; I32WrapI64; Get R2; I64Store $24
+	Get R13; I32WrapI64; Get R3; I64Store $32
 	Get R13; I64Const $0x28; I64Add; Set R13
-	Get SP; I64Load $88; I64Const $0x01; I64Sub; Set R0
-	Get SP; Get R0; I64Store $88
+	Get SP; I64Load $8; I64Const $0x01; I64Sub; Set R0
+	Get SP; Get R0; I64Store $8
 	Get R0; I64Const $0; I64Ne; BrIf $0; End
-	Get SP; I64Load $80; I64Const $0x01; I64Sub; Set R0
-	Get SP; Get R0; I64Store $80
+	Get SP; I64Load $0; I64Const $0x01; I64Sub; Set R0
+	Get SP; Get R0; I64Store $0
 	Get R0; I64Const $0; I64Ne; BrIf $0; End
 	RET
 
-TEXT ·wasmDouble(SB), $384-32
+TEXT ·wasmDouble(SB), $304-32
 	I64Load times+24(FP); Set R0
-	Get SP; Get R0; I64Store $80
+	Get SP; Get R0; I64Store $0
 	Loop
 	I64Load scratch+8(FP); Set R13
 	I64Load p+0(FP); Set R14
 	I64Load n+16(FP); Set R0
-	Get SP; Get R0; I64Store $88
+	Get SP; Get R0; I64Store $8
 	Loop
-	Get R14; I32WrapI64; I64Load $120; I64Const $0x03ffffff; I64And; Set R0
-	Get R14; I32WrapI64; I64Load $128; I64Const $0x03ffffff; I64And; Set R1
-	Get R14; I32WrapI64; I64Load $136; I64Const $0x03ffffff; I64And; Set R2
-	Get R14; I32WrapI64; I64Load $144; I64Const $0x03ffffff; I64And; Set R3
-	Get R14; I32WrapI64; I64Load $152; I64Const $0x03ffffff; I64And; Set R4
-	Get R14; I32WrapI64; I64Load $0; I64Const $0x03ffffff; I64And; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $8; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $16; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $24; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $32; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $0
-	Get SP; Get R2; I64Store $8
-	Get SP; Get R3; I64Store $16
-	Get SP; Get R4; I64Store $24
-	Get SP; Get R0; I64Store $32
-	Get R14; I32WrapI64; I64Load $120; I64Const $0x1a; I64ShrU; Set R0
-	Get R14; I32WrapI64; I64Load $128; I64Const $0x1a; I64ShrU; Set R1
-	Get R14; I32WrapI64; I64Load $136; I64Const $0x1a; I64ShrU; Set R2
-	Get R14; I32WrapI64; I64Load $144; I64Const $0x1a; I64ShrU; Set R3
-	Get R14; I32WrapI64; I64Load $152; I64Const $0x1a; I64ShrU; Set R4
-	Get R14; I32WrapI64; I64Load $0; I64Const $0x1a; I64ShrU; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $8; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $16; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $24; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $32; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $40
-	Get SP; Get R2; I64Store $48
-	Get SP; Get R3; I64Store $56
-	Get SP; Get R4; I64Store $64
-	Get SP; Get R0; I64Store $72
+	Get R14; I32WrapI64; I64Load $120; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R14; I32WrapI64; I64Load $128; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R14; I32WrapI64; I64Load $136; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R14; I32WrapI64; I64Load $144; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R14; I32WrapI64; I64Load $152; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $0; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R14; I32WrapI64; I64Load $8; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R14; I32WrapI64; I64Load $16; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R14; I32WrapI64; I64Load $24; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R14; I32WrapI64; I64Load $32; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
 	Get R14; I32WrapI64; I64Load $120; Set R0
-	Get R0; I64Const $0x03ffffff; I64And; Set R1
-	Get R0; I64Const $0x1a; I64ShrU; Set R0
-	Get R1; Get R0; I64Add; Set R0
 	Get R14; I32WrapI64; I64Load $128; Set R1
-	Get R1; I64Const $0x03ffffff; I64And; Set R2
-	Get R1; I64Const $0x1a; I64ShrU; Set R1
-	Get R2; Get R1; I64Add; Set R1
 	Get R14; I32WrapI64; I64Load $136; Set R2
-	Get R2; I64Const $0x03ffffff; I64And; Set R3
-	Get R2; I64Const $0x1a; I64ShrU; Set R2
-	Get R3; Get R2; I64Add; Set R2
 	Get R14; I32WrapI64; I64Load $144; Set R3
-	Get R3; I64Const $0x03ffffff; I64And; Set R4
-	Get R3; I64Const $0x1a; I64ShrU; Set R3
-	Get R4; Get R3; I64Add; Set R3
 	Get R14; I32WrapI64; I64Load $152; Set R4
-	Get R4; I64Const $0x03ffffff; I64And; Set R5
-	Get R4; I64Const $0x1a; I64ShrU; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R14; I32WrapI64; I64Load $0; Set R5
-	Get R5; I64Const $0x03ffffff; I64And; Set R6
-	Get R5; I64Const $0x1a; I64ShrU; Set R5
-	Get R6; Get R5; I64Add; Set R5
 	Get R5; Get R0; I64Mul; Set R6
 	Get R5; Get R1; I64Mul; Set R7
 	Get R5; Get R2; I64Mul; Set R8
 	Get R5; Get R3; I64Mul; Set R9
 	Get R5; Get R4; I64Mul; Set R5
 	Get R14; I32WrapI64; I64Load $8; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R7; Get R11; I64Add; Set R7
 	Get R10; Get R1; I64Mul; Set R11
@@ -833,9 +592,6 @@ TEXT ·wasmDouble(SB), $384-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R6; Get R10; I64Add; Set R6
 	Get R14; I32WrapI64; I64Load $16; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R8; Get R11; I64Add; Set R8
 	Get R10; Get R1; I64Mul; Set R11
@@ -848,9 +604,6 @@ TEXT ·wasmDouble(SB), $384-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R7; Get R10; I64Add; Set R7
 	Get R14; I32WrapI64; I64Load $24; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R9; Get R11; I64Add; Set R9
 	Get R10; Get R1; I64Mul; Set R11
@@ -863,9 +616,6 @@ TEXT ·wasmDouble(SB), $384-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R8; Get R10; I64Add; Set R8
 	Get R14; I32WrapI64; I64Load $32; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R0
 	Get R5; Get R0; I64Add; Set R0
 	Get R1; I64Const $0x13; I64Mul; Set R1
@@ -877,257 +627,164 @@ TEXT ·wasmDouble(SB), $384-32
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $0; Set R5
-	Get SP; I64Load $40; Set R6
-	Get R1; Get R5; I64Sub; Set R1
+	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3b; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R1; I64Const $0x01ffffff; I64And; Set R7
-	Get R7; I64Const $0x1a; I64Shl; Set R7
-	Get R5; Get R7; I64Add; Set R5
-	Get R6; Get R6; I64Add; Set R6
-	Get R1; I64Const $0x19; I64ShrU; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get SP; I64Load $8; Set R6
-	Get SP; I64Load $48; Set R7
-	Get R2; Get R6; I64Sub; Set R2
+	Get R5; I64Const $0x0c; I64Shl; Set R5
+	Get R5; I64Const $0x04; I64ShrU; Set R5
+	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3b; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R2; I64Const $0x01ffffff; I64And; Set R8
-	Get R8; I64Const $0x1a; I64Shl; Set R8
-	Get R6; Get R8; I64Add; Set R6
-	Get R7; Get R7; I64Add; Set R7
-	Get R2; I64Const $0x19; I64ShrU; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get SP; I64Load $16; Set R7
-	Get SP; I64Load $56; Set R8
-	Get R3; Get R7; I64Sub; Set R3
+	Get R6; I64Const $0x0c; I64Shl; Set R6
+	Get R6; I64Const $0x04; I64ShrU; Set R6
+	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3b; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R3; I64Const $0x01ffffff; I64And; Set R9
-	Get R9; I64Const $0x1a; I64Shl; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R8; Get R8; I64Add; Set R8
-	Get R3; I64Const $0x19; I64ShrU; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get SP; I64Load $24; Set R8
-	Get SP; I64Load $64; Set R9
-	Get R4; Get R8; I64Sub; Set R4
+	Get R7; I64Const $0x0c; I64Shl; Set R7
+	Get R7; I64Const $0x04; I64ShrU; Set R7
+	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3b; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R4; I64Const $0x01ffffff; I64And; Set R10
-	Get R10; I64Const $0x1a; I64Shl; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R9; Get R9; I64Add; Set R9
-	Get R4; I64Const $0x19; I64ShrU; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $32; Set R9
-	Get SP; I64Load $72; Set R10
-	Get R0; Get R9; I64Sub; Set R0
+	Get R8; I64Const $0x0c; I64Shl; Set R8
+	Get R8; I64Const $0x04; I64ShrU; Set R8
+	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3b; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R0; I64Const $0x01ffffff; I64And; Set R11
-	Get R11; I64Const $0x1a; I64Shl; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x19; I64ShrU; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R0; Get R0; I64Add; Set R10
-	Get R0; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x04; I64Shl; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R6; Get R1; I64Add; Set R1
-	Get R7; Get R2; I64Add; Set R2
-	Get R8; Get R3; I64Add; Set R3
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R0; I64Store $96
-	Get SP; Get R1; I64Store $104
-	Get SP; Get R2; I64Store $112
-	Get SP; Get R3; I64Store $120
-	Get SP; Get R4; I64Store $128
-	Get SP; I64Load $96; Set R0
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R1
+	Get R9; I64Const $0x0c; I64Shl; Set R9
+	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $16
+	Get SP; Get R2; I64Store $24
+	Get SP; Get R3; I64Store $32
+	Get SP; Get R4; I64Store $40
+	Get SP; Get R0; I64Store $48
+	Get SP; I64Load $16; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get SP; I64Load $24; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get SP; I64Load $32; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get SP; I64Load $40; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get SP; I64Load $48; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
-	Get SP; I64Load $104; Set R2
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R3
+	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
 	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get SP; I64Load $112; Set R4
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
 	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get SP; I64Load $120; Set R6
-	Get R6; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R6; I64Const $0x33; I64ShrU; Set R6
-	Get SP; I64Load $128; Set R8
-	Get R8; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R8; I64Const $0x33; I64ShrU; Set R8
-	Get R8; I64Const $0x13; I64Mul; Set R8
-	Get R1; Get R8; I64Add; Set R1
-	Get R3; Get R0; I64Add; Set R0
-	Get R5; Get R2; I64Add; Set R2
-	Get R7; Get R4; I64Add; Set R3
-	Get R9; Get R6; I64Add; Set R4
-	Get R13; I32WrapI64; Get R1; I64Store $0
-	Get R13; I32WrapI64; Get R0; I64Store $8
-	Get R13; I32WrapI64; Get R2; I64Store $16
-	Get R13; I32WrapI64; Get R3; I64Store $24
-	Get R13; I32WrapI64; Get R4; I64Store $32
-	Get R14; I32WrapI64; I64Load $40; I64Const $0x03ffffff; I64And; Set R0
-	Get R14; I32WrapI64; I64Load $48; I64Const $0x03ffffff; I64And; Set R1
-	Get R14; I32WrapI64; I64Load $56; I64Const $0x03ffffff; I64And; Set R2
-	Get R14; I32WrapI64; I64Load $64; I64Const $0x03ffffff; I64And; Set R3
-	Get R14; I32WrapI64; I64Load $72; I64Const $0x03ffffff; I64And; Set R4
-	Get R14; I32WrapI64; I64Load $80; I64Const $0x03ffffff; I64And; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $88; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
 	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $96; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $104; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $112; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $0
-	Get SP; Get R2; I64Store $8
-	Get SP; Get R3; I64Store $16
-	Get SP; Get R4; I64Store $24
-	Get SP; Get R0; I64Store $32
-	Get R14; I32WrapI64; I64Load $40; I64Const $0x1a; I64ShrU; Set R0
-	Get R14; I32WrapI64; I64Load $48; I64Const $0x1a; I64ShrU; Set R1
-	Get R14; I32WrapI64; I64Load $56; I64Const $0x1a; I64ShrU; Set R2
-	Get R14; I32WrapI64; I64Load $64; I64Const $0x1a; I64ShrU; Set R3
-	Get R14; I32WrapI64; I64Load $72; I64Const $0x1a; I64ShrU; Set R4
-	Get R14; I32WrapI64; I64Load $80; I64Const $0x1a; I64ShrU; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $88; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $96; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $104; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $112; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $40
-	Get SP; Get R2; I64Store $48
-	Get SP; Get R3; I64Store $56
-	Get SP; Get R4; I64Store $64
-	Get SP; Get R0; I64Store $72
-	Get R14; I32WrapI64; I64Load $40; Set R0
-	Get R0; I64Const $0x03ffffff; I64And; Set R1
-	Get R0; I64Const $0x1a; I64ShrU; Set R0
-	Get R1; Get R0; I64Add; Set R0
-	Get R14; I32WrapI64; I64Load $48; Set R1
-	Get R1; I64Const $0x03ffffff; I64And; Set R2
-	Get R1; I64Const $0x1a; I64ShrU; Set R1
-	Get R2; Get R1; I64Add; Set R1
-	Get R14; I32WrapI64; I64Load $56; Set R2
-	Get R2; I64Const $0x03ffffff; I64And; Set R3
-	Get R2; I64Const $0x1a; I64ShrU; Set R2
-	Get R3; Get R2; I64Add; Set R2
-	Get R14; I32WrapI64; I64Load $64; Set R3
-	Get R3; I64Const $0x03ffffff; I64And; Set R4
-	Get R3; I64Const $0x1a; I64ShrU; Set R3
-	Get R4; Get R3; I64Add; Set R3
-	Get R14; I32WrapI64; I64Load $72; Set R4
-	Get R4; I64Const $0x03ffffff; I64And; Set R5
-	Get R4; I64Const $0x1a; I64ShrU; Set R4
 	Get R5; Get R4; I64Add; Set R4
+	Get R6; Get R0; I64Add; Set R0
+	Get R7; Get R1; I64Add; Set R1
+	Get R8; Get R2; I64Add; Set R2
+	Get R9; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R4; I64Store $0
+	Get R13; I32WrapI64; Get R0; I64Store $8
+	Get R13; I32WrapI64; Get R1; I64Store $16
+	Get R13; I32WrapI64; Get R2; I64Store $24
+	Get R13; I32WrapI64; Get R3; I64Store $32
+	Get R14; I32WrapI64; I64Load $40; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R14; I32WrapI64; I64Load $48; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R14; I32WrapI64; I64Load $56; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R14; I32WrapI64; I64Load $64; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R14; I32WrapI64; I64Load $72; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $80; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R14; I32WrapI64; I64Load $88; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R14; I32WrapI64; I64Load $96; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R14; I32WrapI64; I64Load $104; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R14; I32WrapI64; I64Load $112; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $40; Set R0
+	Get R14; I32WrapI64; I64Load $48; Set R1
+	Get R14; I32WrapI64; I64Load $56; Set R2
+	Get R14; I32WrapI64; I64Load $64; Set R3
+	Get R14; I32WrapI64; I64Load $72; Set R4
 	Get R14; I32WrapI64; I64Load $80; Set R5
-	Get R5; I64Const $0x03ffffff; I64And; Set R6
-	Get R5; I64Const $0x1a; I64ShrU; Set R5
-	Get R6; Get R5; I64Add; Set R5
 	Get R5; Get R0; I64Mul; Set R6
 	Get R5; Get R1; I64Mul; Set R7
 	Get R5; Get R2; I64Mul; Set R8
 	Get R5; Get R3; I64Mul; Set R9
 	Get R5; Get R4; I64Mul; Set R5
 	Get R14; I32WrapI64; I64Load $88; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R7; Get R11; I64Add; Set R7
 	Get R10; Get R1; I64Mul; Set R11
@@ -1140,9 +797,6 @@ TEXT ·wasmDouble(SB), $384-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R6; Get R10; I64Add; Set R6
 	Get R14; I32WrapI64; I64Load $96; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R8; Get R11; I64Add; Set R8
 	Get R10; Get R1; I64Mul; Set R11
@@ -1155,9 +809,6 @@ TEXT ·wasmDouble(SB), $384-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R7; Get R10; I64Add; Set R7
 	Get R14; I32WrapI64; I64Load $104; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R9; Get R11; I64Add; Set R9
 	Get R10; Get R1; I64Mul; Set R11
@@ -1170,9 +821,6 @@ TEXT ·wasmDouble(SB), $384-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R8; Get R10; I64Add; Set R8
 	Get R14; I32WrapI64; I64Load $112; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R0
 	Get R5; Get R0; I64Add; Set R0
 	Get R1; I64Const $0x13; I64Mul; Set R1
@@ -1184,101 +832,83 @@ TEXT ·wasmDouble(SB), $384-32
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $0; Set R5
-	Get SP; I64Load $40; Set R6
-	Get R1; Get R5; I64Sub; Set R1
+	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3b; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R1; I64Const $0x01ffffff; I64And; Set R7
-	Get R7; I64Const $0x1a; I64Shl; Set R7
-	Get R5; Get R7; I64Add; Set R5
-	Get R6; Get R6; I64Add; Set R6
-	Get R1; I64Const $0x19; I64ShrU; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get SP; I64Load $8; Set R6
-	Get SP; I64Load $48; Set R7
-	Get R2; Get R6; I64Sub; Set R2
+	Get R5; I64Const $0x0c; I64Shl; Set R5
+	Get R5; I64Const $0x04; I64ShrU; Set R5
+	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3b; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R2; I64Const $0x01ffffff; I64And; Set R8
-	Get R8; I64Const $0x1a; I64Shl; Set R8
-	Get R6; Get R8; I64Add; Set R6
-	Get R7; Get R7; I64Add; Set R7
-	Get R2; I64Const $0x19; I64ShrU; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get SP; I64Load $16; Set R7
-	Get SP; I64Load $56; Set R8
-	Get R3; Get R7; I64Sub; Set R3
+	Get R6; I64Const $0x0c; I64Shl; Set R6
+	Get R6; I64Const $0x04; I64ShrU; Set R6
+	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3b; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R3; I64Const $0x01ffffff; I64And; Set R9
-	Get R9; I64Const $0x1a; I64Shl; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R8; Get R8; I64Add; Set R8
-	Get R3; I64Const $0x19; I64ShrU; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get SP; I64Load $24; Set R8
-	Get SP; I64Load $64; Set R9
-	Get R4; Get R8; I64Sub; Set R4
+	Get R7; I64Const $0x0c; I64Shl; Set R7
+	Get R7; I64Const $0x04; I64ShrU; Set R7
+	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3b; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R4; I64Const $0x01ffffff; I64And; Set R10
-	Get R10; I64Const $0x1a; I64Shl; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R9; Get R9; I64Add; Set R9
-	Get R4; I64Const $0x19; I64ShrU; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $32; Set R9
-	Get SP; I64Load $72; Set R10
-	Get R0; Get R9; I64Sub; Set R0
+	Get R8; I64Const $0x0c; I64Shl; Set R8
+	Get R8; I64Const $0x04; I64ShrU; Set R8
+	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3b; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R0; I64Const $0x01ffffff; I64And; Set R11
-	Get R11; I64Const $0x1a; I64Shl; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x19; I64ShrU; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R0; Get R0; I64Add; Set R10
-	Get R0; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x04; I64Shl; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R6; Get R1; I64Add; Set R1
-	Get R7; Get R2; I64Add; Set R2
-	Get R8; Get R3; I64Add; Set R3
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R0; I64Store $136
-	Get SP; Get R1; I64Store $144
-	Get SP; Get R2; I64Store $152
-	Get SP; Get R3; I64Store $160
-	Get SP; Get R4; I64Store $168
-	Get SP; I64Load $136; Set R0
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R1
+	Get R9; I64Const $0x0c; I64Shl; Set R9
+	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $56
+	Get SP; Get R2; I64Store $64
+	Get SP; Get R3; I64Store $72
+	Get SP; Get R4; I64Store $80
+	Get SP; Get R0; I64Store $88
+	Get SP; I64Load $56; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get SP; I64Load $64; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get SP; I64Load $72; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get SP; I64Load $80; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get SP; I64Load $88; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
-	Get SP; I64Load $144; Set R2
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R3
+	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
 	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get SP; I64Load $152; Set R4
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
 	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get SP; I64Load $160; Set R6
-	Get R6; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R6; I64Const $0x33; I64ShrU; Set R6
-	Get SP; I64Load $168; Set R8
-	Get R8; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R8; I64Const $0x33; I64ShrU; Set R8
-	Get R8; I64Const $0x13; I64Mul; Set R8
-	Get R1; Get R8; I64Add; Set R1
-	Get R3; Get R0; I64Add; Set R0
-	Get R5; Get R2; I64Add; Set R2
-	Get R7; Get R4; I64Add; Set R3
-	Get R9; Get R6; I64Add; Set R4
-	Get R13; I32WrapI64; Get R1; I64Store $40
+	Get R4; I64Const $0x13; I64Mul; Set R4
+	Get R5; Get R4; I64Add; Set R4
+	Get R6; Get R0; I64Add; Set R0
+	Get R7; Get R1; I64Add; Set R1
+	Get R8; Get R2; I64Add; Set R2
+	Get R9; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R4; I64Store $40
 	Get R13; I32WrapI64; Get R0; I64Store $48
-	Get R13; I32WrapI64; Get R2; I64Store $56
-	Get R13; I32WrapI64; Get R3; I64Store $64
-	Get R13; I32WrapI64; Get R4; I64Store $72
-	Get SP; I64Load $96; Get SP; I64Load $136; I64Add; Set R0
-	Get SP; I64Load $104; Get SP; I64Load $144; I64Add; Set R1
-	Get SP; I64Load $112; Get SP; I64Load $152; I64Add; Set R2
-	Get SP; I64Load $120; Get SP; I64Load $160; I64Add; Set R3
-	Get SP; I64Load $128; Get SP; I64Load $168; I64Add; Set R4
+	Get R13; I32WrapI64; Get R1; I64Store $56
+	Get R13; I32WrapI64; Get R2; I64Store $64
+	Get R13; I32WrapI64; Get R3; I64Store $72
+	Get SP; I64Load $16; Get SP; I64Load $56; I64Add; Set R0
+	Get SP; I64Load $24; Get SP; I64Load $64; I64Add; Set R1
+	Get SP; I64Load $32; Get SP; I64Load $72; I64Add; Set R2
+	Get SP; I64Load $40; Get SP; I64Load $80; I64Add; Set R3
+	Get SP; I64Load $48; Get SP; I64Load $88; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
 	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
@@ -1300,167 +930,97 @@ TEXT ·wasmDouble(SB), $384-32
 	Get R13; I32WrapI64; Get R1; I64Store $136
 	Get R13; I32WrapI64; Get R2; I64Store $144
 	Get R13; I32WrapI64; Get R3; I64Store $152
-	Get R14; I32WrapI64; I64Load $120; I64Const $0x03ffffff; I64And; Set R0
-	Get R14; I32WrapI64; I64Load $128; I64Const $0x03ffffff; I64And; Set R1
-	Get R14; I32WrapI64; I64Load $136; I64Const $0x03ffffff; I64And; Set R2
-	Get R14; I32WrapI64; I64Load $144; I64Const $0x03ffffff; I64And; Set R3
-	Get R14; I32WrapI64; I64Load $152; I64Const $0x03ffffff; I64And; Set R4
-	Get R14; I32WrapI64; I64Load $40; I64Const $0x03ffffff; I64And; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $48; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $56; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $64; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $72; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $0
-	Get SP; Get R2; I64Store $8
-	Get SP; Get R3; I64Store $16
-	Get SP; Get R4; I64Store $24
-	Get SP; Get R0; I64Store $32
-	Get R14; I32WrapI64; I64Load $120; I64Const $0x1a; I64ShrU; Set R0
-	Get R14; I32WrapI64; I64Load $128; I64Const $0x1a; I64ShrU; Set R1
-	Get R14; I32WrapI64; I64Load $136; I64Const $0x1a; I64ShrU; Set R2
-	Get R14; I32WrapI64; I64Load $144; I64Const $0x1a; I64ShrU; Set R3
-	Get R14; I32WrapI64; I64Load $152; I64Const $0x1a; I64ShrU; Set R4
-	Get R14; I32WrapI64; I64Load $40; I64Const $0x1a; I64ShrU; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $48; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $56; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $64; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $72; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $40
-	Get SP; Get R2; I64Store $48
-	Get SP; Get R3; I64Store $56
-	Get SP; Get R4; I64Store $64
-	Get SP; Get R0; I64Store $72
+	Get R14; I32WrapI64; I64Load $120; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R14; I32WrapI64; I64Load $128; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R14; I32WrapI64; I64Load $136; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R14; I32WrapI64; I64Load $144; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R14; I32WrapI64; I64Load $152; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $40; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R14; I32WrapI64; I64Load $48; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R14; I32WrapI64; I64Load $56; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R14; I32WrapI64; I64Load $64; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R14; I32WrapI64; I64Load $72; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
 	Get R14; I32WrapI64; I64Load $120; Set R0
-	Get R0; I64Const $0x03ffffff; I64And; Set R1
-	Get R0; I64Const $0x1a; I64ShrU; Set R0
-	Get R1; Get R0; I64Add; Set R0
 	Get R14; I32WrapI64; I64Load $128; Set R1
-	Get R1; I64Const $0x03ffffff; I64And; Set R2
-	Get R1; I64Const $0x1a; I64ShrU; Set R1
-	Get R2; Get R1; I64Add; Set R1
 	Get R14; I32WrapI64; I64Load $136; Set R2
-	Get R2; I64Const $0x03ffffff; I64And; Set R3
-	Get R2; I64Const $0x1a; I64ShrU; Set R2
-	Get R3; Get R2; I64Add; Set R2
 	Get R14; I32WrapI64; I64Load $144; Set R3
-	Get R3; I64Const $0x03ffffff; I64And; Set R4
-	Get R3; I64Const $0x1a; I64ShrU; Set R3
-	Get R4; Get R3; I64Add; Set R3
 	Get R14; I32WrapI64; I64Load $152; Set R4
-	Get R4; I64Const $0x03ffffff; I64And; Set R5
-	Get R4; I64Const $0x1a; I64ShrU; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R14; I32WrapI64; I64Load $40; Set R5
-	Get R5; I64Const $0x03ffffff; I64And; Set R6
-	Get R5; I64Const $0x1a; I64ShrU; Set R5
-	Get R6; Get R5; I64Add; Set R5
 	Get R5; Get R0; I64Mul; Set R6
 	Get R5; Get R1; I64Mul; Set R7
 	Get R5; Get R2; I64Mul; Set R8
 	Get R5; Get R3; I64Mul; Set R9
 	Get R5; Get R4; I64Mul; Set R5
 	Get R14; I32WrapI64; I64Load $48; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R7; Get R11; I64Add; Set R7
 	Get R10; Get R1; I64Mul; Set R11
@@ -1473,9 +1033,6 @@ TEXT ·wasmDouble(SB), $384-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R6; Get R10; I64Add; Set R6
 	Get R14; I32WrapI64; I64Load $56; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R8; Get R11; I64Add; Set R8
 	Get R10; Get R1; I64Mul; Set R11
@@ -1488,9 +1045,6 @@ TEXT ·wasmDouble(SB), $384-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R7; Get R10; I64Add; Set R7
 	Get R14; I32WrapI64; I64Load $64; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R9; Get R11; I64Add; Set R9
 	Get R10; Get R1; I64Mul; Set R11
@@ -1503,9 +1057,6 @@ TEXT ·wasmDouble(SB), $384-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R8; Get R10; I64Add; Set R8
 	Get R14; I32WrapI64; I64Load $72; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R0
 	Get R5; Get R0; I64Add; Set R0
 	Get R1; I64Const $0x13; I64Mul; Set R1
@@ -1517,505 +1068,52 @@ TEXT ·wasmDouble(SB), $384-32
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $0; Set R5
-	Get SP; I64Load $40; Set R6
-	Get R1; Get R5; I64Sub; Set R1
+	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3b; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R1; I64Const $0x01ffffff; I64And; Set R7
-	Get R7; I64Const $0x1a; I64Shl; Set R7
-	Get R5; Get R7; I64Add; Set R5
-	Get R6; Get R6; I64Add; Set R6
-	Get R1; I64Const $0x19; I64ShrU; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get SP; I64Load $8; Set R6
-	Get SP; I64Load $48; Set R7
-	Get R2; Get R6; I64Sub; Set R2
+	Get R5; I64Const $0x0c; I64Shl; Set R5
+	Get R5; I64Const $0x04; I64ShrU; Set R5
+	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3b; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R2; I64Const $0x01ffffff; I64And; Set R8
-	Get R8; I64Const $0x1a; I64Shl; Set R8
-	Get R6; Get R8; I64Add; Set R6
-	Get R7; Get R7; I64Add; Set R7
-	Get R2; I64Const $0x19; I64ShrU; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get SP; I64Load $16; Set R7
-	Get SP; I64Load $56; Set R8
-	Get R3; Get R7; I64Sub; Set R3
+	Get R6; I64Const $0x0c; I64Shl; Set R6
+	Get R6; I64Const $0x04; I64ShrU; Set R6
+	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3b; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R3; I64Const $0x01ffffff; I64And; Set R9
-	Get R9; I64Const $0x1a; I64Shl; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R8; Get R8; I64Add; Set R8
-	Get R3; I64Const $0x19; I64ShrU; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get SP; I64Load $24; Set R8
-	Get SP; I64Load $64; Set R9
-	Get R4; Get R8; I64Sub; Set R4
+	Get R7; I64Const $0x0c; I64Shl; Set R7
+	Get R7; I64Const $0x04; I64ShrU; Set R7
+	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3b; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R4; I64Const $0x01ffffff; I64And; Set R10
-	Get R10; I64Const $0x1a; I64Shl; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R9; Get R9; I64Add; Set R9
-	Get R4; I64Const $0x19; I64ShrU; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $32; Set R9
-	Get SP; I64Load $72; Set R10
-	Get R0; Get R9; I64Sub; Set R0
+	Get R8; I64Const $0x0c; I64Shl; Set R8
+	Get R8; I64Const $0x04; I64ShrU; Set R8
+	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3b; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R0; I64Const $0x01ffffff; I64And; Set R11
-	Get R11; I64Const $0x1a; I64Shl; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x19; I64ShrU; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R0; Get R0; I64Add; Set R10
-	Get R0; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x04; I64Shl; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R6; Get R1; I64Add; Set R1
-	Get R7; Get R2; I64Add; Set R2
-	Get R8; Get R3; I64Add; Set R3
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R0; I64Store $176
-	Get SP; Get R1; I64Store $184
-	Get SP; Get R2; I64Store $192
-	Get SP; Get R3; I64Store $200
-	Get SP; Get R4; I64Store $208
-	Get SP; I64Load $176; Set R0
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R1
-	Get R0; I64Const $0x33; I64ShrU; Set R0
-	Get SP; I64Load $184; Set R2
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R3
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get SP; I64Load $192; Set R4
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R5
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get SP; I64Load $200; Set R6
-	Get R6; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R6; I64Const $0x33; I64ShrU; Set R6
-	Get SP; I64Load $208; Set R8
-	Get R8; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R8; I64Const $0x33; I64ShrU; Set R8
-	Get R8; I64Const $0x13; I64Mul; Set R8
-	Get R1; Get R8; I64Add; Set R1
-	Get R3; Get R0; I64Add; Set R0
-	Get R5; Get R2; I64Add; Set R2
-	Get R7; Get R4; I64Add; Set R3
-	Get R9; Get R6; I64Add; Set R4
-	Get R13; I32WrapI64; Get R1; I64Store $80
-	Get R13; I32WrapI64; Get R0; I64Store $88
-	Get R13; I32WrapI64; Get R2; I64Store $96
-	Get R13; I32WrapI64; Get R3; I64Store $104
-	Get R13; I32WrapI64; Get R4; I64Store $112
-	Get R13; I64Const $0xa0; I64Add; Set R13
-	Get R14; I64Const $0xa0; I64Add; Set R14
-	Get SP; I64Load $88; I64Const $0x01; I64Sub; Set R0
-	Get SP; Get R0; I64Store $88
-	Get R0; I64Const $0; I64Ne; BrIf $0; End
-	I64Load p+0(FP); Set R13
-	I64Load scratch+8(FP); Set R14
-	I64Load n+16(FP); Set R0
-	Get SP; Get R0; I64Store $216
-	Loop
-	Get R14; I32WrapI64; I64Load $0; I64Const $0x03ffffff; I64And; Set R0
-	Get R14; I32WrapI64; I64Load $8; I64Const $0x03ffffff; I64And; Set R1
-	Get R14; I32WrapI64; I64Load $16; I64Const $0x03ffffff; I64And; Set R2
-	Get R14; I32WrapI64; I64Load $24; I64Const $0x03ffffff; I64And; Set R3
-	Get R14; I32WrapI64; I64Load $32; I64Const $0x03ffffff; I64And; Set R4
-	Get R0; Get R0; I64Mul; Set R5
-	Get R0; Get R0; I64Add; Set R0
-	Get R0; Get R1; I64Mul; Set R6
-	Get R0; Get R2; I64Mul; Set R7
-	Get R0; Get R3; I64Mul; Set R8
-	Get R0; Get R4; I64Mul; Set R0
-	Get R1; Get R1; I64Mul; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R1; Get R1; I64Add; Set R1
-	Get R1; Get R2; I64Mul; Set R9
-	Get R8; Get R9; I64Add; Set R8
-	Get R1; Get R3; I64Mul; Set R9
-	Get R0; Get R9; I64Add; Set R0
-	Get R4; I64Const $0x13; I64Mul; Set R9
-	Get R1; Get R9; I64Mul; Set R1
-	Get R5; Get R1; I64Add; Set R1
-	Get R2; Get R2; I64Mul; Set R5
-	Get R0; Get R5; I64Add; Set R0
-	Get R2; Get R2; I64Add; Set R2
-	Get R3; I64Const $0x13; I64Mul; Set R5
-	Get R2; Get R5; I64Mul; Set R10
-	Get R1; Get R10; I64Add; Set R1
-	Get R2; Get R9; I64Mul; Set R2
-	Get R6; Get R2; I64Add; Set R2
-	Get R3; Get R5; I64Mul; Set R5
+	Get R9; I64Const $0x0c; I64Shl; Set R9
+	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
 	Get R2; Get R5; I64Add; Set R2
-	Get R3; Get R3; I64Add; Set R3
-	Get R3; Get R9; I64Mul; Set R3
-	Get R7; Get R3; I64Add; Set R3
-	Get R4; Get R9; I64Mul; Set R4
-	Get R8; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $0
-	Get SP; Get R2; I64Store $8
-	Get SP; Get R3; I64Store $16
-	Get SP; Get R4; I64Store $24
-	Get SP; Get R0; I64Store $32
-	Get R14; I32WrapI64; I64Load $0; I64Const $0x1a; I64ShrU; Set R0
-	Get R14; I32WrapI64; I64Load $8; I64Const $0x1a; I64ShrU; Set R1
-	Get R14; I32WrapI64; I64Load $16; I64Const $0x1a; I64ShrU; Set R2
-	Get R14; I32WrapI64; I64Load $24; I64Const $0x1a; I64ShrU; Set R3
-	Get R14; I32WrapI64; I64Load $32; I64Const $0x1a; I64ShrU; Set R4
-	Get R0; Get R0; I64Mul; Set R5
-	Get R0; Get R0; I64Add; Set R0
-	Get R0; Get R1; I64Mul; Set R6
-	Get R0; Get R2; I64Mul; Set R7
-	Get R0; Get R3; I64Mul; Set R8
-	Get R0; Get R4; I64Mul; Set R0
-	Get R1; Get R1; I64Mul; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R1; Get R1; I64Add; Set R1
-	Get R1; Get R2; I64Mul; Set R9
-	Get R8; Get R9; I64Add; Set R8
-	Get R1; Get R3; I64Mul; Set R9
-	Get R0; Get R9; I64Add; Set R0
-	Get R4; I64Const $0x13; I64Mul; Set R9
-	Get R1; Get R9; I64Mul; Set R1
-	Get R5; Get R1; I64Add; Set R1
-	Get R2; Get R2; I64Mul; Set R5
-	Get R0; Get R5; I64Add; Set R0
-	Get R2; Get R2; I64Add; Set R2
-	Get R3; I64Const $0x13; I64Mul; Set R5
-	Get R2; Get R5; I64Mul; Set R10
-	Get R1; Get R10; I64Add; Set R1
-	Get R2; Get R9; I64Mul; Set R2
-	Get R6; Get R2; I64Add; Set R2
-	Get R3; Get R5; I64Mul; Set R5
-	Get R2; Get R5; I64Add; Set R2
-	Get R3; Get R3; I64Add; Set R3
-	Get R3; Get R9; I64Mul; Set R3
-	Get R7; Get R3; I64Add; Set R3
-	Get R4; Get R9; I64Mul; Set R4
-	Get R8; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $40
-	Get SP; Get R2; I64Store $48
-	Get SP; Get R3; I64Store $56
-	Get SP; Get R4; I64Store $64
-	Get SP; Get R0; I64Store $72
-	Get R14; I32WrapI64; I64Load $0; Set R0
-	Get R0; I64Const $0x03ffffff; I64And; Set R1
-	Get R0; I64Const $0x1a; I64ShrU; Set R0
-	Get R1; Get R0; I64Add; Set R0
-	Get R14; I32WrapI64; I64Load $8; Set R1
-	Get R1; I64Const $0x03ffffff; I64And; Set R2
-	Get R1; I64Const $0x1a; I64ShrU; Set R1
-	Get R2; Get R1; I64Add; Set R1
-	Get R14; I32WrapI64; I64Load $16; Set R2
-	Get R2; I64Const $0x03ffffff; I64And; Set R3
-	Get R2; I64Const $0x1a; I64ShrU; Set R2
-	Get R3; Get R2; I64Add; Set R2
-	Get R14; I32WrapI64; I64Load $24; Set R3
-	Get R3; I64Const $0x03ffffff; I64And; Set R4
-	Get R3; I64Const $0x1a; I64ShrU; Set R3
-	Get R4; Get R3; I64Add; Set R3
-	Get R14; I32WrapI64; I64Load $32; Set R4
-	Get R4; I64Const $0x03ffffff; I64And; Set R5
-	Get R4; I64Const $0x1a; I64ShrU; Set R4
-	Get R5; Get R4; I64Add; Set R4
-	Get R0; Get R0; I64Mul; Set R5
-	Get R0; Get R0; I64Add; Set R0
-	Get R0; Get R1; I64Mul; Set R6
-	Get R0; Get R2; I64Mul; Set R7
-	Get R0; Get R3; I64Mul; Set R8
-	Get R0; Get R4; I64Mul; Set R0
-	Get R1; Get R1; I64Mul; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R1; Get R1; I64Add; Set R1
-	Get R1; Get R2; I64Mul; Set R9
-	Get R8; Get R9; I64Add; Set R8
-	Get R1; Get R3; I64Mul; Set R9
-	Get R0; Get R9; I64Add; Set R0
-	Get R4; I64Const $0x13; I64Mul; Set R9
-	Get R1; Get R9; I64Mul; Set R1
-	Get R5; Get R1; I64Add; Set R1
-	Get R2; Get R2; I64Mul; Set R5
-	Get R0; Get R5; I64Add; Set R0
-	Get R2; Get R2; I64Add; Set R2
-	Get R3; I64Const $0x13; I64Mul; Set R5
-	Get R2; Get R5; I64Mul; Set R10
-	Get R1; Get R10; I64Add; Set R1
-	Get R2; Get R9; I64Mul; Set R2
-	Get R6; Get R2; I64Add; Set R2
-	Get R3; Get R5; I64Mul; Set R5
-	Get R2; Get R5; I64Add; Set R2
-	Get R3; Get R3; I64Add; Set R3
-	Get R3; Get R9; I64Mul; Set R3
-	Get R7; Get R3; I64Add; Set R3
-	Get R4; Get R9; I64Mul; Set R4
-	Get R8; Get R4; I64Add; Set R4
-	Get SP; I64Load $0; Set R5
-	Get SP; I64Load $40; Set R6
-	Get R1; Get R5; I64Sub; Set R1
-	Get R1; Get R6; I64Sub; Set R1
-	Get R1; I64Const $0x01ffffff; I64And; Set R7
-	Get R7; I64Const $0x1a; I64Shl; Set R7
-	Get R5; Get R7; I64Add; Set R5
-	Get R6; Get R6; I64Add; Set R6
-	Get R1; I64Const $0x19; I64ShrU; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get SP; I64Load $8; Set R6
-	Get SP; I64Load $48; Set R7
-	Get R2; Get R6; I64Sub; Set R2
-	Get R2; Get R7; I64Sub; Set R2
-	Get R2; I64Const $0x01ffffff; I64And; Set R8
-	Get R8; I64Const $0x1a; I64Shl; Set R8
-	Get R6; Get R8; I64Add; Set R6
-	Get R7; Get R7; I64Add; Set R7
-	Get R2; I64Const $0x19; I64ShrU; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get SP; I64Load $16; Set R7
-	Get SP; I64Load $56; Set R8
-	Get R3; Get R7; I64Sub; Set R3
-	Get R3; Get R8; I64Sub; Set R3
-	Get R3; I64Const $0x01ffffff; I64And; Set R9
-	Get R9; I64Const $0x1a; I64Shl; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R8; Get R8; I64Add; Set R8
-	Get R3; I64Const $0x19; I64ShrU; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get SP; I64Load $24; Set R8
-	Get SP; I64Load $64; Set R9
-	Get R4; Get R8; I64Sub; Set R4
-	Get R4; Get R9; I64Sub; Set R4
-	Get R4; I64Const $0x01ffffff; I64And; Set R10
-	Get R10; I64Const $0x1a; I64Shl; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R9; Get R9; I64Add; Set R9
-	Get R4; I64Const $0x19; I64ShrU; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $32; Set R9
-	Get SP; I64Load $72; Set R10
-	Get R0; Get R9; I64Sub; Set R0
-	Get R0; Get R10; I64Sub; Set R0
-	Get R0; I64Const $0x01ffffff; I64And; Set R11
-	Get R11; I64Const $0x1a; I64Shl; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x19; I64ShrU; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R0; Get R0; I64Add; Set R10
-	Get R0; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x04; I64Shl; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R6; Get R1; I64Add; Set R1
-	Get R7; Get R2; I64Add; Set R2
-	Get R8; Get R3; I64Add; Set R3
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R0; I64Store $224
-	Get SP; Get R1; I64Store $232
-	Get SP; Get R2; I64Store $240
-	Get SP; Get R3; I64Store $248
-	Get SP; Get R4; I64Store $256
-	Get R14; I32WrapI64; I64Load $40; I64Const $0x03ffffff; I64And; Set R0
-	Get R14; I32WrapI64; I64Load $48; I64Const $0x03ffffff; I64And; Set R1
-	Get R14; I32WrapI64; I64Load $56; I64Const $0x03ffffff; I64And; Set R2
-	Get R14; I32WrapI64; I64Load $64; I64Const $0x03ffffff; I64And; Set R3
-	Get R14; I32WrapI64; I64Load $72; I64Const $0x03ffffff; I64And; Set R4
-	Get R0; Get R0; I64Mul; Set R5
-	Get R0; Get R0; I64Add; Set R0
-	Get R0; Get R1; I64Mul; Set R6
-	Get R0; Get R2; I64Mul; Set R7
-	Get R0; Get R3; I64Mul; Set R8
-	Get R0; Get R4; I64Mul; Set R0
-	Get R1; Get R1; I64Mul; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R1; Get R1; I64Add; Set R1
-	Get R1; Get R2; I64Mul; Set R9
-	Get R8; Get R9; I64Add; Set R8
-	Get R1; Get R3; I64Mul; Set R9
-	Get R0; Get R9; I64Add; Set R0
-	Get R4; I64Const $0x13; I64Mul; Set R9
-	Get R1; Get R9; I64Mul; Set R1
-	Get R5; Get R1; I64Add; Set R1
-	Get R2; Get R2; I64Mul; Set R5
-	Get R0; Get R5; I64Add; Set R0
-	Get R2; Get R2; I64Add; Set R2
-	Get R3; I64Const $0x13; I64Mul; Set R5
-	Get R2; Get R5; I64Mul; Set R10
-	Get R1; Get R10; I64Add; Set R1
-	Get R2; Get R9; I64Mul; Set R2
-	Get R6; Get R2; I64Add; Set R2
-	Get R3; Get R5; I64Mul; Set R5
-	Get R2; Get R5; I64Add; Set R2
-	Get R3; Get R3; I64Add; Set R3
-	Get R3; Get R9; I64Mul; Set R3
-	Get R7; Get R3; I64Add; Set R3
-	Get R4; Get R9; I64Mul; Set R4
-	Get R8; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $0
-	Get SP; Get R2; I64Store $8
-	Get SP; Get R3; I64Store $16
-	Get SP; Get R4; I64Store $24
-	Get SP; Get R0; I64Store $32
-	Get R14; I32WrapI64; I64Load $40; I64Const $0x1a; I64ShrU; Set R0
-	Get R14; I32WrapI64; I64Load $48; I64Const $0x1a; I64ShrU; Set R1
-	Get R14; I32WrapI64; I64Load $56; I64Const $0x1a; I64ShrU; Set R2
-	Get R14; I32WrapI64; I64Load $64; I64Const $0x1a; I64ShrU; Set R3
-	Get R14; I32WrapI64; I64Load $72; I64Const $0x1a; I64ShrU; Set R4
-	Get R0; Get R0; I64Mul; Set R5
-	Get R0; Get R0; I64Add; Set R0
-	Get R0; Get R1; I64Mul; Set R6
-	Get R0; Get R2; I64Mul; Set R7
-	Get R0; Get R3; I64Mul; Set R8
-	Get R0; Get R4; I64Mul; Set R0
-	Get R1; Get R1; I64Mul; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R1; Get R1; I64Add; Set R1
-	Get R1; Get R2; I64Mul; Set R9
-	Get R8; Get R9; I64Add; Set R8
-	Get R1; Get R3; I64Mul; Set R9
-	Get R0; Get R9; I64Add; Set R0
-	Get R4; I64Const $0x13; I64Mul; Set R9
-	Get R1; Get R9; I64Mul; Set R1
-	Get R5; Get R1; I64Add; Set R1
-	Get R2; Get R2; I64Mul; Set R5
-	Get R0; Get R5; I64Add; Set R0
-	Get R2; Get R2; I64Add; Set R2
-	Get R3; I64Const $0x13; I64Mul; Set R5
-	Get R2; Get R5; I64Mul; Set R10
-	Get R1; Get R10; I64Add; Set R1
-	Get R2; Get R9; I64Mul; Set R2
-	Get R6; Get R2; I64Add; Set R2
-	Get R3; Get R5; I64Mul; Set R5
-	Get R2; Get R5; I64Add; Set R2
-	Get R3; Get R3; I64Add; Set R3
-	Get R3; Get R9; I64Mul; Set R3
-	Get R7; Get R3; I64Add; Set R3
-	Get R4; Get R9; I64Mul; Set R4
-	Get R8; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $40
-	Get SP; Get R2; I64Store $48
-	Get SP; Get R3; I64Store $56
-	Get SP; Get R4; I64Store $64
-	Get SP; Get R0; I64Store $72
-	Get R14; I32WrapI64; I64Load $40; Set R0
-	Get R0; I64Const $0x03ffffff; I64And; Set R1
-	Get R0; I64Const $0x1a; I64ShrU; Set R0
-	Get R1; Get R0; I64Add; Set R0
-	Get R14; I32WrapI64; I64Load $48; Set R1
-	Get R1; I64Const $0x03ffffff; I64And; Set R2
-	Get R1; I64Const $0x1a; I64ShrU; Set R1
-	Get R2; Get R1; I64Add; Set R1
-	Get R14; I32WrapI64; I64Load $56; Set R2
-	Get R2; I64Const $0x03ffffff; I64And; Set R3
-	Get R2; I64Const $0x1a; I64ShrU; Set R2
-	Get R3; Get R2; I64Add; Set R2
-	Get R14; I32WrapI64; I64Load $64; Set R3
-	Get R3; I64Const $0x03ffffff; I64And; Set R4
-	Get R3; I64Const $0x1a; I64ShrU; Set R3
-	Get R4; Get R3; I64Add; Set R3
-	Get R14; I32WrapI64; I64Load $72; Set R4
-	Get R4; I64Const $0x03ffffff; I64And; Set R5
-	Get R4; I64Const $0x1a; I64ShrU; Set R4
-	Get R5; Get R4; I64Add; Set R4
-	Get R0; Get R0; I64Mul; Set R5
-	Get R0; Get R0; I64Add; Set R0
-	Get R0; Get R1; I64Mul; Set R6
-	Get R0; Get R2; I64Mul; Set R7
-	Get R0; Get R3; I64Mul; Set R8
-	Get R0; Get R4; I64Mul; Set R0
-	Get R1; Get R1; I64Mul; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R1; Get R1; I64Add; Set R1
-	Get R1; Get R2; I64Mul; Set R9
-	Get R8; Get R9; I64Add; Set R8
-	Get R1; Get R3; I64Mul; Set R9
-	Get R0; Get R9; I64Add; Set R0
-	Get R4; I64Const $0x13; I64Mul; Set R9
-	Get R1; Get R9; I64Mul; Set R1
-	Get R5; Get R1; I64Add; Set R1
-	Get R2; Get R2; I64Mul; Set R5
-	Get R0; Get R5; I64Add; Set R0
-	Get R2; Get R2; I64Add; Set R2
-	Get R3; I64Const $0x13; I64Mul; Set R5
-	Get R2; Get R5; I64Mul; Set R10
-	Get R1; Get R10; I64Add; Set R1
-	Get R2; Get R9; I64Mul; Set R2
-	Get R6; Get R2; I64Add; Set R2
-	Get R3; Get R5; I64Mul; Set R5
-	Get R2; Get R5; I64Add; Set R2
-	Get R3; Get R3; I64Add; Set R3
-	Get R3; Get R9; I64Mul; Set R3
-	Get R7; Get R3; I64Add; Set R3
-	Get R4; Get R9; I64Mul; Set R4
-	Get R8; Get R4; I64Add; Set R4
-	Get SP; I64Load $0; Set R5
-	Get SP; I64Load $40; Set R6
-	Get R1; Get R5; I64Sub; Set R1
-	Get R1; Get R6; I64Sub; Set R1
-	Get R1; I64Const $0x01ffffff; I64And; Set R7
-	Get R7; I64Const $0x1a; I64Shl; Set R7
-	Get R5; Get R7; I64Add; Set R5
-	Get R6; Get R6; I64Add; Set R6
-	Get R1; I64Const $0x19; I64ShrU; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get SP; I64Load $8; Set R6
-	Get SP; I64Load $48; Set R7
-	Get R2; Get R6; I64Sub; Set R2
-	Get R2; Get R7; I64Sub; Set R2
-	Get R2; I64Const $0x01ffffff; I64And; Set R8
-	Get R8; I64Const $0x1a; I64Shl; Set R8
-	Get R6; Get R8; I64Add; Set R6
-	Get R7; Get R7; I64Add; Set R7
-	Get R2; I64Const $0x19; I64ShrU; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get SP; I64Load $16; Set R7
-	Get SP; I64Load $56; Set R8
-	Get R3; Get R7; I64Sub; Set R3
-	Get R3; Get R8; I64Sub; Set R3
-	Get R3; I64Const $0x01ffffff; I64And; Set R9
-	Get R9; I64Const $0x1a; I64Shl; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R8; Get R8; I64Add; Set R8
-	Get R3; I64Const $0x19; I64ShrU; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get SP; I64Load $24; Set R8
-	Get SP; I64Load $64; Set R9
-	Get R4; Get R8; I64Sub; Set R4
-	Get R4; Get R9; I64Sub; Set R4
-	Get R4; I64Const $0x01ffffff; I64And; Set R10
-	Get R10; I64Const $0x1a; I64Shl; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R9; Get R9; I64Add; Set R9
-	Get R4; I64Const $0x19; I64ShrU; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $32; Set R9
-	Get SP; I64Load $72; Set R10
-	Get R0; Get R9; I64Sub; Set R0
-	Get R0; Get R10; I64Sub; Set R0
-	Get R0; I64Const $0x01ffffff; I64And; Set R11
-	Get R11; I64Const $0x1a; I64Shl; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x19; I64ShrU; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R0; Get R0; I64Add; Set R10
-	Get R0; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x04; I64Shl; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R6; Get R1; I64Add; Set R1
-	Get R7; Get R2; I64Add; Set R2
-	Get R8; Get R3; I64Add; Set R3
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R0; I64Store $264
-	Get SP; Get R1; I64Store $272
-	Get SP; Get R2; I64Store $280
-	Get SP; Get R3; I64Store $288
-	Get SP; Get R4; I64Store $296
-	Get SP; I64Load $264; Get SP; I64Load $224; I64Add; Set R0
-	Get SP; I64Load $272; Get SP; I64Load $232; I64Add; Set R1
-	Get SP; I64Load $280; Get SP; I64Load $240; I64Add; Set R2
-	Get SP; I64Load $288; Get SP; I64Load $248; I64Add; Set R3
-	Get SP; I64Load $296; Get SP; I64Load $256; I64Add; Set R4
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $96
+	Get SP; Get R2; I64Store $104
+	Get SP; Get R3; I64Store $112
+	Get SP; Get R4; I64Store $120
+	Get SP; Get R0; I64Store $128
+	Get SP; I64Load $96; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get SP; I64Load $104; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get SP; I64Load $112; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get SP; I64Load $120; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get SP; I64Load $128; I64Const $0x7ffffffffffff000; I64Add; Set R4
 	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
@@ -2037,16 +1135,303 @@ TEXT ·wasmDouble(SB), $384-32
 	Get R13; I32WrapI64; Get R1; I64Store $96
 	Get R13; I32WrapI64; Get R2; I64Store $104
 	Get R13; I32WrapI64; Get R3; I64Store $112
-	Get SP; I64Load $264; I64Const $0x1fffffffffffb400; I64Add; Set R0
-	Get SP; I64Load $272; I64Const $0x1ffffffffffffc00; I64Add; Set R1
-	Get SP; I64Load $280; I64Const $0x1ffffffffffffc00; I64Add; Set R2
-	Get SP; I64Load $288; I64Const $0x1ffffffffffffc00; I64Add; Set R3
-	Get SP; I64Load $296; I64Const $0x1ffffffffffffc00; I64Add; Set R4
-	Get R0; Get SP; I64Load $224; I64Sub; Set R0
-	Get R1; Get SP; I64Load $232; I64Sub; Set R1
-	Get R2; Get SP; I64Load $240; I64Sub; Set R2
-	Get R3; Get SP; I64Load $248; I64Sub; Set R3
-	Get R4; Get SP; I64Load $256; I64Sub; Set R4
+	Get R13; I64Const $0xa0; I64Add; Set R13
+	Get R14; I64Const $0xa0; I64Add; Set R14
+	Get SP; I64Load $8; I64Const $0x01; I64Sub; Set R0
+	Get SP; Get R0; I64Store $8
+	Get R0; I64Const $0; I64Ne; BrIf $0; End
+	I64Load p+0(FP); Set R13
+	I64Load scratch+8(FP); Set R14
+	I64Load n+16(FP); Set R0
+	Get SP; Get R0; I64Store $136
+	Loop
+	Get R14; I32WrapI64; I64Load $0; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R14; I32WrapI64; I64Load $8; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R14; I32WrapI64; I64Load $16; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R14; I32WrapI64; I64Load $24; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R14; I32WrapI64; I64Load $32; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get F16; Get F16; F64Mul; Set F21
+	Get F16; Get F16; F64Add; Set F16
+	Get F16; Get F17; F64Mul; Set F22
+	Get F16; Get F18; F64Mul; Set F23
+	Get F16; Get F19; F64Mul; Set F24
+	Get F16; Get F20; F64Mul; Set F16
+	Get F17; Get F17; F64Mul; Set F25
+	Get F23; Get F25; F64Add; Set F23
+	Get F17; Get F17; F64Add; Set F17
+	Get F17; Get F18; F64Mul; Set F25
+	Get F24; Get F25; F64Add; Set F24
+	Get F17; Get F19; F64Mul; Set F25
+	Get F16; Get F25; F64Add; Set F16
+	Get F20; F64Const $19.0; F64Mul; Set F25
+	Get F17; Get F25; F64Mul; Set F17
+	Get F21; Get F17; F64Add; Set F17
+	Get F18; Get F18; F64Mul; Set F21
+	Get F16; Get F21; F64Add; Set F16
+	Get F18; Get F18; F64Add; Set F18
+	Get F19; F64Const $19.0; F64Mul; Set F21
+	Get F18; Get F21; F64Mul; Set F26
+	Get F17; Get F26; F64Add; Set F17
+	Get F18; Get F25; F64Mul; Set F18
+	Get F22; Get F18; F64Add; Set F18
+	Get F19; Get F21; F64Mul; Set F21
+	Get F18; Get F21; F64Add; Set F18
+	Get F19; Get F19; F64Add; Set F19
+	Get F19; Get F25; F64Mul; Set F19
+	Get F23; Get F19; F64Add; Set F19
+	Get F20; Get F25; F64Mul; Set F20
+	Get F24; Get F20; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $0; Set R0
+	Get R14; I32WrapI64; I64Load $8; Set R1
+	Get R14; I32WrapI64; I64Load $16; Set R2
+	Get R14; I32WrapI64; I64Load $24; Set R3
+	Get R14; I32WrapI64; I64Load $32; Set R4
+	Get R0; Get R0; I64Mul; Set R5
+	Get R0; Get R0; I64Add; Set R0
+	Get R0; Get R1; I64Mul; Set R6
+	Get R0; Get R2; I64Mul; Set R7
+	Get R0; Get R3; I64Mul; Set R8
+	Get R0; Get R4; I64Mul; Set R0
+	Get R1; Get R1; I64Mul; Set R9
+	Get R7; Get R9; I64Add; Set R7
+	Get R1; Get R1; I64Add; Set R1
+	Get R1; Get R2; I64Mul; Set R9
+	Get R8; Get R9; I64Add; Set R8
+	Get R1; Get R3; I64Mul; Set R9
+	Get R0; Get R9; I64Add; Set R0
+	Get R4; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Mul; Set R1
+	Get R5; Get R1; I64Add; Set R1
+	Get R2; Get R2; I64Mul; Set R5
+	Get R0; Get R5; I64Add; Set R0
+	Get R2; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x13; I64Mul; Set R5
+	Get R2; Get R5; I64Mul; Set R10
+	Get R1; Get R10; I64Add; Set R1
+	Get R2; Get R9; I64Mul; Set R2
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; Get R5; I64Mul; Set R5
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R3; I64Add; Set R3
+	Get R3; Get R9; I64Mul; Set R3
+	Get R7; Get R3; I64Add; Set R3
+	Get R4; Get R9; I64Mul; Set R4
+	Get R8; Get R4; I64Add; Set R4
+	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3b; I64Shl; Set R6
+	Get R1; Get R6; I64Sub; Set R1
+	Get R5; I64Const $0x0c; I64Shl; Set R5
+	Get R5; I64Const $0x04; I64ShrU; Set R5
+	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3b; I64Shl; Set R7
+	Get R2; Get R7; I64Sub; Set R2
+	Get R6; I64Const $0x0c; I64Shl; Set R6
+	Get R6; I64Const $0x04; I64ShrU; Set R6
+	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3b; I64Shl; Set R8
+	Get R3; Get R8; I64Sub; Set R3
+	Get R7; I64Const $0x0c; I64Shl; Set R7
+	Get R7; I64Const $0x04; I64ShrU; Set R7
+	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3b; I64Shl; Set R9
+	Get R4; Get R9; I64Sub; Set R4
+	Get R8; I64Const $0x0c; I64Shl; Set R8
+	Get R8; I64Const $0x04; I64ShrU; Set R8
+	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3b; I64Shl; Set R10
+	Get R0; Get R10; I64Sub; Set R0
+	Get R9; I64Const $0x0c; I64Shl; Set R9
+	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $144
+	Get SP; Get R2; I64Store $152
+	Get SP; Get R3; I64Store $160
+	Get SP; Get R4; I64Store $168
+	Get SP; Get R0; I64Store $176
+	Get R14; I32WrapI64; I64Load $40; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R14; I32WrapI64; I64Load $48; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R14; I32WrapI64; I64Load $56; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R14; I32WrapI64; I64Load $64; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R14; I32WrapI64; I64Load $72; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get F16; Get F16; F64Mul; Set F21
+	Get F16; Get F16; F64Add; Set F16
+	Get F16; Get F17; F64Mul; Set F22
+	Get F16; Get F18; F64Mul; Set F23
+	Get F16; Get F19; F64Mul; Set F24
+	Get F16; Get F20; F64Mul; Set F16
+	Get F17; Get F17; F64Mul; Set F25
+	Get F23; Get F25; F64Add; Set F23
+	Get F17; Get F17; F64Add; Set F17
+	Get F17; Get F18; F64Mul; Set F25
+	Get F24; Get F25; F64Add; Set F24
+	Get F17; Get F19; F64Mul; Set F25
+	Get F16; Get F25; F64Add; Set F16
+	Get F20; F64Const $19.0; F64Mul; Set F25
+	Get F17; Get F25; F64Mul; Set F17
+	Get F21; Get F17; F64Add; Set F17
+	Get F18; Get F18; F64Mul; Set F21
+	Get F16; Get F21; F64Add; Set F16
+	Get F18; Get F18; F64Add; Set F18
+	Get F19; F64Const $19.0; F64Mul; Set F21
+	Get F18; Get F21; F64Mul; Set F26
+	Get F17; Get F26; F64Add; Set F17
+	Get F18; Get F25; F64Mul; Set F18
+	Get F22; Get F18; F64Add; Set F18
+	Get F19; Get F21; F64Mul; Set F21
+	Get F18; Get F21; F64Add; Set F18
+	Get F19; Get F19; F64Add; Set F19
+	Get F19; Get F25; F64Mul; Set F19
+	Get F23; Get F19; F64Add; Set F19
+	Get F20; Get F25; F64Mul; Set F20
+	Get F24; Get F20; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $40; Set R0
+	Get R14; I32WrapI64; I64Load $48; Set R1
+	Get R14; I32WrapI64; I64Load $56; Set R2
+	Get R14; I32WrapI64; I64Load $64; Set R3
+	Get R14; I32WrapI64; I64Load $72; Set R4
+	Get R0; Get R0; I64Mul; Set R5
+	Get R0; Get R0; I64Add; Set R0
+	Get R0; Get R1; I64Mul; Set R6
+	Get R0; Get R2; I64Mul; Set R7
+	Get R0; Get R3; I64Mul; Set R8
+	Get R0; Get R4; I64Mul; Set R0
+	Get R1; Get R1; I64Mul; Set R9
+	Get R7; Get R9; I64Add; Set R7
+	Get R1; Get R1; I64Add; Set R1
+	Get R1; Get R2; I64Mul; Set R9
+	Get R8; Get R9; I64Add; Set R8
+	Get R1; Get R3; I64Mul; Set R9
+	Get R0; Get R9; I64Add; Set R0
+	Get R4; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Mul; Set R1
+	Get R5; Get R1; I64Add; Set R1
+	Get R2; Get R2; I64Mul; Set R5
+	Get R0; Get R5; I64Add; Set R0
+	Get R2; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x13; I64Mul; Set R5
+	Get R2; Get R5; I64Mul; Set R10
+	Get R1; Get R10; I64Add; Set R1
+	Get R2; Get R9; I64Mul; Set R2
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; Get R5; I64Mul; Set R5
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R3; I64Add; Set R3
+	Get R3; Get R9; I64Mul; Set R3
+	Get R7; Get R3; I64Add; Set R3
+	Get R4; Get R9; I64Mul; Set R4
+	Get R8; Get R4; I64Add; Set R4
+	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3b; I64Shl; Set R6
+	Get R1; Get R6; I64Sub; Set R1
+	Get R5; I64Const $0x0c; I64Shl; Set R5
+	Get R5; I64Const $0x04; I64ShrU; Set R5
+	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3b; I64Shl; Set R7
+	Get R2; Get R7; I64Sub; Set R2
+	Get R6; I64Const $0x0c; I64Shl; Set R6
+	Get R6; I64Const $0x04; I64ShrU; Set R6
+	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3b; I64Shl; Set R8
+	Get R3; Get R8; I64Sub; Set R3
+	Get R7; I64Const $0x0c; I64Shl; Set R7
+	Get R7; I64Const $0x04; I64ShrU; Set R7
+	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3b; I64Shl; Set R9
+	Get R4; Get R9; I64Sub; Set R4
+	Get R8; I64Const $0x0c; I64Shl; Set R8
+	Get R8; I64Const $0x04; I64ShrU; Set R8
+	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3b; I64Shl; Set R10
+	Get R0; Get R10; I64Sub; Set R0
+	Get R9; I64Const $0x0c; I64Shl; Set R9
+	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $184
+	Get SP; Get R2; I64Store $192
+	Get SP; Get R3; I64Store $200
+	Get SP; Get R4; I64Store $208
+	Get SP; Get R0; I64Store $216
+	Get SP; I64Load $184; Get SP; I64Load $144; I64Add; Set R0
+	Get SP; I64Load $192; Get SP; I64Load $152; I64Add; Set R1
+	Get SP; I64Load $200; Get SP; I64Load $160; I64Add; Set R2
+	Get SP; I64Load $208; Get SP; I64Load $168; I64Add; Set R3
+	Get SP; I64Load $216; Get SP; I64Load $176; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R0; I64Const $0x33; I64ShrU; Set R0
+	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R4; I64Const $0x13; I64Mul; Set R4
+	Get R5; Get R4; I64Add; Set R4
+	Get R6; Get R0; I64Add; Set R0
+	Get R7; Get R1; I64Add; Set R1
+	Get R8; Get R2; I64Add; Set R2
+	Get R9; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R4; I64Store $80
+	Get R13; I32WrapI64; Get R0; I64Store $88
+	Get R13; I32WrapI64; Get R1; I64Store $96
+	Get R13; I32WrapI64; Get R2; I64Store $104
+	Get R13; I32WrapI64; Get R3; I64Store $112
+	Get SP; I64Load $184; Get SP; I64Load $144; I64Sub; Set R0
+	Get SP; I64Load $192; Get SP; I64Load $152; I64Sub; Set R1
+	Get SP; I64Load $200; Get SP; I64Load $160; I64Sub; Set R2
+	Get SP; I64Load $208; Get SP; I64Load $168; I64Sub; Set R3
+	Get SP; I64Load $216; Get SP; I64Load $176; I64Sub; Set R4
+	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
 	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
@@ -2068,108 +1453,57 @@ TEXT ·wasmDouble(SB), $384-32
 	Get R13; I32WrapI64; Get R1; I64Store $56
 	Get R13; I32WrapI64; Get R2; I64Store $64
 	Get R13; I32WrapI64; Get R3; I64Store $72
-	Get R14; I32WrapI64; I64Load $120; I64Const $0x03ffffff; I64And; Set R0
-	Get R14; I32WrapI64; I64Load $128; I64Const $0x03ffffff; I64And; Set R1
-	Get R14; I32WrapI64; I64Load $136; I64Const $0x03ffffff; I64And; Set R2
-	Get R14; I32WrapI64; I64Load $144; I64Const $0x03ffffff; I64And; Set R3
-	Get R14; I32WrapI64; I64Load $152; I64Const $0x03ffffff; I64And; Set R4
-	Get R0; Get R0; I64Mul; Set R5
-	Get R0; Get R0; I64Add; Set R0
-	Get R0; Get R1; I64Mul; Set R6
-	Get R0; Get R2; I64Mul; Set R7
-	Get R0; Get R3; I64Mul; Set R8
-	Get R0; Get R4; I64Mul; Set R0
-	Get R1; Get R1; I64Mul; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R1; Get R1; I64Add; Set R1
-	Get R1; Get R2; I64Mul; Set R9
-	Get R8; Get R9; I64Add; Set R8
-	Get R1; Get R3; I64Mul; Set R9
-	Get R0; Get R9; I64Add; Set R0
-	Get R4; I64Const $0x13; I64Mul; Set R9
-	Get R1; Get R9; I64Mul; Set R1
-	Get R5; Get R1; I64Add; Set R1
-	Get R2; Get R2; I64Mul; Set R5
-	Get R0; Get R5; I64Add; Set R0
-	Get R2; Get R2; I64Add; Set R2
-	Get R3; I64Const $0x13; I64Mul; Set R5
-	Get R2; Get R5; I64Mul; Set R10
-	Get R1; Get R10; I64Add; Set R1
-	Get R2; Get R9; I64Mul; Set R2
-	Get R6; Get R2; I64Add; Set R2
-	Get R3; Get R5; I64Mul; Set R5
-	Get R2; Get R5; I64Add; Set R2
-	Get R3; Get R3; I64Add; Set R3
-	Get R3; Get R9; I64Mul; Set R3
-	Get R7; Get R3; I64Add; Set R3
-	Get R4; Get R9; I64Mul; Set R4
-	Get R8; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $0
-	Get SP; Get R2; I64Store $8
-	Get SP; Get R3; I64Store $16
-	Get SP; Get R4; I64Store $24
-	Get SP; Get R0; I64Store $32
-	Get R14; I32WrapI64; I64Load $120; I64Const $0x1a; I64ShrU; Set R0
-	Get R14; I32WrapI64; I64Load $128; I64Const $0x1a; I64ShrU; Set R1
-	Get R14; I32WrapI64; I64Load $136; I64Const $0x1a; I64ShrU; Set R2
-	Get R14; I32WrapI64; I64Load $144; I64Const $0x1a; I64ShrU; Set R3
-	Get R14; I32WrapI64; I64Load $152; I64Const $0x1a; I64ShrU; Set R4
-	Get R0; Get R0; I64Mul; Set R5
-	Get R0; Get R0; I64Add; Set R0
-	Get R0; Get R1; I64Mul; Set R6
-	Get R0; Get R2; I64Mul; Set R7
-	Get R0; Get R3; I64Mul; Set R8
-	Get R0; Get R4; I64Mul; Set R0
-	Get R1; Get R1; I64Mul; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R1; Get R1; I64Add; Set R1
-	Get R1; Get R2; I64Mul; Set R9
-	Get R8; Get R9; I64Add; Set R8
-	Get R1; Get R3; I64Mul; Set R9
-	Get R0; Get R9; I64Add; Set R0
-	Get R4; I64Const $0x13; I64Mul; Set R9
-	Get R1; Get R9; I64Mul; Set R1
-	Get R5; Get R1; I64Add; Set R1
-	Get R2; Get R2; I64Mul; Set R5
-	Get R0; Get R5; I64Add; Set R0
-	Get R2; Get R2; I64Add; Set R2
-	Get R3; I64Const $0x13; I64Mul; Set R5
-	Get R2; Get R5; I64Mul; Set R10
-	Get R1; Get R10; I64Add; Set R1
-	Get R2; Get R9; I64Mul; Set R2
-	Get R6; Get R2; I64Add; Set R2
-	Get R3; Get R5; I64Mul; Set R5
-	Get R2; Get R5; I64Add; Set R2
-	Get R3; Get R3; I64Add; Set R3
-	Get R3; Get R9; I64Mul; Set R3
-	Get R7; Get R3; I64Add; Set R3
-	Get R4; Get R9; I64Mul; Set R4
-	Get R8; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $40
-	Get SP; Get R2; I64Store $48
-	Get SP; Get R3; I64Store $56
-	Get SP; Get R4; I64Store $64
-	Get SP; Get R0; I64Store $72
+	Get R14; I32WrapI64; I64Load $120; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R14; I32WrapI64; I64Load $128; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R14; I32WrapI64; I64Load $136; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R14; I32WrapI64; I64Load $144; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R14; I32WrapI64; I64Load $152; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get F16; Get F16; F64Mul; Set F21
+	Get F16; Get F16; F64Add; Set F16
+	Get F16; Get F17; F64Mul; Set F22
+	Get F16; Get F18; F64Mul; Set F23
+	Get F16; Get F19; F64Mul; Set F24
+	Get F16; Get F20; F64Mul; Set F16
+	Get F17; Get F17; F64Mul; Set F25
+	Get F23; Get F25; F64Add; Set F23
+	Get F17; Get F17; F64Add; Set F17
+	Get F17; Get F18; F64Mul; Set F25
+	Get F24; Get F25; F64Add; Set F24
+	Get F17; Get F19; F64Mul; Set F25
+	Get F16; Get F25; F64Add; Set F16
+	Get F20; F64Const $19.0; F64Mul; Set F25
+	Get F17; Get F25; F64Mul; Set F17
+	Get F21; Get F17; F64Add; Set F17
+	Get F18; Get F18; F64Mul; Set F21
+	Get F16; Get F21; F64Add; Set F16
+	Get F18; Get F18; F64Add; Set F18
+	Get F19; F64Const $19.0; F64Mul; Set F21
+	Get F18; Get F21; F64Mul; Set F26
+	Get F17; Get F26; F64Add; Set F17
+	Get F18; Get F25; F64Mul; Set F18
+	Get F22; Get F18; F64Add; Set F18
+	Get F19; Get F21; F64Mul; Set F21
+	Get F18; Get F21; F64Add; Set F18
+	Get F19; Get F19; F64Add; Set F19
+	Get F19; Get F25; F64Mul; Set F19
+	Get F23; Get F19; F64Add; Set F19
+	Get F20; Get F25; F64Mul; Set F20
+	Get F24; Get F20; F64Add; Set F20
 	Get R14; I32WrapI64; I64Load $120; Set R0
-	Get R0; I64Const $0x03ffffff; I64And; Set R1
-	Get R0; I64Const $0x1a; I64ShrU; Set R0
-	Get R1; Get R0; I64Add; Set R0
 	Get R14; I32WrapI64; I64Load $128; Set R1
-	Get R1; I64Const $0x03ffffff; I64And; Set R2
-	Get R1; I64Const $0x1a; I64ShrU; Set R1
-	Get R2; Get R1; I64Add; Set R1
 	Get R14; I32WrapI64; I64Load $136; Set R2
-	Get R2; I64Const $0x03ffffff; I64And; Set R3
-	Get R2; I64Const $0x1a; I64ShrU; Set R2
-	Get R3; Get R2; I64Add; Set R2
 	Get R14; I32WrapI64; I64Load $144; Set R3
-	Get R3; I64Const $0x03ffffff; I64And; Set R4
-	Get R3; I64Const $0x1a; I64ShrU; Set R3
-	Get R4; Get R3; I64Add; Set R3
 	Get R14; I32WrapI64; I64Load $152; Set R4
-	Get R4; I64Const $0x03ffffff; I64And; Set R5
-	Get R4; I64Const $0x1a; I64ShrU; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R0; Get R0; I64Mul; Set R5
 	Get R0; Get R0; I64Add; Set R0
 	Get R0; Get R1; I64Mul; Set R6
@@ -2201,80 +1535,57 @@ TEXT ·wasmDouble(SB), $384-32
 	Get R7; Get R3; I64Add; Set R3
 	Get R4; Get R9; I64Mul; Set R4
 	Get R8; Get R4; I64Add; Set R4
-	Get SP; I64Load $0; Set R5
-	Get SP; I64Load $40; Set R6
-	Get R1; Get R5; I64Sub; Set R1
+	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3b; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R1; I64Const $0x01ffffff; I64And; Set R7
-	Get R7; I64Const $0x1a; I64Shl; Set R7
-	Get R5; Get R7; I64Add; Set R5
-	Get R6; Get R6; I64Add; Set R6
-	Get R1; I64Const $0x19; I64ShrU; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get SP; I64Load $8; Set R6
-	Get SP; I64Load $48; Set R7
-	Get R2; Get R6; I64Sub; Set R2
+	Get R5; I64Const $0x0c; I64Shl; Set R5
+	Get R5; I64Const $0x04; I64ShrU; Set R5
+	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3b; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R2; I64Const $0x01ffffff; I64And; Set R8
-	Get R8; I64Const $0x1a; I64Shl; Set R8
-	Get R6; Get R8; I64Add; Set R6
-	Get R7; Get R7; I64Add; Set R7
-	Get R2; I64Const $0x19; I64ShrU; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get SP; I64Load $16; Set R7
-	Get SP; I64Load $56; Set R8
-	Get R3; Get R7; I64Sub; Set R3
+	Get R6; I64Const $0x0c; I64Shl; Set R6
+	Get R6; I64Const $0x04; I64ShrU; Set R6
+	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3b; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R3; I64Const $0x01ffffff; I64And; Set R9
-	Get R9; I64Const $0x1a; I64Shl; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R8; Get R8; I64Add; Set R8
-	Get R3; I64Const $0x19; I64ShrU; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get SP; I64Load $24; Set R8
-	Get SP; I64Load $64; Set R9
-	Get R4; Get R8; I64Sub; Set R4
+	Get R7; I64Const $0x0c; I64Shl; Set R7
+	Get R7; I64Const $0x04; I64ShrU; Set R7
+	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3b; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R4; I64Const $0x01ffffff; I64And; Set R10
-	Get R10; I64Const $0x1a; I64Shl; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R9; Get R9; I64Add; Set R9
-	Get R4; I64Const $0x19; I64ShrU; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $32; Set R9
-	Get SP; I64Load $72; Set R10
-	Get R0; Get R9; I64Sub; Set R0
+	Get R8; I64Const $0x0c; I64Shl; Set R8
+	Get R8; I64Const $0x04; I64ShrU; Set R8
+	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3b; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R0; I64Const $0x01ffffff; I64And; Set R11
-	Get R11; I64Const $0x1a; I64Shl; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x19; I64ShrU; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R0; Get R0; I64Add; Set R10
-	Get R0; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x04; I64Shl; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R6; Get R1; I64Add; Set R1
-	Get R7; Get R2; I64Add; Set R2
-	Get R8; Get R3; I64Add; Set R3
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R0; I64Store $304
-	Get SP; Get R1; I64Store $312
-	Get SP; Get R2; I64Store $320
-	Get SP; Get R3; I64Store $328
-	Get SP; Get R4; I64Store $336
-	Get SP; I64Load $304; I64Const $0x1fffffffffffb400; I64Add; Set R0
-	Get SP; I64Load $312; I64Const $0x1ffffffffffffc00; I64Add; Set R1
-	Get SP; I64Load $320; I64Const $0x1ffffffffffffc00; I64Add; Set R2
-	Get SP; I64Load $328; I64Const $0x1ffffffffffffc00; I64Add; Set R3
-	Get SP; I64Load $336; I64Const $0x1ffffffffffffc00; I64Add; Set R4
-	Get R0; Get R13; I32WrapI64; I64Load $80; I64Sub; Set R0
-	Get R1; Get R13; I32WrapI64; I64Load $88; I64Sub; Set R1
-	Get R2; Get R13; I32WrapI64; I64Load $96; I64Sub; Set R2
-	Get R3; Get R13; I32WrapI64; I64Load $104; I64Sub; Set R3
-	Get R4; Get R13; I32WrapI64; I64Load $112; I64Sub; Set R4
+	Get R9; I64Const $0x0c; I64Shl; Set R9
+	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $224
+	Get SP; Get R2; I64Store $232
+	Get SP; Get R3; I64Store $240
+	Get SP; Get R4; I64Store $248
+	Get SP; Get R0; I64Store $256
+	Get SP; I64Load $224; Get R13; I32WrapI64; I64Load $80; I64Sub; Set R0
+	Get SP; I64Load $232; Get R13; I32WrapI64; I64Load $88; I64Sub; Set R1
+	Get SP; I64Load $240; Get R13; I32WrapI64; I64Load $96; I64Sub; Set R2
+	Get SP; I64Load $248; Get R13; I32WrapI64; I64Load $104; I64Sub; Set R3
+	Get SP; I64Load $256; Get R13; I32WrapI64; I64Load $112; I64Sub; Set R4
+	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
 	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
@@ -2296,108 +1607,57 @@ TEXT ·wasmDouble(SB), $384-32
 	Get R13; I32WrapI64; Get R1; I64Store $16
 	Get R13; I32WrapI64; Get R2; I64Store $24
 	Get R13; I32WrapI64; Get R3; I64Store $32
-	Get R14; I32WrapI64; I64Load $80; I64Const $0x03ffffff; I64And; Set R0
-	Get R14; I32WrapI64; I64Load $88; I64Const $0x03ffffff; I64And; Set R1
-	Get R14; I32WrapI64; I64Load $96; I64Const $0x03ffffff; I64And; Set R2
-	Get R14; I32WrapI64; I64Load $104; I64Const $0x03ffffff; I64And; Set R3
-	Get R14; I32WrapI64; I64Load $112; I64Const $0x03ffffff; I64And; Set R4
-	Get R0; Get R0; I64Mul; Set R5
-	Get R0; Get R0; I64Add; Set R0
-	Get R0; Get R1; I64Mul; Set R6
-	Get R0; Get R2; I64Mul; Set R7
-	Get R0; Get R3; I64Mul; Set R8
-	Get R0; Get R4; I64Mul; Set R0
-	Get R1; Get R1; I64Mul; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R1; Get R1; I64Add; Set R1
-	Get R1; Get R2; I64Mul; Set R9
-	Get R8; Get R9; I64Add; Set R8
-	Get R1; Get R3; I64Mul; Set R9
-	Get R0; Get R9; I64Add; Set R0
-	Get R4; I64Const $0x13; I64Mul; Set R9
-	Get R1; Get R9; I64Mul; Set R1
-	Get R5; Get R1; I64Add; Set R1
-	Get R2; Get R2; I64Mul; Set R5
-	Get R0; Get R5; I64Add; Set R0
-	Get R2; Get R2; I64Add; Set R2
-	Get R3; I64Const $0x13; I64Mul; Set R5
-	Get R2; Get R5; I64Mul; Set R10
-	Get R1; Get R10; I64Add; Set R1
-	Get R2; Get R9; I64Mul; Set R2
-	Get R6; Get R2; I64Add; Set R2
-	Get R3; Get R5; I64Mul; Set R5
-	Get R2; Get R5; I64Add; Set R2
-	Get R3; Get R3; I64Add; Set R3
-	Get R3; Get R9; I64Mul; Set R3
-	Get R7; Get R3; I64Add; Set R3
-	Get R4; Get R9; I64Mul; Set R4
-	Get R8; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $0
-	Get SP; Get R2; I64Store $8
-	Get SP; Get R3; I64Store $16
-	Get SP; Get R4; I64Store $24
-	Get SP; Get R0; I64Store $32
-	Get R14; I32WrapI64; I64Load $80; I64Const $0x1a; I64ShrU; Set R0
-	Get R14; I32WrapI64; I64Load $88; I64Const $0x1a; I64ShrU; Set R1
-	Get R14; I32WrapI64; I64Load $96; I64Const $0x1a; I64ShrU; Set R2
-	Get R14; I32WrapI64; I64Load $104; I64Const $0x1a; I64ShrU; Set R3
-	Get R14; I32WrapI64; I64Load $112; I64Const $0x1a; I64ShrU; Set R4
-	Get R0; Get R0; I64Mul; Set R5
-	Get R0; Get R0; I64Add; Set R0
-	Get R0; Get R1; I64Mul; Set R6
-	Get R0; Get R2; I64Mul; Set R7
-	Get R0; Get R3; I64Mul; Set R8
-	Get R0; Get R4; I64Mul; Set R0
-	Get R1; Get R1; I64Mul; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R1; Get R1; I64Add; Set R1
-	Get R1; Get R2; I64Mul; Set R9
-	Get R8; Get R9; I64Add; Set R8
-	Get R1; Get R3; I64Mul; Set R9
-	Get R0; Get R9; I64Add; Set R0
-	Get R4; I64Const $0x13; I64Mul; Set R9
-	Get R1; Get R9; I64Mul; Set R1
-	Get R5; Get R1; I64Add; Set R1
-	Get R2; Get R2; I64Mul; Set R5
-	Get R0; Get R5; I64Add; Set R0
-	Get R2; Get R2; I64Add; Set R2
-	Get R3; I64Const $0x13; I64Mul; Set R5
-	Get R2; Get R5; I64Mul; Set R10
-	Get R1; Get R10; I64Add; Set R1
-	Get R2; Get R9; I64Mul; Set R2
-	Get R6; Get R2; I64Add; Set R2
-	Get R3; Get R5; I64Mul; Set R5
-	Get R2; Get R5; I64Add; Set R2
-	Get R3; Get R3; I64Add; Set R3
-	Get R3; Get R9; I64Mul; Set R3
-	Get R7; Get R3; I64Add; Set R3
-	Get R4; Get R9; I64Mul; Set R4
-	Get R8; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $40
-	Get SP; Get R2; I64Store $48
-	Get SP; Get R3; I64Store $56
-	Get SP; Get R4; I64Store $64
-	Get SP; Get R0; I64Store $72
+	Get R14; I32WrapI64; I64Load $80; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R14; I32WrapI64; I64Load $88; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R14; I32WrapI64; I64Load $96; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R14; I32WrapI64; I64Load $104; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R14; I32WrapI64; I64Load $112; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get F16; Get F16; F64Mul; Set F21
+	Get F16; Get F16; F64Add; Set F16
+	Get F16; Get F17; F64Mul; Set F22
+	Get F16; Get F18; F64Mul; Set F23
+	Get F16; Get F19; F64Mul; Set F24
+	Get F16; Get F20; F64Mul; Set F16
+	Get F17; Get F17; F64Mul; Set F25
+	Get F23; Get F25; F64Add; Set F23
+	Get F17; Get F17; F64Add; Set F17
+	Get F17; Get F18; F64Mul; Set F25
+	Get F24; Get F25; F64Add; Set F24
+	Get F17; Get F19; F64Mul; Set F25
+	Get F16; Get F25; F64Add; Set F16
+	Get F20; F64Const $19.0; F64Mul; Set F25
+	Get F17; Get F25; F64Mul; Set F17
+	Get F21; Get F17; F64Add; Set F17
+	Get F18; Get F18; F64Mul; Set F21
+	Get F16; Get F21; F64Add; Set F16
+	Get F18; Get F18; F64Add; Set F18
+	Get F19; F64Const $19.0; F64Mul; Set F21
+	Get F18; Get F21; F64Mul; Set F26
+	Get F17; Get F26; F64Add; Set F17
+	Get F18; Get F25; F64Mul; Set F18
+	Get F22; Get F18; F64Add; Set F18
+	Get F19; Get F21; F64Mul; Set F21
+	Get F18; Get F21; F64Add; Set F18
+	Get F19; Get F19; F64Add; Set F19
+	Get F19; Get F25; F64Mul; Set F19
+	Get F23; Get F19; F64Add; Set F19
+	Get F20; Get F25; F64Mul; Set F20
+	Get F24; Get F20; F64Add; Set F20
 	Get R14; I32WrapI64; I64Load $80; Set R0
-	Get R0; I64Const $0x03ffffff; I64And; Set R1
-	Get R0; I64Const $0x1a; I64ShrU; Set R0
-	Get R1; Get R0; I64Add; Set R0
 	Get R14; I32WrapI64; I64Load $88; Set R1
-	Get R1; I64Const $0x03ffffff; I64And; Set R2
-	Get R1; I64Const $0x1a; I64ShrU; Set R1
-	Get R2; Get R1; I64Add; Set R1
 	Get R14; I32WrapI64; I64Load $96; Set R2
-	Get R2; I64Const $0x03ffffff; I64And; Set R3
-	Get R2; I64Const $0x1a; I64ShrU; Set R2
-	Get R3; Get R2; I64Add; Set R2
 	Get R14; I32WrapI64; I64Load $104; Set R3
-	Get R3; I64Const $0x03ffffff; I64And; Set R4
-	Get R3; I64Const $0x1a; I64ShrU; Set R3
-	Get R4; Get R3; I64Add; Set R3
 	Get R14; I32WrapI64; I64Load $112; Set R4
-	Get R4; I64Const $0x03ffffff; I64And; Set R5
-	Get R4; I64Const $0x1a; I64ShrU; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R0; Get R0; I64Mul; Set R5
 	Get R0; Get R0; I64Add; Set R0
 	Get R0; Get R1; I64Mul; Set R6
@@ -2429,85 +1689,62 @@ TEXT ·wasmDouble(SB), $384-32
 	Get R7; Get R3; I64Add; Set R3
 	Get R4; Get R9; I64Mul; Set R4
 	Get R8; Get R4; I64Add; Set R4
-	Get SP; I64Load $0; Set R5
-	Get SP; I64Load $40; Set R6
-	Get R1; Get R5; I64Sub; Set R1
+	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3b; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R1; I64Const $0x01ffffff; I64And; Set R7
-	Get R7; I64Const $0x1a; I64Shl; Set R7
-	Get R5; Get R7; I64Add; Set R5
-	Get R6; Get R6; I64Add; Set R6
-	Get R1; I64Const $0x19; I64ShrU; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get SP; I64Load $8; Set R6
-	Get SP; I64Load $48; Set R7
-	Get R2; Get R6; I64Sub; Set R2
+	Get R5; I64Const $0x0c; I64Shl; Set R5
+	Get R5; I64Const $0x04; I64ShrU; Set R5
+	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3b; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R2; I64Const $0x01ffffff; I64And; Set R8
-	Get R8; I64Const $0x1a; I64Shl; Set R8
-	Get R6; Get R8; I64Add; Set R6
-	Get R7; Get R7; I64Add; Set R7
-	Get R2; I64Const $0x19; I64ShrU; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get SP; I64Load $16; Set R7
-	Get SP; I64Load $56; Set R8
-	Get R3; Get R7; I64Sub; Set R3
+	Get R6; I64Const $0x0c; I64Shl; Set R6
+	Get R6; I64Const $0x04; I64ShrU; Set R6
+	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3b; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R3; I64Const $0x01ffffff; I64And; Set R9
-	Get R9; I64Const $0x1a; I64Shl; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R8; Get R8; I64Add; Set R8
-	Get R3; I64Const $0x19; I64ShrU; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get SP; I64Load $24; Set R8
-	Get SP; I64Load $64; Set R9
-	Get R4; Get R8; I64Sub; Set R4
+	Get R7; I64Const $0x0c; I64Shl; Set R7
+	Get R7; I64Const $0x04; I64ShrU; Set R7
+	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3b; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R4; I64Const $0x01ffffff; I64And; Set R10
-	Get R10; I64Const $0x1a; I64Shl; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R9; Get R9; I64Add; Set R9
-	Get R4; I64Const $0x19; I64ShrU; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $32; Set R9
-	Get SP; I64Load $72; Set R10
-	Get R0; Get R9; I64Sub; Set R0
+	Get R8; I64Const $0x0c; I64Shl; Set R8
+	Get R8; I64Const $0x04; I64ShrU; Set R8
+	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3b; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R0; I64Const $0x01ffffff; I64And; Set R11
-	Get R11; I64Const $0x1a; I64Shl; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x19; I64ShrU; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R0; Get R0; I64Add; Set R10
-	Get R0; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x04; I64Shl; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R6; Get R1; I64Add; Set R1
-	Get R7; Get R2; I64Add; Set R2
-	Get R8; Get R3; I64Add; Set R3
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R0; I64Store $344
-	Get SP; Get R1; I64Store $352
-	Get SP; Get R2; I64Store $360
-	Get SP; Get R3; I64Store $368
-	Get SP; Get R4; I64Store $376
-	Get SP; I64Load $344; Get SP; I64Load $344; I64Add; Set R0
-	Get SP; I64Load $352; Get SP; I64Load $352; I64Add; Set R1
-	Get SP; I64Load $360; Get SP; I64Load $360; I64Add; Set R2
-	Get SP; I64Load $368; Get SP; I64Load $368; I64Add; Set R3
-	Get SP; I64Load $376; Get SP; I64Load $376; I64Add; Set R4
-	Get R0; I64Const $0x1fffffffffffb400; I64Add; Set R0
-	Get R1; I64Const $0x1ffffffffffffc00; I64Add; Set R1
-	Get R2; I64Const $0x1ffffffffffffc00; I64Add; Set R2
-	Get R3; I64Const $0x1ffffffffffffc00; I64Add; Set R3
-	Get R4; I64Const $0x1ffffffffffffc00; I64Add; Set R4
+	Get R9; I64Const $0x0c; I64Shl; Set R9
+	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $264
+	Get SP; Get R2; I64Store $272
+	Get SP; Get R3; I64Store $280
+	Get SP; Get R4; I64Store $288
+	Get SP; Get R0; I64Store $296
+	Get SP; I64Load $264; Get SP; I64Load $264; I64Add; Set R0
+	Get SP; I64Load $272; Get SP; I64Load $272; I64Add; Set R1
+	Get SP; I64Load $280; Get SP; I64Load $280; I64Add; Set R2
+	Get SP; I64Load $288; Get SP; I64Load $288; I64Add; Set R3
+	Get SP; I64Load $296; Get SP; I64Load $296; I64Add; Set R4
 	Get R0; Get R13; I32WrapI64; I64Load $40; I64Sub; Set R0
 	Get R1; Get R13; I32WrapI64; I64Load $48; I64Sub; Set R1
 	Get R2; Get R13; I32WrapI64; I64Load $56; I64Sub; Set R2
 	Get R3; Get R13; I32WrapI64; I64Load $64; I64Sub; Set R3
 	Get R4; Get R13; I32WrapI64; I64Load $72; I64Sub; Set R4
+	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
 	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
@@ -2531,181 +1768,111 @@ TEXT ·wasmDouble(SB), $384-32
 	Get R13; I32WrapI64; Get R3; I64Store $152
 	Get R13; I64Const $0xa0; I64Add; Set R13
 	Get R14; I64Const $0xa0; I64Add; Set R14
-	Get SP; I64Load $216; I64Const $0x01; I64Sub; Set R0
-	Get SP; Get R0; I64Store $216
+	Get SP; I64Load $136; I64Const $0x01; I64Sub; Set R0
+	Get SP; Get R0; I64Store $136
 	Get R0; I64Const $0; I64Ne; BrIf $0; End
-	Get SP; I64Load $80; I64Const $0x01; I64Sub; Set R0
-	Get SP; Get R0; I64Store $80
+	Get SP; I64Load $0; I64Const $0x01; I64Sub; Set R0
+	Get SP; Get R0; I64Store $0
 	Get R0; I64Const $0; I64Ne; BrIf $0; End
 	RET
 
-TEXT ·wasmExtend(SB), $248-24
+TEXT ·wasmExtend(SB), $168-24
 	I64Load e+0(FP); Set R13
 	I64Load p+8(FP); Set R14
 	I64Load n+16(FP); Set R0
-	Get SP; Get R0; I64Store $80
+	Get SP; Get R0; I64Store $0
 	Loop
-	Get R14; I32WrapI64; I64Load $120; I64Const $0x03ffffff; I64And; Set R0
-	Get R14; I32WrapI64; I64Load $128; I64Const $0x03ffffff; I64And; Set R1
-	Get R14; I32WrapI64; I64Load $136; I64Const $0x03ffffff; I64And; Set R2
-	Get R14; I32WrapI64; I64Load $144; I64Const $0x03ffffff; I64And; Set R3
-	Get R14; I32WrapI64; I64Load $152; I64Const $0x03ffffff; I64And; Set R4
-	Get R14; I32WrapI64; I64Load $0; I64Const $0x03ffffff; I64And; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $8; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $16; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $24; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $32; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $0
-	Get SP; Get R2; I64Store $8
-	Get SP; Get R3; I64Store $16
-	Get SP; Get R4; I64Store $24
-	Get SP; Get R0; I64Store $32
-	Get R14; I32WrapI64; I64Load $120; I64Const $0x1a; I64ShrU; Set R0
-	Get R14; I32WrapI64; I64Load $128; I64Const $0x1a; I64ShrU; Set R1
-	Get R14; I32WrapI64; I64Load $136; I64Const $0x1a; I64ShrU; Set R2
-	Get R14; I32WrapI64; I64Load $144; I64Const $0x1a; I64ShrU; Set R3
-	Get R14; I32WrapI64; I64Load $152; I64Const $0x1a; I64ShrU; Set R4
-	Get R14; I32WrapI64; I64Load $0; I64Const $0x1a; I64ShrU; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $8; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $16; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $24; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $32; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $40
-	Get SP; Get R2; I64Store $48
-	Get SP; Get R3; I64Store $56
-	Get SP; Get R4; I64Store $64
-	Get SP; Get R0; I64Store $72
+	Get R14; I32WrapI64; I64Load $120; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R14; I32WrapI64; I64Load $128; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R14; I32WrapI64; I64Load $136; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R14; I32WrapI64; I64Load $144; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R14; I32WrapI64; I64Load $152; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $0; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R14; I32WrapI64; I64Load $8; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R14; I32WrapI64; I64Load $16; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R14; I32WrapI64; I64Load $24; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R14; I32WrapI64; I64Load $32; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
 	Get R14; I32WrapI64; I64Load $120; Set R0
-	Get R0; I64Const $0x03ffffff; I64And; Set R1
-	Get R0; I64Const $0x1a; I64ShrU; Set R0
-	Get R1; Get R0; I64Add; Set R0
 	Get R14; I32WrapI64; I64Load $128; Set R1
-	Get R1; I64Const $0x03ffffff; I64And; Set R2
-	Get R1; I64Const $0x1a; I64ShrU; Set R1
-	Get R2; Get R1; I64Add; Set R1
 	Get R14; I32WrapI64; I64Load $136; Set R2
-	Get R2; I64Const $0x03ffffff; I64And; Set R3
-	Get R2; I64Const $0x1a; I64ShrU; Set R2
-	Get R3; Get R2; I64Add; Set R2
 	Get R14; I32WrapI64; I64Load $144; Set R3
-	Get R3; I64Const $0x03ffffff; I64And; Set R4
-	Get R3; I64Const $0x1a; I64ShrU; Set R3
-	Get R4; Get R3; I64Add; Set R3
 	Get R14; I32WrapI64; I64Load $152; Set R4
-	Get R4; I64Const $0x03ffffff; I64And; Set R5
-	Get R4; I64Const $0x1a; I64ShrU; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R14; I32WrapI64; I64Load $0; Set R5
-	Get R5; I64Const $0x03ffffff; I64And; Set R6
-	Get R5; I64Const $0x1a; I64ShrU; Set R5
-	Get R6; Get R5; I64Add; Set R5
 	Get R5; Get R0; I64Mul; Set R6
 	Get R5; Get R1; I64Mul; Set R7
 	Get R5; Get R2; I64Mul; Set R8
 	Get R5; Get R3; I64Mul; Set R9
 	Get R5; Get R4; I64Mul; Set R5
 	Get R14; I32WrapI64; I64Load $8; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R7; Get R11; I64Add; Set R7
 	Get R10; Get R1; I64Mul; Set R11
@@ -2718,9 +1885,6 @@ TEXT ·wasmExtend(SB), $248-24
 	Get R10; Get R4; I64Mul; Set R10
 	Get R6; Get R10; I64Add; Set R6
 	Get R14; I32WrapI64; I64Load $16; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R8; Get R11; I64Add; Set R8
 	Get R10; Get R1; I64Mul; Set R11
@@ -2733,9 +1897,6 @@ TEXT ·wasmExtend(SB), $248-24
 	Get R10; Get R4; I64Mul; Set R10
 	Get R7; Get R10; I64Add; Set R7
 	Get R14; I32WrapI64; I64Load $24; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R9; Get R11; I64Add; Set R9
 	Get R10; Get R1; I64Mul; Set R11
@@ -2748,9 +1909,6 @@ TEXT ·wasmExtend(SB), $248-24
 	Get R10; Get R4; I64Mul; Set R10
 	Get R8; Get R10; I64Add; Set R8
 	Get R14; I32WrapI64; I64Load $32; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R0
 	Get R5; Get R0; I64Add; Set R0
 	Get R1; I64Const $0x13; I64Mul; Set R1
@@ -2762,231 +1920,138 @@ TEXT ·wasmExtend(SB), $248-24
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $0; Set R5
-	Get SP; I64Load $40; Set R6
-	Get R1; Get R5; I64Sub; Set R1
+	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3b; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R1; I64Const $0x01ffffff; I64And; Set R7
-	Get R7; I64Const $0x1a; I64Shl; Set R7
-	Get R5; Get R7; I64Add; Set R5
-	Get R6; Get R6; I64Add; Set R6
-	Get R1; I64Const $0x19; I64ShrU; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get SP; I64Load $8; Set R6
-	Get SP; I64Load $48; Set R7
-	Get R2; Get R6; I64Sub; Set R2
+	Get R5; I64Const $0x0c; I64Shl; Set R5
+	Get R5; I64Const $0x04; I64ShrU; Set R5
+	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3b; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R2; I64Const $0x01ffffff; I64And; Set R8
-	Get R8; I64Const $0x1a; I64Shl; Set R8
-	Get R6; Get R8; I64Add; Set R6
-	Get R7; Get R7; I64Add; Set R7
-	Get R2; I64Const $0x19; I64ShrU; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get SP; I64Load $16; Set R7
-	Get SP; I64Load $56; Set R8
-	Get R3; Get R7; I64Sub; Set R3
+	Get R6; I64Const $0x0c; I64Shl; Set R6
+	Get R6; I64Const $0x04; I64ShrU; Set R6
+	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3b; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R3; I64Const $0x01ffffff; I64And; Set R9
-	Get R9; I64Const $0x1a; I64Shl; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R8; Get R8; I64Add; Set R8
-	Get R3; I64Const $0x19; I64ShrU; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get SP; I64Load $24; Set R8
-	Get SP; I64Load $64; Set R9
-	Get R4; Get R8; I64Sub; Set R4
+	Get R7; I64Const $0x0c; I64Shl; Set R7
+	Get R7; I64Const $0x04; I64ShrU; Set R7
+	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3b; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R4; I64Const $0x01ffffff; I64And; Set R10
-	Get R10; I64Const $0x1a; I64Shl; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R9; Get R9; I64Add; Set R9
-	Get R4; I64Const $0x19; I64ShrU; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $32; Set R9
-	Get SP; I64Load $72; Set R10
-	Get R0; Get R9; I64Sub; Set R0
+	Get R8; I64Const $0x0c; I64Shl; Set R8
+	Get R8; I64Const $0x04; I64ShrU; Set R8
+	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3b; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R0; I64Const $0x01ffffff; I64And; Set R11
-	Get R11; I64Const $0x1a; I64Shl; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x19; I64ShrU; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R0; Get R0; I64Add; Set R10
-	Get R0; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x04; I64Shl; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R6; Get R1; I64Add; Set R1
-	Get R7; Get R2; I64Add; Set R2
-	Get R8; Get R3; I64Add; Set R3
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R0; I64Store $88
-	Get SP; Get R1; I64Store $96
-	Get SP; Get R2; I64Store $104
-	Get SP; Get R3; I64Store $112
-	Get SP; Get R4; I64Store $120
-	Get R14; I32WrapI64; I64Load $40; I64Const $0x03ffffff; I64And; Set R0
-	Get R14; I32WrapI64; I64Load $48; I64Const $0x03ffffff; I64And; Set R1
-	Get R14; I32WrapI64; I64Load $56; I64Const $0x03ffffff; I64And; Set R2
-	Get R14; I32WrapI64; I64Load $64; I64Const $0x03ffffff; I64And; Set R3
-	Get R14; I32WrapI64; I64Load $72; I64Const $0x03ffffff; I64And; Set R4
-	Get R14; I32WrapI64; I64Load $80; I64Const $0x03ffffff; I64And; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $88; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $96; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $104; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $112; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $0
-	Get SP; Get R2; I64Store $8
-	Get SP; Get R3; I64Store $16
-	Get SP; Get R4; I64Store $24
-	Get SP; Get R0; I64Store $32
-	Get R14; I32WrapI64; I64Load $40; I64Const $0x1a; I64ShrU; Set R0
-	Get R14; I32WrapI64; I64Load $48; I64Const $0x1a; I64ShrU; Set R1
-	Get R14; I32WrapI64; I64Load $56; I64Const $0x1a; I64ShrU; Set R2
-	Get R14; I32WrapI64; I64Load $64; I64Const $0x1a; I64ShrU; Set R3
-	Get R14; I32WrapI64; I64Load $72; I64Const $0x1a; I64ShrU; Set R4
-	Get R14; I32WrapI64; I64Load $80; I64Const $0x1a; I64ShrU; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $88; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $96; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $104; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $112; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $40
-	Get SP; Get R2; I64Store $48
-	Get SP; Get R3; I64Store $56
-	Get SP; Get R4; I64Store $64
-	Get SP; Get R0; I64Store $72
+	Get R9; I64Const $0x0c; I64Shl; Set R9
+	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $8
+	Get SP; Get R2; I64Store $16
+	Get SP; Get R3; I64Store $24
+	Get SP; Get R4; I64Store $32
+	Get SP; Get R0; I64Store $40
+	Get R14; I32WrapI64; I64Load $40; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R14; I32WrapI64; I64Load $48; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R14; I32WrapI64; I64Load $56; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R14; I32WrapI64; I64Load $64; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R14; I32WrapI64; I64Load $72; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $80; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R14; I32WrapI64; I64Load $88; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R14; I32WrapI64; I64Load $96; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R14; I32WrapI64; I64Load $104; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R14; I32WrapI64; I64Load $112; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
 	Get R14; I32WrapI64; I64Load $40; Set R0
-	Get R0; I64Const $0x03ffffff; I64And; Set R1
-	Get R0; I64Const $0x1a; I64ShrU; Set R0
-	Get R1; Get R0; I64Add; Set R0
 	Get R14; I32WrapI64; I64Load $48; Set R1
-	Get R1; I64Const $0x03ffffff; I64And; Set R2
-	Get R1; I64Const $0x1a; I64ShrU; Set R1
-	Get R2; Get R1; I64Add; Set R1
 	Get R14; I32WrapI64; I64Load $56; Set R2
-	Get R2; I64Const $0x03ffffff; I64And; Set R3
-	Get R2; I64Const $0x1a; I64ShrU; Set R2
-	Get R3; Get R2; I64Add; Set R2
 	Get R14; I32WrapI64; I64Load $64; Set R3
-	Get R3; I64Const $0x03ffffff; I64And; Set R4
-	Get R3; I64Const $0x1a; I64ShrU; Set R3
-	Get R4; Get R3; I64Add; Set R3
 	Get R14; I32WrapI64; I64Load $72; Set R4
-	Get R4; I64Const $0x03ffffff; I64And; Set R5
-	Get R4; I64Const $0x1a; I64ShrU; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R14; I32WrapI64; I64Load $80; Set R5
-	Get R5; I64Const $0x03ffffff; I64And; Set R6
-	Get R5; I64Const $0x1a; I64ShrU; Set R5
-	Get R6; Get R5; I64Add; Set R5
 	Get R5; Get R0; I64Mul; Set R6
 	Get R5; Get R1; I64Mul; Set R7
 	Get R5; Get R2; I64Mul; Set R8
 	Get R5; Get R3; I64Mul; Set R9
 	Get R5; Get R4; I64Mul; Set R5
 	Get R14; I32WrapI64; I64Load $88; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R7; Get R11; I64Add; Set R7
 	Get R10; Get R1; I64Mul; Set R11
@@ -2999,9 +2064,6 @@ TEXT ·wasmExtend(SB), $248-24
 	Get R10; Get R4; I64Mul; Set R10
 	Get R6; Get R10; I64Add; Set R6
 	Get R14; I32WrapI64; I64Load $96; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R8; Get R11; I64Add; Set R8
 	Get R10; Get R1; I64Mul; Set R11
@@ -3014,9 +2076,6 @@ TEXT ·wasmExtend(SB), $248-24
 	Get R10; Get R4; I64Mul; Set R10
 	Get R7; Get R10; I64Add; Set R7
 	Get R14; I32WrapI64; I64Load $104; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R9; Get R11; I64Add; Set R9
 	Get R10; Get R1; I64Mul; Set R11
@@ -3029,9 +2088,6 @@ TEXT ·wasmExtend(SB), $248-24
 	Get R10; Get R4; I64Mul; Set R10
 	Get R8; Get R10; I64Add; Set R8
 	Get R14; I32WrapI64; I64Load $112; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R0
 	Get R5; Get R0; I64Add; Set R0
 	Get R1; I64Const $0x13; I64Mul; Set R1
@@ -3043,75 +2099,57 @@ TEXT ·wasmExtend(SB), $248-24
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $0; Set R5
-	Get SP; I64Load $40; Set R6
-	Get R1; Get R5; I64Sub; Set R1
+	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3b; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R1; I64Const $0x01ffffff; I64And; Set R7
-	Get R7; I64Const $0x1a; I64Shl; Set R7
-	Get R5; Get R7; I64Add; Set R5
-	Get R6; Get R6; I64Add; Set R6
-	Get R1; I64Const $0x19; I64ShrU; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get SP; I64Load $8; Set R6
-	Get SP; I64Load $48; Set R7
-	Get R2; Get R6; I64Sub; Set R2
+	Get R5; I64Const $0x0c; I64Shl; Set R5
+	Get R5; I64Const $0x04; I64ShrU; Set R5
+	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3b; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R2; I64Const $0x01ffffff; I64And; Set R8
-	Get R8; I64Const $0x1a; I64Shl; Set R8
-	Get R6; Get R8; I64Add; Set R6
-	Get R7; Get R7; I64Add; Set R7
-	Get R2; I64Const $0x19; I64ShrU; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get SP; I64Load $16; Set R7
-	Get SP; I64Load $56; Set R8
-	Get R3; Get R7; I64Sub; Set R3
+	Get R6; I64Const $0x0c; I64Shl; Set R6
+	Get R6; I64Const $0x04; I64ShrU; Set R6
+	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3b; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R3; I64Const $0x01ffffff; I64And; Set R9
-	Get R9; I64Const $0x1a; I64Shl; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R8; Get R8; I64Add; Set R8
-	Get R3; I64Const $0x19; I64ShrU; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get SP; I64Load $24; Set R8
-	Get SP; I64Load $64; Set R9
-	Get R4; Get R8; I64Sub; Set R4
+	Get R7; I64Const $0x0c; I64Shl; Set R7
+	Get R7; I64Const $0x04; I64ShrU; Set R7
+	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3b; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R4; I64Const $0x01ffffff; I64And; Set R10
-	Get R10; I64Const $0x1a; I64Shl; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R9; Get R9; I64Add; Set R9
-	Get R4; I64Const $0x19; I64ShrU; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $32; Set R9
-	Get SP; I64Load $72; Set R10
-	Get R0; Get R9; I64Sub; Set R0
+	Get R8; I64Const $0x0c; I64Shl; Set R8
+	Get R8; I64Const $0x04; I64ShrU; Set R8
+	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3b; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R0; I64Const $0x01ffffff; I64And; Set R11
-	Get R11; I64Const $0x1a; I64Shl; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x19; I64ShrU; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R0; Get R0; I64Add; Set R10
-	Get R0; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x04; I64Shl; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R6; Get R1; I64Add; Set R1
-	Get R7; Get R2; I64Add; Set R2
-	Get R8; Get R3; I64Add; Set R3
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R0; I64Store $128
-	Get SP; Get R1; I64Store $136
-	Get SP; Get R2; I64Store $144
-	Get SP; Get R3; I64Store $152
-	Get SP; Get R4; I64Store $160
-	Get SP; I64Load $128; Get SP; I64Load $88; I64Add; Set R0
-	Get SP; I64Load $136; Get SP; I64Load $96; I64Add; Set R1
-	Get SP; I64Load $144; Get SP; I64Load $104; I64Add; Set R2
-	Get SP; I64Load $152; Get SP; I64Load $112; I64Add; Set R3
-	Get SP; I64Load $160; Get SP; I64Load $120; I64Add; Set R4
+	Get R9; I64Const $0x0c; I64Shl; Set R9
+	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $48
+	Get SP; Get R2; I64Store $56
+	Get SP; Get R3; I64Store $64
+	Get SP; Get R4; I64Store $72
+	Get SP; Get R0; I64Store $80
+	Get SP; I64Load $48; Get SP; I64Load $8; I64Add; Set R0
+	Get SP; I64Load $56; Get SP; I64Load $16; I64Add; Set R1
+	Get SP; I64Load $64; Get SP; I64Load $24; I64Add; Set R2
+	Get SP; I64Load $72; Get SP; I64Load $32; I64Add; Set R3
+	Get SP; I64Load $80; Get SP; I64Load $40; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
 	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
@@ -3133,16 +2171,16 @@ TEXT ·wasmExtend(SB), $248-24
 	Get R13; I32WrapI64; Get R1; I64Store $16
 	Get R13; I32WrapI64; Get R2; I64Store $24
 	Get R13; I32WrapI64; Get R3; I64Store $32
-	Get SP; I64Load $128; I64Const $0x1fffffffffffb400; I64Add; Set R0
-	Get SP; I64Load $136; I64Const $0x1ffffffffffffc00; I64Add; Set R1
-	Get SP; I64Load $144; I64Const $0x1ffffffffffffc00; I64Add; Set R2
-	Get SP; I64Load $152; I64Const $0x1ffffffffffffc00; I64Add; Set R3
-	Get SP; I64Load $160; I64Const $0x1ffffffffffffc00; I64Add; Set R4
-	Get R0; Get SP; I64Load $88; I64Sub; Set R0
-	Get R1; Get SP; I64Load $96; I64Sub; Set R1
-	Get R2; Get SP; I64Load $104; I64Sub; Set R2
-	Get R3; Get SP; I64Load $112; I64Sub; Set R3
-	Get R4; Get SP; I64Load $120; I64Sub; Set R4
+	Get SP; I64Load $48; Get SP; I64Load $8; I64Sub; Set R0
+	Get SP; I64Load $56; Get SP; I64Load $16; I64Sub; Set R1
+	Get SP; I64Load $64; Get SP; I64Load $24; I64Sub; Set R2
+	Get SP; I64Load $72; Get SP; I64Load $32; I64Sub; Set R3
+	Get SP; I64Load $80; Get SP; I64Load $40; I64Sub; Set R4
+	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
 	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
@@ -3164,167 +2202,97 @@ TEXT ·wasmExtend(SB), $248-24
 	Get R13; I32WrapI64; Get R1; I64Store $56
 	Get R13; I32WrapI64; Get R2; I64Store $64
 	Get R13; I32WrapI64; Get R3; I64Store $72
-	Get R14; I32WrapI64; I64Load $120; I64Const $0x03ffffff; I64And; Set R0
-	Get R14; I32WrapI64; I64Load $128; I64Const $0x03ffffff; I64And; Set R1
-	Get R14; I32WrapI64; I64Load $136; I64Const $0x03ffffff; I64And; Set R2
-	Get R14; I32WrapI64; I64Load $144; I64Const $0x03ffffff; I64And; Set R3
-	Get R14; I32WrapI64; I64Load $152; I64Const $0x03ffffff; I64And; Set R4
-	Get R14; I32WrapI64; I64Load $40; I64Const $0x03ffffff; I64And; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $48; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $56; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $64; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $72; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $0
-	Get SP; Get R2; I64Store $8
-	Get SP; Get R3; I64Store $16
-	Get SP; Get R4; I64Store $24
-	Get SP; Get R0; I64Store $32
-	Get R14; I32WrapI64; I64Load $120; I64Const $0x1a; I64ShrU; Set R0
-	Get R14; I32WrapI64; I64Load $128; I64Const $0x1a; I64ShrU; Set R1
-	Get R14; I32WrapI64; I64Load $136; I64Const $0x1a; I64ShrU; Set R2
-	Get R14; I32WrapI64; I64Load $144; I64Const $0x1a; I64ShrU; Set R3
-	Get R14; I32WrapI64; I64Load $152; I64Const $0x1a; I64ShrU; Set R4
-	Get R14; I32WrapI64; I64Load $40; I64Const $0x1a; I64ShrU; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $48; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $56; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $64; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $72; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $40
-	Get SP; Get R2; I64Store $48
-	Get SP; Get R3; I64Store $56
-	Get SP; Get R4; I64Store $64
-	Get SP; Get R0; I64Store $72
+	Get R14; I32WrapI64; I64Load $120; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R14; I32WrapI64; I64Load $128; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R14; I32WrapI64; I64Load $136; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R14; I32WrapI64; I64Load $144; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R14; I32WrapI64; I64Load $152; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $40; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R14; I32WrapI64; I64Load $48; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R14; I32WrapI64; I64Load $56; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R14; I32WrapI64; I64Load $64; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R14; I32WrapI64; I64Load $72; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
 	Get R14; I32WrapI64; I64Load $120; Set R0
-	Get R0; I64Const $0x03ffffff; I64And; Set R1
-	Get R0; I64Const $0x1a; I64ShrU; Set R0
-	Get R1; Get R0; I64Add; Set R0
 	Get R14; I32WrapI64; I64Load $128; Set R1
-	Get R1; I64Const $0x03ffffff; I64And; Set R2
-	Get R1; I64Const $0x1a; I64ShrU; Set R1
-	Get R2; Get R1; I64Add; Set R1
 	Get R14; I32WrapI64; I64Load $136; Set R2
-	Get R2; I64Const $0x03ffffff; I64And; Set R3
-	Get R2; I64Const $0x1a; I64ShrU; Set R2
-	Get R3; Get R2; I64Add; Set R2
 	Get R14; I32WrapI64; I64Load $144; Set R3
-	Get R3; I64Const $0x03ffffff; I64And; Set R4
-	Get R3; I64Const $0x1a; I64ShrU; Set R3
-	Get R4; Get R3; I64Add; Set R3
 	Get R14; I32WrapI64; I64Load $152; Set R4
-	Get R4; I64Const $0x03ffffff; I64And; Set R5
-	Get R4; I64Const $0x1a; I64ShrU; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R14; I32WrapI64; I64Load $40; Set R5
-	Get R5; I64Const $0x03ffffff; I64And; Set R6
-	Get R5; I64Const $0x1a; I64ShrU; Set R5
-	Get R6; Get R5; I64Add; Set R5
 	Get R5; Get R0; I64Mul; Set R6
 	Get R5; Get R1; I64Mul; Set R7
 	Get R5; Get R2; I64Mul; Set R8
 	Get R5; Get R3; I64Mul; Set R9
 	Get R5; Get R4; I64Mul; Set R5
 	Get R14; I32WrapI64; I64Load $48; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R7; Get R11; I64Add; Set R7
 	Get R10; Get R1; I64Mul; Set R11
@@ -3337,9 +2305,6 @@ TEXT ·wasmExtend(SB), $248-24
 	Get R10; Get R4; I64Mul; Set R10
 	Get R6; Get R10; I64Add; Set R6
 	Get R14; I32WrapI64; I64Load $56; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R8; Get R11; I64Add; Set R8
 	Get R10; Get R1; I64Mul; Set R11
@@ -3352,9 +2317,6 @@ TEXT ·wasmExtend(SB), $248-24
 	Get R10; Get R4; I64Mul; Set R10
 	Get R7; Get R10; I64Add; Set R7
 	Get R14; I32WrapI64; I64Load $64; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R9; Get R11; I64Add; Set R9
 	Get R10; Get R1; I64Mul; Set R11
@@ -3367,9 +2329,6 @@ TEXT ·wasmExtend(SB), $248-24
 	Get R10; Get R4; I64Mul; Set R10
 	Get R8; Get R10; I64Add; Set R8
 	Get R14; I32WrapI64; I64Load $72; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R0
 	Get R5; Get R0; I64Add; Set R0
 	Get R1; I64Const $0x13; I64Mul; Set R1
@@ -3381,257 +2340,164 @@ TEXT ·wasmExtend(SB), $248-24
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $0; Set R5
-	Get SP; I64Load $40; Set R6
-	Get R1; Get R5; I64Sub; Set R1
+	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3b; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R1; I64Const $0x01ffffff; I64And; Set R7
-	Get R7; I64Const $0x1a; I64Shl; Set R7
-	Get R5; Get R7; I64Add; Set R5
-	Get R6; Get R6; I64Add; Set R6
-	Get R1; I64Const $0x19; I64ShrU; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get SP; I64Load $8; Set R6
-	Get SP; I64Load $48; Set R7
-	Get R2; Get R6; I64Sub; Set R2
+	Get R5; I64Const $0x0c; I64Shl; Set R5
+	Get R5; I64Const $0x04; I64ShrU; Set R5
+	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3b; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R2; I64Const $0x01ffffff; I64And; Set R8
-	Get R8; I64Const $0x1a; I64Shl; Set R8
-	Get R6; Get R8; I64Add; Set R6
-	Get R7; Get R7; I64Add; Set R7
-	Get R2; I64Const $0x19; I64ShrU; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get SP; I64Load $16; Set R7
-	Get SP; I64Load $56; Set R8
-	Get R3; Get R7; I64Sub; Set R3
+	Get R6; I64Const $0x0c; I64Shl; Set R6
+	Get R6; I64Const $0x04; I64ShrU; Set R6
+	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3b; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R3; I64Const $0x01ffffff; I64And; Set R9
-	Get R9; I64Const $0x1a; I64Shl; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R8; Get R8; I64Add; Set R8
-	Get R3; I64Const $0x19; I64ShrU; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get SP; I64Load $24; Set R8
-	Get SP; I64Load $64; Set R9
-	Get R4; Get R8; I64Sub; Set R4
+	Get R7; I64Const $0x0c; I64Shl; Set R7
+	Get R7; I64Const $0x04; I64ShrU; Set R7
+	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3b; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R4; I64Const $0x01ffffff; I64And; Set R10
-	Get R10; I64Const $0x1a; I64Shl; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R9; Get R9; I64Add; Set R9
-	Get R4; I64Const $0x19; I64ShrU; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $32; Set R9
-	Get SP; I64Load $72; Set R10
-	Get R0; Get R9; I64Sub; Set R0
+	Get R8; I64Const $0x0c; I64Shl; Set R8
+	Get R8; I64Const $0x04; I64ShrU; Set R8
+	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3b; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R0; I64Const $0x01ffffff; I64And; Set R11
-	Get R11; I64Const $0x1a; I64Shl; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x19; I64ShrU; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R0; Get R0; I64Add; Set R10
-	Get R0; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x04; I64Shl; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R6; Get R1; I64Add; Set R1
-	Get R7; Get R2; I64Add; Set R2
-	Get R8; Get R3; I64Add; Set R3
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R0; I64Store $168
-	Get SP; Get R1; I64Store $176
-	Get SP; Get R2; I64Store $184
-	Get SP; Get R3; I64Store $192
-	Get SP; Get R4; I64Store $200
-	Get SP; I64Load $168; Set R0
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R1
+	Get R9; I64Const $0x0c; I64Shl; Set R9
+	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $88
+	Get SP; Get R2; I64Store $96
+	Get SP; Get R3; I64Store $104
+	Get SP; Get R4; I64Store $112
+	Get SP; Get R0; I64Store $120
+	Get SP; I64Load $88; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get SP; I64Load $96; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get SP; I64Load $104; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get SP; I64Load $112; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get SP; I64Load $120; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
-	Get SP; I64Load $176; Set R2
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R3
+	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
 	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get SP; I64Load $184; Set R4
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
 	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get SP; I64Load $192; Set R6
-	Get R6; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R6; I64Const $0x33; I64ShrU; Set R6
-	Get SP; I64Load $200; Set R8
-	Get R8; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R8; I64Const $0x33; I64ShrU; Set R8
-	Get R8; I64Const $0x13; I64Mul; Set R8
-	Get R1; Get R8; I64Add; Set R1
-	Get R3; Get R0; I64Add; Set R0
-	Get R5; Get R2; I64Add; Set R2
-	Get R7; Get R4; I64Add; Set R3
-	Get R9; Get R6; I64Add; Set R4
-	Get R13; I32WrapI64; Get R1; I64Store $80
-	Get R13; I32WrapI64; Get R0; I64Store $88
-	Get R13; I32WrapI64; Get R2; I64Store $96
-	Get R13; I32WrapI64; Get R3; I64Store $104
-	Get R13; I32WrapI64; Get R4; I64Store $112
-	Get R14; I32WrapI64; I64Load $80; I64Const $0x03ffffff; I64And; Set R0
-	Get R14; I32WrapI64; I64Load $88; I64Const $0x03ffffff; I64And; Set R1
-	Get R14; I32WrapI64; I64Load $96; I64Const $0x03ffffff; I64And; Set R2
-	Get R14; I32WrapI64; I64Load $104; I64Const $0x03ffffff; I64And; Set R3
-	Get R14; I32WrapI64; I64Load $112; I64Const $0x03ffffff; I64And; Set R4
-	Get R14; I32WrapI64; I64Load $0; I64Const $0x03ffffff; I64And; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $8; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
 	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $16; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $24; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $32; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $0
-	Get SP; Get R2; I64Store $8
-	Get SP; Get R3; I64Store $16
-	Get SP; Get R4; I64Store $24
-	Get SP; Get R0; I64Store $32
-	Get R14; I32WrapI64; I64Load $80; I64Const $0x1a; I64ShrU; Set R0
-	Get R14; I32WrapI64; I64Load $88; I64Const $0x1a; I64ShrU; Set R1
-	Get R14; I32WrapI64; I64Load $96; I64Const $0x1a; I64ShrU; Set R2
-	Get R14; I32WrapI64; I64Load $104; I64Const $0x1a; I64ShrU; Set R3
-	Get R14; I32WrapI64; I64Load $112; I64Const $0x1a; I64ShrU; Set R4
-	Get R14; I32WrapI64; I64Load $0; I64Const $0x1a; I64ShrU; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $8; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $16; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $24; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $32; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $40
-	Get SP; Get R2; I64Store $48
-	Get SP; Get R3; I64Store $56
-	Get SP; Get R4; I64Store $64
-	Get SP; Get R0; I64Store $72
-	Get R14; I32WrapI64; I64Load $80; Set R0
-	Get R0; I64Const $0x03ffffff; I64And; Set R1
-	Get R0; I64Const $0x1a; I64ShrU; Set R0
-	Get R1; Get R0; I64Add; Set R0
-	Get R14; I32WrapI64; I64Load $88; Set R1
-	Get R1; I64Const $0x03ffffff; I64And; Set R2
-	Get R1; I64Const $0x1a; I64ShrU; Set R1
-	Get R2; Get R1; I64Add; Set R1
-	Get R14; I32WrapI64; I64Load $96; Set R2
-	Get R2; I64Const $0x03ffffff; I64And; Set R3
-	Get R2; I64Const $0x1a; I64ShrU; Set R2
-	Get R3; Get R2; I64Add; Set R2
-	Get R14; I32WrapI64; I64Load $104; Set R3
-	Get R3; I64Const $0x03ffffff; I64And; Set R4
-	Get R3; I64Const $0x1a; I64ShrU; Set R3
-	Get R4; Get R3; I64Add; Set R3
-	Get R14; I32WrapI64; I64Load $112; Set R4
-	Get R4; I64Const $0x03ffffff; I64And; Set R5
-	Get R4; I64Const $0x1a; I64ShrU; Set R4
 	Get R5; Get R4; I64Add; Set R4
+	Get R6; Get R0; I64Add; Set R0
+	Get R7; Get R1; I64Add; Set R1
+	Get R8; Get R2; I64Add; Set R2
+	Get R9; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R4; I64Store $80
+	Get R13; I32WrapI64; Get R0; I64Store $88
+	Get R13; I32WrapI64; Get R1; I64Store $96
+	Get R13; I32WrapI64; Get R2; I64Store $104
+	Get R13; I32WrapI64; Get R3; I64Store $112
+	Get R14; I32WrapI64; I64Load $80; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R14; I32WrapI64; I64Load $88; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R14; I32WrapI64; I64Load $96; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R14; I32WrapI64; I64Load $104; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R14; I32WrapI64; I64Load $112; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $0; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R14; I32WrapI64; I64Load $8; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R14; I32WrapI64; I64Load $16; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R14; I32WrapI64; I64Load $24; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R14; I32WrapI64; I64Load $32; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $80; Set R0
+	Get R14; I32WrapI64; I64Load $88; Set R1
+	Get R14; I32WrapI64; I64Load $96; Set R2
+	Get R14; I32WrapI64; I64Load $104; Set R3
+	Get R14; I32WrapI64; I64Load $112; Set R4
 	Get R14; I32WrapI64; I64Load $0; Set R5
-	Get R5; I64Const $0x03ffffff; I64And; Set R6
-	Get R5; I64Const $0x1a; I64ShrU; Set R5
-	Get R6; Get R5; I64Add; Set R5
 	Get R5; Get R0; I64Mul; Set R6
 	Get R5; Get R1; I64Mul; Set R7
 	Get R5; Get R2; I64Mul; Set R8
 	Get R5; Get R3; I64Mul; Set R9
 	Get R5; Get R4; I64Mul; Set R5
 	Get R14; I32WrapI64; I64Load $8; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R7; Get R11; I64Add; Set R7
 	Get R10; Get R1; I64Mul; Set R11
@@ -3644,9 +2510,6 @@ TEXT ·wasmExtend(SB), $248-24
 	Get R10; Get R4; I64Mul; Set R10
 	Get R6; Get R10; I64Add; Set R6
 	Get R14; I32WrapI64; I64Load $16; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R8; Get R11; I64Add; Set R8
 	Get R10; Get R1; I64Mul; Set R11
@@ -3659,9 +2522,6 @@ TEXT ·wasmExtend(SB), $248-24
 	Get R10; Get R4; I64Mul; Set R10
 	Get R7; Get R10; I64Add; Set R7
 	Get R14; I32WrapI64; I64Load $24; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R9; Get R11; I64Add; Set R9
 	Get R10; Get R1; I64Mul; Set R11
@@ -3674,9 +2534,6 @@ TEXT ·wasmExtend(SB), $248-24
 	Get R10; Get R4; I64Mul; Set R10
 	Get R8; Get R10; I64Add; Set R8
 	Get R14; I32WrapI64; I64Load $32; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R0
 	Get R5; Get R0; I64Add; Set R0
 	Get R1; I64Const $0x13; I64Mul; Set R1
@@ -3688,108 +2545,85 @@ TEXT ·wasmExtend(SB), $248-24
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $0; Set R5
-	Get SP; I64Load $40; Set R6
-	Get R1; Get R5; I64Sub; Set R1
+	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3b; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R1; I64Const $0x01ffffff; I64And; Set R7
-	Get R7; I64Const $0x1a; I64Shl; Set R7
-	Get R5; Get R7; I64Add; Set R5
-	Get R6; Get R6; I64Add; Set R6
-	Get R1; I64Const $0x19; I64ShrU; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get SP; I64Load $8; Set R6
-	Get SP; I64Load $48; Set R7
-	Get R2; Get R6; I64Sub; Set R2
+	Get R5; I64Const $0x0c; I64Shl; Set R5
+	Get R5; I64Const $0x04; I64ShrU; Set R5
+	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3b; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R2; I64Const $0x01ffffff; I64And; Set R8
-	Get R8; I64Const $0x1a; I64Shl; Set R8
-	Get R6; Get R8; I64Add; Set R6
-	Get R7; Get R7; I64Add; Set R7
-	Get R2; I64Const $0x19; I64ShrU; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get SP; I64Load $16; Set R7
-	Get SP; I64Load $56; Set R8
-	Get R3; Get R7; I64Sub; Set R3
+	Get R6; I64Const $0x0c; I64Shl; Set R6
+	Get R6; I64Const $0x04; I64ShrU; Set R6
+	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3b; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R3; I64Const $0x01ffffff; I64And; Set R9
-	Get R9; I64Const $0x1a; I64Shl; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R8; Get R8; I64Add; Set R8
-	Get R3; I64Const $0x19; I64ShrU; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get SP; I64Load $24; Set R8
-	Get SP; I64Load $64; Set R9
-	Get R4; Get R8; I64Sub; Set R4
+	Get R7; I64Const $0x0c; I64Shl; Set R7
+	Get R7; I64Const $0x04; I64ShrU; Set R7
+	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3b; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R4; I64Const $0x01ffffff; I64And; Set R10
-	Get R10; I64Const $0x1a; I64Shl; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R9; Get R9; I64Add; Set R9
-	Get R4; I64Const $0x19; I64ShrU; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $32; Set R9
-	Get SP; I64Load $72; Set R10
-	Get R0; Get R9; I64Sub; Set R0
+	Get R8; I64Const $0x0c; I64Shl; Set R8
+	Get R8; I64Const $0x04; I64ShrU; Set R8
+	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3b; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R0; I64Const $0x01ffffff; I64And; Set R11
-	Get R11; I64Const $0x1a; I64Shl; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x19; I64ShrU; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R0; Get R0; I64Add; Set R10
-	Get R0; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x04; I64Shl; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R6; Get R1; I64Add; Set R1
-	Get R7; Get R2; I64Add; Set R2
-	Get R8; Get R3; I64Add; Set R3
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R0; I64Store $208
-	Get SP; Get R1; I64Store $216
-	Get SP; Get R2; I64Store $224
-	Get SP; Get R3; I64Store $232
-	Get SP; Get R4; I64Store $240
-	Get SP; I64Load $208; Set R0
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R1
+	Get R9; I64Const $0x0c; I64Shl; Set R9
+	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $128
+	Get SP; Get R2; I64Store $136
+	Get SP; Get R3; I64Store $144
+	Get SP; Get R4; I64Store $152
+	Get SP; Get R0; I64Store $160
+	Get SP; I64Load $128; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get SP; I64Load $136; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get SP; I64Load $144; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get SP; I64Load $152; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get SP; I64Load $160; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
-	Get SP; I64Load $216; Set R2
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R3
+	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
 	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get SP; I64Load $224; Set R4
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
 	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get SP; I64Load $232; Set R6
-	Get R6; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R6; I64Const $0x33; I64ShrU; Set R6
-	Get SP; I64Load $240; Set R8
-	Get R8; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R8; I64Const $0x33; I64ShrU; Set R8
-	Get R8; I64Const $0x13; I64Mul; Set R8
-	Get R1; Get R8; I64Add; Set R1
-	Get R3; Get R0; I64Add; Set R0
-	Get R5; Get R2; I64Add; Set R2
-	Get R7; Get R4; I64Add; Set R3
-	Get R9; Get R6; I64Add; Set R4
-	Get R13; I32WrapI64; Get R1; I64Store $120
+	Get R4; I64Const $0x13; I64Mul; Set R4
+	Get R5; Get R4; I64Add; Set R4
+	Get R6; Get R0; I64Add; Set R0
+	Get R7; Get R1; I64Add; Set R1
+	Get R8; Get R2; I64Add; Set R2
+	Get R9; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R4; I64Store $120
 	Get R13; I32WrapI64; Get R0; I64Store $128
-	Get R13; I32WrapI64; Get R2; I64Store $136
-	Get R13; I32WrapI64; Get R3; I64Store $144
-	Get R13; I32WrapI64; Get R4; I64Store $152
+	Get R13; I32WrapI64; Get R1; I64Store $136
+	Get R13; I32WrapI64; Get R2; I64Store $144
+	Get R13; I32WrapI64; Get R3; I64Store $152
 	Get R13; I64Const $0xa0; I64Add; Set R13
 	Get R14; I64Const $0xa0; I64Add; Set R14
-	Get SP; I64Load $80; I64Const $0x01; I64Sub; Set R0
-	Get SP; Get R0; I64Store $80
+	Get SP; I64Load $0; I64Const $0x01; I64Sub; Set R0
+	Get SP; Get R0; I64Store $0
 	Get R0; I64Const $0; I64Ne; BrIf $0; End
 	RET
 
-TEXT ·wasmPrepare(SB), $128-24
+TEXT ·wasmPrepare(SB), $48-24
 	I64Load q+0(FP); Set R13
 	I64Load e+8(FP); Set R14
 	I64Load n+16(FP); Set R0
-	Get SP; Get R0; I64Store $80
+	Get SP; Get R0; I64Store $0
 	Loop
 	Get R13; I32WrapI64; Get R14; I32WrapI64; I64Load $0; I64Store $0
 	Get R13; I32WrapI64; Get R14; I32WrapI64; I64Load $8; I64Store $8
@@ -3806,6 +2640,11 @@ TEXT ·wasmPrepare(SB), $128-24
 	Get R14; I32WrapI64; I64Load $96; Get R14; I32WrapI64; I64Load $96; I64Add; Set R2
 	Get R14; I32WrapI64; I64Load $104; Get R14; I32WrapI64; I64Load $104; I64Add; Set R3
 	Get R14; I32WrapI64; I64Load $112; Get R14; I32WrapI64; I64Load $112; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
 	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
@@ -3827,483 +2666,311 @@ TEXT ·wasmPrepare(SB), $128-24
 	Get R13; I32WrapI64; Get R1; I64Store $96
 	Get R13; I32WrapI64; Get R2; I64Store $104
 	Get R13; I32WrapI64; Get R3; I64Store $112
-	I64Const $0x00069b9426b2f159; I64Const $0x03ffffff; I64And; Set R0
-	I64Const $0x00035050762add7a; I64Const $0x03ffffff; I64And; Set R1
-	I64Const $0x0003cf44c0038052; I64Const $0x03ffffff; I64And; Set R2
-	I64Const $0x0006738cc7407977; I64Const $0x03ffffff; I64And; Set R3
-	I64Const $0x0002406d9dc56dff; I64Const $0x03ffffff; I64And; Set R4
-	Get R14; I32WrapI64; I64Load $120; I64Const $0x03ffffff; I64And; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $128; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $136; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $144; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $152; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $0
-	Get SP; Get R2; I64Store $8
-	Get SP; Get R3; I64Store $16
-	Get SP; Get R4; I64Store $24
-	Get SP; Get R0; I64Store $32
-	I64Const $0x00069b9426b2f159; I64Const $0x1a; I64ShrU; Set R0
-	I64Const $0x00035050762add7a; I64Const $0x1a; I64ShrU; Set R1
-	I64Const $0x0003cf44c0038052; I64Const $0x1a; I64ShrU; Set R2
-	I64Const $0x0006738cc7407977; I64Const $0x1a; I64ShrU; Set R3
-	I64Const $0x0002406d9dc56dff; I64Const $0x1a; I64ShrU; Set R4
-	Get R14; I32WrapI64; I64Load $120; I64Const $0x1a; I64ShrU; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $128; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $136; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $144; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $152; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $40
-	Get SP; Get R2; I64Store $48
-	Get SP; Get R3; I64Store $56
-	Get SP; Get R4; I64Store $64
-	Get SP; Get R0; I64Store $72
-	I64Const $0x00069b9426b2f159; I64Const $0x03ffffff; I64And; Set R0
-	I64Const $0x00069b9426b2f159; I64Const $0x1a; I64ShrU; Set R1
-	Get R0; Get R1; I64Add; Set R0
-	I64Const $0x00035050762add7a; I64Const $0x03ffffff; I64And; Set R1
-	I64Const $0x00035050762add7a; I64Const $0x1a; I64ShrU; Set R2
-	Get R1; Get R2; I64Add; Set R1
-	I64Const $0x0003cf44c0038052; I64Const $0x03ffffff; I64And; Set R2
-	I64Const $0x0003cf44c0038052; I64Const $0x1a; I64ShrU; Set R3
-	Get R2; Get R3; I64Add; Set R2
-	I64Const $0x0006738cc7407977; I64Const $0x03ffffff; I64And; Set R3
-	I64Const $0x0006738cc7407977; I64Const $0x1a; I64ShrU; Set R4
-	Get R3; Get R4; I64Add; Set R3
-	I64Const $0x0002406d9dc56dff; I64Const $0x03ffffff; I64And; Set R4
-	I64Const $0x0002406d9dc56dff; I64Const $0x1a; I64ShrU; Set R5
-	Get R4; Get R5; I64Add; Set R4
-	Get R14; I32WrapI64; I64Load $120; Set R5
-	Get R5; I64Const $0x03ffffff; I64And; Set R6
-	Get R5; I64Const $0x1a; I64ShrU; Set R5
-	Get R6; Get R5; I64Add; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $128; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $136; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $144; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $152; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $0; Set R5
-	Get SP; I64Load $40; Set R6
-	Get R1; Get R5; I64Sub; Set R1
-	Get R1; Get R6; I64Sub; Set R1
-	Get R1; I64Const $0x01ffffff; I64And; Set R7
-	Get R7; I64Const $0x1a; I64Shl; Set R7
-	Get R5; Get R7; I64Add; Set R5
-	Get R6; Get R6; I64Add; Set R6
-	Get R1; I64Const $0x19; I64ShrU; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get SP; I64Load $8; Set R6
-	Get SP; I64Load $48; Set R7
-	Get R2; Get R6; I64Sub; Set R2
-	Get R2; Get R7; I64Sub; Set R2
-	Get R2; I64Const $0x01ffffff; I64And; Set R8
-	Get R8; I64Const $0x1a; I64Shl; Set R8
-	Get R6; Get R8; I64Add; Set R6
-	Get R7; Get R7; I64Add; Set R7
-	Get R2; I64Const $0x19; I64ShrU; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get SP; I64Load $16; Set R7
-	Get SP; I64Load $56; Set R8
-	Get R3; Get R7; I64Sub; Set R3
-	Get R3; Get R8; I64Sub; Set R3
-	Get R3; I64Const $0x01ffffff; I64And; Set R9
-	Get R9; I64Const $0x1a; I64Shl; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R8; Get R8; I64Add; Set R8
-	Get R3; I64Const $0x19; I64ShrU; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get SP; I64Load $24; Set R8
-	Get SP; I64Load $64; Set R9
-	Get R4; Get R8; I64Sub; Set R4
-	Get R4; Get R9; I64Sub; Set R4
-	Get R4; I64Const $0x01ffffff; I64And; Set R10
-	Get R10; I64Const $0x1a; I64Shl; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R9; Get R9; I64Add; Set R9
-	Get R4; I64Const $0x19; I64ShrU; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $32; Set R9
-	Get SP; I64Load $72; Set R10
-	Get R0; Get R9; I64Sub; Set R0
-	Get R0; Get R10; I64Sub; Set R0
-	Get R0; I64Const $0x01ffffff; I64And; Set R11
-	Get R11; I64Const $0x1a; I64Shl; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x19; I64ShrU; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R0; Get R0; I64Add; Set R10
-	Get R0; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x04; I64Shl; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R6; Get R1; I64Add; Set R1
-	Get R7; Get R2; I64Add; Set R2
-	Get R8; Get R3; I64Add; Set R3
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R0; I64Store $88
-	Get SP; Get R1; I64Store $96
-	Get SP; Get R2; I64Store $104
-	Get SP; Get R3; I64Store $112
-	Get SP; Get R4; I64Store $120
-	Get SP; I64Load $88; Set R0
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R1
-	Get R0; I64Const $0x33; I64ShrU; Set R0
-	Get SP; I64Load $96; Set R2
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R3
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get SP; I64Load $104; Set R4
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R5
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get SP; I64Load $112; Set R6
-	Get R6; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R6; I64Const $0x33; I64ShrU; Set R6
-	Get SP; I64Load $120; Set R8
-	Get R8; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R8; I64Const $0x33; I64ShrU; Set R8
-	Get R8; I64Const $0x13; I64Mul; Set R8
+	I64Const $0x00069b9426b2f159; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	I64Const $0x00035050762add7a; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	I64Const $0x0003cf44c0038052; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	I64Const $0x0006738cc7407977; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	I64Const $0x0002406d9dc56dff; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $120; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R14; I32WrapI64; I64Load $128; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R14; I32WrapI64; I64Load $136; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R14; I32WrapI64; I64Load $144; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R14; I32WrapI64; I64Load $152; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $120; Set R0
+	Get R0; I64Const $0x00069b9426b2f159; I64Mul; Set R1
+	Get R0; I64Const $0x00035050762add7a; I64Mul; Set R2
+	Get R0; I64Const $0x0003cf44c0038052; I64Mul; Set R3
+	Get R0; I64Const $0x0006738cc7407977; I64Mul; Set R4
+	Get R0; I64Const $0x0002406d9dc56dff; I64Mul; Set R0
+	Get R14; I32WrapI64; I64Load $128; Set R5
+	Get R5; I64Const $0x00069b9426b2f159; I64Mul; Set R6
+	Get R2; Get R6; I64Add; Set R2
+	Get R5; I64Const $0x00035050762add7a; I64Mul; Set R6
+	Get R3; Get R6; I64Add; Set R3
+	Get R5; I64Const $0x0003cf44c0038052; I64Mul; Set R6
+	Get R4; Get R6; I64Add; Set R4
+	Get R5; I64Const $0x0006738cc7407977; I64Mul; Set R6
+	Get R0; Get R6; I64Add; Set R0
+	I64Const $0x0002406d9dc56dff; I64Const $0x13; I64Mul; Set R6
+	Get R5; Get R6; I64Mul; Set R5
+	Get R1; Get R5; I64Add; Set R1
+	Get R14; I32WrapI64; I64Load $136; Set R5
+	Get R5; I64Const $0x00069b9426b2f159; I64Mul; Set R7
+	Get R3; Get R7; I64Add; Set R3
+	Get R5; I64Const $0x00035050762add7a; I64Mul; Set R7
+	Get R4; Get R7; I64Add; Set R4
+	Get R5; I64Const $0x0003cf44c0038052; I64Mul; Set R7
+	Get R0; Get R7; I64Add; Set R0
+	I64Const $0x0006738cc7407977; I64Const $0x13; I64Mul; Set R7
+	Get R5; Get R7; I64Mul; Set R8
 	Get R1; Get R8; I64Add; Set R1
-	Get R3; Get R0; I64Add; Set R0
-	Get R5; Get R2; I64Add; Set R2
-	Get R7; Get R4; I64Add; Set R3
-	Get R9; Get R6; I64Add; Set R4
-	Get R13; I32WrapI64; Get R1; I64Store $120
+	Get R5; Get R6; I64Mul; Set R5
+	Get R2; Get R5; I64Add; Set R2
+	Get R14; I32WrapI64; I64Load $144; Set R5
+	Get R5; I64Const $0x00069b9426b2f159; I64Mul; Set R8
+	Get R4; Get R8; I64Add; Set R4
+	Get R5; I64Const $0x00035050762add7a; I64Mul; Set R8
+	Get R0; Get R8; I64Add; Set R0
+	I64Const $0x0003cf44c0038052; I64Const $0x13; I64Mul; Set R8
+	Get R5; Get R8; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R5; Get R7; I64Mul; Set R9
+	Get R2; Get R9; I64Add; Set R2
+	Get R5; Get R6; I64Mul; Set R5
+	Get R3; Get R5; I64Add; Set R3
+	Get R14; I32WrapI64; I64Load $152; Set R5
+	Get R5; I64Const $0x00069b9426b2f159; I64Mul; Set R9
+	Get R0; Get R9; I64Add; Set R0
+	I64Const $0x00035050762add7a; I64Const $0x13; I64Mul; Set R9
+	Get R5; Get R9; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R5; Get R8; I64Mul; Set R8
+	Get R2; Get R8; I64Add; Set R2
+	Get R5; Get R7; I64Mul; Set R7
+	Get R3; Get R7; I64Add; Set R3
+	Get R5; Get R6; I64Mul; Set R5
+	Get R4; Get R5; I64Add; Set R4
+	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3b; I64Shl; Set R6
+	Get R1; Get R6; I64Sub; Set R1
+	Get R5; I64Const $0x0c; I64Shl; Set R5
+	Get R5; I64Const $0x04; I64ShrU; Set R5
+	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3b; I64Shl; Set R7
+	Get R2; Get R7; I64Sub; Set R2
+	Get R6; I64Const $0x0c; I64Shl; Set R6
+	Get R6; I64Const $0x04; I64ShrU; Set R6
+	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3b; I64Shl; Set R8
+	Get R3; Get R8; I64Sub; Set R3
+	Get R7; I64Const $0x0c; I64Shl; Set R7
+	Get R7; I64Const $0x04; I64ShrU; Set R7
+	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3b; I64Shl; Set R9
+	Get R4; Get R9; I64Sub; Set R4
+	Get R8; I64Const $0x0c; I64Shl; Set R8
+	Get R8; I64Const $0x04; I64ShrU; Set R8
+	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3b; I64Shl; Set R10
+	Get R0; Get R10; I64Sub; Set R0
+	Get R9; I64Const $0x0c; I64Shl; Set R9
+	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $8
+	Get SP; Get R2; I64Store $16
+	Get SP; Get R3; I64Store $24
+	Get SP; Get R4; I64Store $32
+	Get SP; Get R0; I64Store $40
+	Get SP; I64Load $8; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get SP; I64Load $16; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get SP; I64Load $24; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get SP; I64Load $32; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get SP; I64Load $40; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R0; I64Const $0x33; I64ShrU; Set R0
+	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R4; I64Const $0x13; I64Mul; Set R4
+	Get R5; Get R4; I64Add; Set R4
+	Get R6; Get R0; I64Add; Set R0
+	Get R7; Get R1; I64Add; Set R1
+	Get R8; Get R2; I64Add; Set R2
+	Get R9; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R4; I64Store $120
 	Get R13; I32WrapI64; Get R0; I64Store $128
-	Get R13; I32WrapI64; Get R2; I64Store $136
-	Get R13; I32WrapI64; Get R3; I64Store $144
-	Get R13; I32WrapI64; Get R4; I64Store $152
+	Get R13; I32WrapI64; Get R1; I64Store $136
+	Get R13; I32WrapI64; Get R2; I64Store $144
+	Get R13; I32WrapI64; Get R3; I64Store $152
 	Get R13; I64Const $0xa0; I64Add; Set R13
 	Get R14; I64Const $0xa0; I64Add; Set R14
-	Get SP; I64Load $80; I64Const $0x01; I64Sub; Set R0
-	Get SP; Get R0; I64Store $80
+	Get SP; I64Load $0; I64Const $0x01; I64Sub; Set R0
+	Get SP; Get R0; I64Store $0
 	Get R0; I64Const $0; I64Ne; BrIf $0; End
 	RET
 
-TEXT ·wasmAddPoints(SB), $248-32
+TEXT ·wasmAddPoints(SB), $168-32
 	I64Load p+0(FP); Set R13
 	I64Load e+8(FP); Set R14
 	I64Load q+16(FP); Set R15
 	I64Load n+24(FP); Set R0
-	Get SP; Get R0; I64Store $80
+	Get SP; Get R0; I64Store $0
 	Loop
-	Get R15; I32WrapI64; I64Load $40; I64Const $0x03ffffff; I64And; Set R0
-	Get R15; I32WrapI64; I64Load $48; I64Const $0x03ffffff; I64And; Set R1
-	Get R15; I32WrapI64; I64Load $56; I64Const $0x03ffffff; I64And; Set R2
-	Get R15; I32WrapI64; I64Load $64; I64Const $0x03ffffff; I64And; Set R3
-	Get R15; I32WrapI64; I64Load $72; I64Const $0x03ffffff; I64And; Set R4
-	Get R14; I32WrapI64; I64Load $40; I64Const $0x03ffffff; I64And; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $48; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $56; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $64; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $72; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $0
-	Get SP; Get R2; I64Store $8
-	Get SP; Get R3; I64Store $16
-	Get SP; Get R4; I64Store $24
-	Get SP; Get R0; I64Store $32
-	Get R15; I32WrapI64; I64Load $40; I64Const $0x1a; I64ShrU; Set R0
-	Get R15; I32WrapI64; I64Load $48; I64Const $0x1a; I64ShrU; Set R1
-	Get R15; I32WrapI64; I64Load $56; I64Const $0x1a; I64ShrU; Set R2
-	Get R15; I32WrapI64; I64Load $64; I64Const $0x1a; I64ShrU; Set R3
-	Get R15; I32WrapI64; I64Load $72; I64Const $0x1a; I64ShrU; Set R4
-	Get R14; I32WrapI64; I64Load $40; I64Const $0x1a; I64ShrU; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $48; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $56; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $64; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $72; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $40
-	Get SP; Get R2; I64Store $48
-	Get SP; Get R3; I64Store $56
-	Get SP; Get R4; I64Store $64
-	Get SP; Get R0; I64Store $72
+	Get R15; I32WrapI64; I64Load $40; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R15; I32WrapI64; I64Load $48; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R15; I32WrapI64; I64Load $56; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R15; I32WrapI64; I64Load $64; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R15; I32WrapI64; I64Load $72; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $40; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R14; I32WrapI64; I64Load $48; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R14; I32WrapI64; I64Load $56; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R14; I32WrapI64; I64Load $64; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R14; I32WrapI64; I64Load $72; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
 	Get R15; I32WrapI64; I64Load $40; Set R0
-	Get R0; I64Const $0x03ffffff; I64And; Set R1
-	Get R0; I64Const $0x1a; I64ShrU; Set R0
-	Get R1; Get R0; I64Add; Set R0
 	Get R15; I32WrapI64; I64Load $48; Set R1
-	Get R1; I64Const $0x03ffffff; I64And; Set R2
-	Get R1; I64Const $0x1a; I64ShrU; Set R1
-	Get R2; Get R1; I64Add; Set R1
 	Get R15; I32WrapI64; I64Load $56; Set R2
-	Get R2; I64Const $0x03ffffff; I64And; Set R3
-	Get R2; I64Const $0x1a; I64ShrU; Set R2
-	Get R3; Get R2; I64Add; Set R2
 	Get R15; I32WrapI64; I64Load $64; Set R3
-	Get R3; I64Const $0x03ffffff; I64And; Set R4
-	Get R3; I64Const $0x1a; I64ShrU; Set R3
-	Get R4; Get R3; I64Add; Set R3
 	Get R15; I32WrapI64; I64Load $72; Set R4
-	Get R4; I64Const $0x03ffffff; I64And; Set R5
-	Get R4; I64Const $0x1a; I64ShrU; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R14; I32WrapI64; I64Load $40; Set R5
-	Get R5; I64Const $0x03ffffff; I64And; Set R6
-	Get R5; I64Const $0x1a; I64ShrU; Set R5
-	Get R6; Get R5; I64Add; Set R5
 	Get R5; Get R0; I64Mul; Set R6
 	Get R5; Get R1; I64Mul; Set R7
 	Get R5; Get R2; I64Mul; Set R8
 	Get R5; Get R3; I64Mul; Set R9
 	Get R5; Get R4; I64Mul; Set R5
 	Get R14; I32WrapI64; I64Load $48; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R7; Get R11; I64Add; Set R7
 	Get R10; Get R1; I64Mul; Set R11
@@ -4316,9 +2983,6 @@ TEXT ·wasmAddPoints(SB), $248-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R6; Get R10; I64Add; Set R6
 	Get R14; I32WrapI64; I64Load $56; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R8; Get R11; I64Add; Set R8
 	Get R10; Get R1; I64Mul; Set R11
@@ -4331,9 +2995,6 @@ TEXT ·wasmAddPoints(SB), $248-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R7; Get R10; I64Add; Set R7
 	Get R14; I32WrapI64; I64Load $64; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R9; Get R11; I64Add; Set R9
 	Get R10; Get R1; I64Mul; Set R11
@@ -4346,9 +3007,6 @@ TEXT ·wasmAddPoints(SB), $248-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R8; Get R10; I64Add; Set R8
 	Get R14; I32WrapI64; I64Load $72; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R0
 	Get R5; Get R0; I64Add; Set R0
 	Get R1; I64Const $0x13; I64Mul; Set R1
@@ -4360,231 +3018,138 @@ TEXT ·wasmAddPoints(SB), $248-32
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $0; Set R5
-	Get SP; I64Load $40; Set R6
-	Get R1; Get R5; I64Sub; Set R1
+	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3b; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R1; I64Const $0x01ffffff; I64And; Set R7
-	Get R7; I64Const $0x1a; I64Shl; Set R7
-	Get R5; Get R7; I64Add; Set R5
-	Get R6; Get R6; I64Add; Set R6
-	Get R1; I64Const $0x19; I64ShrU; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get SP; I64Load $8; Set R6
-	Get SP; I64Load $48; Set R7
-	Get R2; Get R6; I64Sub; Set R2
+	Get R5; I64Const $0x0c; I64Shl; Set R5
+	Get R5; I64Const $0x04; I64ShrU; Set R5
+	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3b; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R2; I64Const $0x01ffffff; I64And; Set R8
-	Get R8; I64Const $0x1a; I64Shl; Set R8
-	Get R6; Get R8; I64Add; Set R6
-	Get R7; Get R7; I64Add; Set R7
-	Get R2; I64Const $0x19; I64ShrU; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get SP; I64Load $16; Set R7
-	Get SP; I64Load $56; Set R8
-	Get R3; Get R7; I64Sub; Set R3
+	Get R6; I64Const $0x0c; I64Shl; Set R6
+	Get R6; I64Const $0x04; I64ShrU; Set R6
+	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3b; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R3; I64Const $0x01ffffff; I64And; Set R9
-	Get R9; I64Const $0x1a; I64Shl; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R8; Get R8; I64Add; Set R8
-	Get R3; I64Const $0x19; I64ShrU; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get SP; I64Load $24; Set R8
-	Get SP; I64Load $64; Set R9
-	Get R4; Get R8; I64Sub; Set R4
+	Get R7; I64Const $0x0c; I64Shl; Set R7
+	Get R7; I64Const $0x04; I64ShrU; Set R7
+	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3b; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R4; I64Const $0x01ffffff; I64And; Set R10
-	Get R10; I64Const $0x1a; I64Shl; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R9; Get R9; I64Add; Set R9
-	Get R4; I64Const $0x19; I64ShrU; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $32; Set R9
-	Get SP; I64Load $72; Set R10
-	Get R0; Get R9; I64Sub; Set R0
+	Get R8; I64Const $0x0c; I64Shl; Set R8
+	Get R8; I64Const $0x04; I64ShrU; Set R8
+	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3b; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R0; I64Const $0x01ffffff; I64And; Set R11
-	Get R11; I64Const $0x1a; I64Shl; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x19; I64ShrU; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R0; Get R0; I64Add; Set R10
-	Get R0; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x04; I64Shl; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R6; Get R1; I64Add; Set R1
-	Get R7; Get R2; I64Add; Set R2
-	Get R8; Get R3; I64Add; Set R3
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R0; I64Store $88
-	Get SP; Get R1; I64Store $96
-	Get SP; Get R2; I64Store $104
-	Get SP; Get R3; I64Store $112
-	Get SP; Get R4; I64Store $120
-	Get R15; I32WrapI64; I64Load $0; I64Const $0x03ffffff; I64And; Set R0
-	Get R15; I32WrapI64; I64Load $8; I64Const $0x03ffffff; I64And; Set R1
-	Get R15; I32WrapI64; I64Load $16; I64Const $0x03ffffff; I64And; Set R2
-	Get R15; I32WrapI64; I64Load $24; I64Const $0x03ffffff; I64And; Set R3
-	Get R15; I32WrapI64; I64Load $32; I64Const $0x03ffffff; I64And; Set R4
-	Get R14; I32WrapI64; I64Load $0; I64Const $0x03ffffff; I64And; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $8; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $16; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $24; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $32; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $0
-	Get SP; Get R2; I64Store $8
-	Get SP; Get R3; I64Store $16
-	Get SP; Get R4; I64Store $24
-	Get SP; Get R0; I64Store $32
-	Get R15; I32WrapI64; I64Load $0; I64Const $0x1a; I64ShrU; Set R0
-	Get R15; I32WrapI64; I64Load $8; I64Const $0x1a; I64ShrU; Set R1
-	Get R15; I32WrapI64; I64Load $16; I64Const $0x1a; I64ShrU; Set R2
-	Get R15; I32WrapI64; I64Load $24; I64Const $0x1a; I64ShrU; Set R3
-	Get R15; I32WrapI64; I64Load $32; I64Const $0x1a; I64ShrU; Set R4
-	Get R14; I32WrapI64; I64Load $0; I64Const $0x1a; I64ShrU; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $8; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $16; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $24; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $32; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $40
-	Get SP; Get R2; I64Store $48
-	Get SP; Get R3; I64Store $56
-	Get SP; Get R4; I64Store $64
-	Get SP; Get R0; I64Store $72
+	Get R9; I64Const $0x0c; I64Shl; Set R9
+	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $8
+	Get SP; Get R2; I64Store $16
+	Get SP; Get R3; I64Store $24
+	Get SP; Get R4; I64Store $32
+	Get SP; Get R0; I64Store $40
+	Get R15; I32WrapI64; I64Load $0; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R15; I32WrapI64; I64Load $8; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R15; I32WrapI64; I64Load $16; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R15; I32WrapI64; I64Load $24; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R15; I32WrapI64; I64Load $32; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $0; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R14; I32WrapI64; I64Load $8; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R14; I32WrapI64; I64Load $16; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R14; I32WrapI64; I64Load $24; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R14; I32WrapI64; I64Load $32; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
 	Get R15; I32WrapI64; I64Load $0; Set R0
-	Get R0; I64Const $0x03ffffff; I64And; Set R1
-	Get R0; I64Const $0x1a; I64ShrU; Set R0
-	Get R1; Get R0; I64Add; Set R0
 	Get R15; I32WrapI64; I64Load $8; Set R1
-	Get R1; I64Const $0x03ffffff; I64And; Set R2
-	Get R1; I64Const $0x1a; I64ShrU; Set R1
-	Get R2; Get R1; I64Add; Set R1
 	Get R15; I32WrapI64; I64Load $16; Set R2
-	Get R2; I64Const $0x03ffffff; I64And; Set R3
-	Get R2; I64Const $0x1a; I64ShrU; Set R2
-	Get R3; Get R2; I64Add; Set R2
 	Get R15; I32WrapI64; I64Load $24; Set R3
-	Get R3; I64Const $0x03ffffff; I64And; Set R4
-	Get R3; I64Const $0x1a; I64ShrU; Set R3
-	Get R4; Get R3; I64Add; Set R3
 	Get R15; I32WrapI64; I64Load $32; Set R4
-	Get R4; I64Const $0x03ffffff; I64And; Set R5
-	Get R4; I64Const $0x1a; I64ShrU; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R14; I32WrapI64; I64Load $0; Set R5
-	Get R5; I64Const $0x03ffffff; I64And; Set R6
-	Get R5; I64Const $0x1a; I64ShrU; Set R5
-	Get R6; Get R5; I64Add; Set R5
 	Get R5; Get R0; I64Mul; Set R6
 	Get R5; Get R1; I64Mul; Set R7
 	Get R5; Get R2; I64Mul; Set R8
 	Get R5; Get R3; I64Mul; Set R9
 	Get R5; Get R4; I64Mul; Set R5
 	Get R14; I32WrapI64; I64Load $8; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R7; Get R11; I64Add; Set R7
 	Get R10; Get R1; I64Mul; Set R11
@@ -4597,9 +3162,6 @@ TEXT ·wasmAddPoints(SB), $248-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R6; Get R10; I64Add; Set R6
 	Get R14; I32WrapI64; I64Load $16; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R8; Get R11; I64Add; Set R8
 	Get R10; Get R1; I64Mul; Set R11
@@ -4612,9 +3174,6 @@ TEXT ·wasmAddPoints(SB), $248-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R7; Get R10; I64Add; Set R7
 	Get R14; I32WrapI64; I64Load $24; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R9; Get R11; I64Add; Set R9
 	Get R10; Get R1; I64Mul; Set R11
@@ -4627,9 +3186,6 @@ TEXT ·wasmAddPoints(SB), $248-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R8; Get R10; I64Add; Set R8
 	Get R14; I32WrapI64; I64Load $32; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R0
 	Get R5; Get R0; I64Add; Set R0
 	Get R1; I64Const $0x13; I64Mul; Set R1
@@ -4641,80 +3197,57 @@ TEXT ·wasmAddPoints(SB), $248-32
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $0; Set R5
-	Get SP; I64Load $40; Set R6
-	Get R1; Get R5; I64Sub; Set R1
+	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3b; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R1; I64Const $0x01ffffff; I64And; Set R7
-	Get R7; I64Const $0x1a; I64Shl; Set R7
-	Get R5; Get R7; I64Add; Set R5
-	Get R6; Get R6; I64Add; Set R6
-	Get R1; I64Const $0x19; I64ShrU; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get SP; I64Load $8; Set R6
-	Get SP; I64Load $48; Set R7
-	Get R2; Get R6; I64Sub; Set R2
+	Get R5; I64Const $0x0c; I64Shl; Set R5
+	Get R5; I64Const $0x04; I64ShrU; Set R5
+	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3b; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R2; I64Const $0x01ffffff; I64And; Set R8
-	Get R8; I64Const $0x1a; I64Shl; Set R8
-	Get R6; Get R8; I64Add; Set R6
-	Get R7; Get R7; I64Add; Set R7
-	Get R2; I64Const $0x19; I64ShrU; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get SP; I64Load $16; Set R7
-	Get SP; I64Load $56; Set R8
-	Get R3; Get R7; I64Sub; Set R3
+	Get R6; I64Const $0x0c; I64Shl; Set R6
+	Get R6; I64Const $0x04; I64ShrU; Set R6
+	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3b; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R3; I64Const $0x01ffffff; I64And; Set R9
-	Get R9; I64Const $0x1a; I64Shl; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R8; Get R8; I64Add; Set R8
-	Get R3; I64Const $0x19; I64ShrU; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get SP; I64Load $24; Set R8
-	Get SP; I64Load $64; Set R9
-	Get R4; Get R8; I64Sub; Set R4
+	Get R7; I64Const $0x0c; I64Shl; Set R7
+	Get R7; I64Const $0x04; I64ShrU; Set R7
+	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3b; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R4; I64Const $0x01ffffff; I64And; Set R10
-	Get R10; I64Const $0x1a; I64Shl; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R9; Get R9; I64Add; Set R9
-	Get R4; I64Const $0x19; I64ShrU; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $32; Set R9
-	Get SP; I64Load $72; Set R10
-	Get R0; Get R9; I64Sub; Set R0
+	Get R8; I64Const $0x0c; I64Shl; Set R8
+	Get R8; I64Const $0x04; I64ShrU; Set R8
+	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3b; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R0; I64Const $0x01ffffff; I64And; Set R11
-	Get R11; I64Const $0x1a; I64Shl; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x19; I64ShrU; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R0; Get R0; I64Add; Set R10
-	Get R0; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x04; I64Shl; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R6; Get R1; I64Add; Set R1
-	Get R7; Get R2; I64Add; Set R2
-	Get R8; Get R3; I64Add; Set R3
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R0; I64Store $128
-	Get SP; Get R1; I64Store $136
-	Get SP; Get R2; I64Store $144
-	Get SP; Get R3; I64Store $152
-	Get SP; Get R4; I64Store $160
-	Get SP; I64Load $128; I64Const $0x1fffffffffffb400; I64Add; Set R0
-	Get SP; I64Load $136; I64Const $0x1ffffffffffffc00; I64Add; Set R1
-	Get SP; I64Load $144; I64Const $0x1ffffffffffffc00; I64Add; Set R2
-	Get SP; I64Load $152; I64Const $0x1ffffffffffffc00; I64Add; Set R3
-	Get SP; I64Load $160; I64Const $0x1ffffffffffffc00; I64Add; Set R4
-	Get R0; Get SP; I64Load $88; I64Sub; Set R0
-	Get R1; Get SP; I64Load $96; I64Sub; Set R1
-	Get R2; Get SP; I64Load $104; I64Sub; Set R2
-	Get R3; Get SP; I64Load $112; I64Sub; Set R3
-	Get R4; Get SP; I64Load $120; I64Sub; Set R4
+	Get R9; I64Const $0x0c; I64Shl; Set R9
+	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $48
+	Get SP; Get R2; I64Store $56
+	Get SP; Get R3; I64Store $64
+	Get SP; Get R4; I64Store $72
+	Get SP; Get R0; I64Store $80
+	Get SP; I64Load $48; Get SP; I64Load $8; I64Sub; Set R0
+	Get SP; I64Load $56; Get SP; I64Load $16; I64Sub; Set R1
+	Get SP; I64Load $64; Get SP; I64Load $24; I64Sub; Set R2
+	Get SP; I64Load $72; Get SP; I64Load $32; I64Sub; Set R3
+	Get SP; I64Load $80; Get SP; I64Load $40; I64Sub; Set R4
+	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
 	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
@@ -4736,11 +3269,16 @@ TEXT ·wasmAddPoints(SB), $248-32
 	Get R13; I32WrapI64; Get R1; I64Store $16
 	Get R13; I32WrapI64; Get R2; I64Store $24
 	Get R13; I32WrapI64; Get R3; I64Store $32
-	Get SP; I64Load $128; Get SP; I64Load $88; I64Add; Set R0
-	Get SP; I64Load $136; Get SP; I64Load $96; I64Add; Set R1
-	Get SP; I64Load $144; Get SP; I64Load $104; I64Add; Set R2
-	Get SP; I64Load $152; Get SP; I64Load $112; I64Add; Set R3
-	Get SP; I64Load $160; Get SP; I64Load $120; I64Add; Set R4
+	Get SP; I64Load $48; Get SP; I64Load $8; I64Add; Set R0
+	Get SP; I64Load $56; Get SP; I64Load $16; I64Add; Set R1
+	Get SP; I64Load $64; Get SP; I64Load $24; I64Add; Set R2
+	Get SP; I64Load $72; Get SP; I64Load $32; I64Add; Set R3
+	Get SP; I64Load $80; Get SP; I64Load $40; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
 	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
@@ -4762,167 +3300,97 @@ TEXT ·wasmAddPoints(SB), $248-32
 	Get R13; I32WrapI64; Get R1; I64Store $96
 	Get R13; I32WrapI64; Get R2; I64Store $104
 	Get R13; I32WrapI64; Get R3; I64Store $112
-	Get R15; I32WrapI64; I64Load $80; I64Const $0x03ffffff; I64And; Set R0
-	Get R15; I32WrapI64; I64Load $88; I64Const $0x03ffffff; I64And; Set R1
-	Get R15; I32WrapI64; I64Load $96; I64Const $0x03ffffff; I64And; Set R2
-	Get R15; I32WrapI64; I64Load $104; I64Const $0x03ffffff; I64And; Set R3
-	Get R15; I32WrapI64; I64Load $112; I64Const $0x03ffffff; I64And; Set R4
-	Get R14; I32WrapI64; I64Load $80; I64Const $0x03ffffff; I64And; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $88; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $96; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $104; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $112; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $0
-	Get SP; Get R2; I64Store $8
-	Get SP; Get R3; I64Store $16
-	Get SP; Get R4; I64Store $24
-	Get SP; Get R0; I64Store $32
-	Get R15; I32WrapI64; I64Load $80; I64Const $0x1a; I64ShrU; Set R0
-	Get R15; I32WrapI64; I64Load $88; I64Const $0x1a; I64ShrU; Set R1
-	Get R15; I32WrapI64; I64Load $96; I64Const $0x1a; I64ShrU; Set R2
-	Get R15; I32WrapI64; I64Load $104; I64Const $0x1a; I64ShrU; Set R3
-	Get R15; I32WrapI64; I64Load $112; I64Const $0x1a; I64ShrU; Set R4
-	Get R14; I32WrapI64; I64Load $80; I64Const $0x1a; I64ShrU; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $88; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $96; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $104; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $112; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $40
-	Get SP; Get R2; I64Store $48
-	Get SP; Get R3; I64Store $56
-	Get SP; Get R4; I64Store $64
-	Get SP; Get R0; I64Store $72
+	Get R15; I32WrapI64; I64Load $80; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R15; I32WrapI64; I64Load $88; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R15; I32WrapI64; I64Load $96; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R15; I32WrapI64; I64Load $104; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R15; I32WrapI64; I64Load $112; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $80; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R14; I32WrapI64; I64Load $88; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R14; I32WrapI64; I64Load $96; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R14; I32WrapI64; I64Load $104; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R14; I32WrapI64; I64Load $112; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
 	Get R15; I32WrapI64; I64Load $80; Set R0
-	Get R0; I64Const $0x03ffffff; I64And; Set R1
-	Get R0; I64Const $0x1a; I64ShrU; Set R0
-	Get R1; Get R0; I64Add; Set R0
 	Get R15; I32WrapI64; I64Load $88; Set R1
-	Get R1; I64Const $0x03ffffff; I64And; Set R2
-	Get R1; I64Const $0x1a; I64ShrU; Set R1
-	Get R2; Get R1; I64Add; Set R1
 	Get R15; I32WrapI64; I64Load $96; Set R2
-	Get R2; I64Const $0x03ffffff; I64And; Set R3
-	Get R2; I64Const $0x1a; I64ShrU; Set R2
-	Get R3; Get R2; I64Add; Set R2
 	Get R15; I32WrapI64; I64Load $104; Set R3
-	Get R3; I64Const $0x03ffffff; I64And; Set R4
-	Get R3; I64Const $0x1a; I64ShrU; Set R3
-	Get R4; Get R3; I64Add; Set R3
 	Get R15; I32WrapI64; I64Load $112; Set R4
-	Get R4; I64Const $0x03ffffff; I64And; Set R5
-	Get R4; I64Const $0x1a; I64ShrU; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R14; I32WrapI64; I64Load $80; Set R5
-	Get R5; I64Const $0x03ffffff; I64And; Set R6
-	Get R5; I64Const $0x1a; I64ShrU; Set R5
-	Get R6; Get R5; I64Add; Set R5
 	Get R5; Get R0; I64Mul; Set R6
 	Get R5; Get R1; I64Mul; Set R7
 	Get R5; Get R2; I64Mul; Set R8
 	Get R5; Get R3; I64Mul; Set R9
 	Get R5; Get R4; I64Mul; Set R5
 	Get R14; I32WrapI64; I64Load $88; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R7; Get R11; I64Add; Set R7
 	Get R10; Get R1; I64Mul; Set R11
@@ -4935,9 +3403,6 @@ TEXT ·wasmAddPoints(SB), $248-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R6; Get R10; I64Add; Set R6
 	Get R14; I32WrapI64; I64Load $96; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R8; Get R11; I64Add; Set R8
 	Get R10; Get R1; I64Mul; Set R11
@@ -4950,9 +3415,6 @@ TEXT ·wasmAddPoints(SB), $248-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R7; Get R10; I64Add; Set R7
 	Get R14; I32WrapI64; I64Load $104; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R9; Get R11; I64Add; Set R9
 	Get R10; Get R1; I64Mul; Set R11
@@ -4965,9 +3427,6 @@ TEXT ·wasmAddPoints(SB), $248-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R8; Get R10; I64Add; Set R8
 	Get R14; I32WrapI64; I64Load $112; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R0
 	Get R5; Get R0; I64Add; Set R0
 	Get R1; I64Const $0x13; I64Mul; Set R1
@@ -4979,231 +3438,138 @@ TEXT ·wasmAddPoints(SB), $248-32
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $0; Set R5
-	Get SP; I64Load $40; Set R6
-	Get R1; Get R5; I64Sub; Set R1
+	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3b; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R1; I64Const $0x01ffffff; I64And; Set R7
-	Get R7; I64Const $0x1a; I64Shl; Set R7
-	Get R5; Get R7; I64Add; Set R5
-	Get R6; Get R6; I64Add; Set R6
-	Get R1; I64Const $0x19; I64ShrU; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get SP; I64Load $8; Set R6
-	Get SP; I64Load $48; Set R7
-	Get R2; Get R6; I64Sub; Set R2
+	Get R5; I64Const $0x0c; I64Shl; Set R5
+	Get R5; I64Const $0x04; I64ShrU; Set R5
+	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3b; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R2; I64Const $0x01ffffff; I64And; Set R8
-	Get R8; I64Const $0x1a; I64Shl; Set R8
-	Get R6; Get R8; I64Add; Set R6
-	Get R7; Get R7; I64Add; Set R7
-	Get R2; I64Const $0x19; I64ShrU; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get SP; I64Load $16; Set R7
-	Get SP; I64Load $56; Set R8
-	Get R3; Get R7; I64Sub; Set R3
+	Get R6; I64Const $0x0c; I64Shl; Set R6
+	Get R6; I64Const $0x04; I64ShrU; Set R6
+	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3b; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R3; I64Const $0x01ffffff; I64And; Set R9
-	Get R9; I64Const $0x1a; I64Shl; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R8; Get R8; I64Add; Set R8
-	Get R3; I64Const $0x19; I64ShrU; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get SP; I64Load $24; Set R8
-	Get SP; I64Load $64; Set R9
-	Get R4; Get R8; I64Sub; Set R4
+	Get R7; I64Const $0x0c; I64Shl; Set R7
+	Get R7; I64Const $0x04; I64ShrU; Set R7
+	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3b; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R4; I64Const $0x01ffffff; I64And; Set R10
-	Get R10; I64Const $0x1a; I64Shl; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R9; Get R9; I64Add; Set R9
-	Get R4; I64Const $0x19; I64ShrU; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $32; Set R9
-	Get SP; I64Load $72; Set R10
-	Get R0; Get R9; I64Sub; Set R0
+	Get R8; I64Const $0x0c; I64Shl; Set R8
+	Get R8; I64Const $0x04; I64ShrU; Set R8
+	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3b; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R0; I64Const $0x01ffffff; I64And; Set R11
-	Get R11; I64Const $0x1a; I64Shl; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x19; I64ShrU; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R0; Get R0; I64Add; Set R10
-	Get R0; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x04; I64Shl; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R6; Get R1; I64Add; Set R1
-	Get R7; Get R2; I64Add; Set R2
-	Get R8; Get R3; I64Add; Set R3
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R0; I64Store $168
-	Get SP; Get R1; I64Store $176
-	Get SP; Get R2; I64Store $184
-	Get SP; Get R3; I64Store $192
-	Get SP; Get R4; I64Store $200
-	Get R15; I32WrapI64; I64Load $120; I64Const $0x03ffffff; I64And; Set R0
-	Get R15; I32WrapI64; I64Load $128; I64Const $0x03ffffff; I64And; Set R1
-	Get R15; I32WrapI64; I64Load $136; I64Const $0x03ffffff; I64And; Set R2
-	Get R15; I32WrapI64; I64Load $144; I64Const $0x03ffffff; I64And; Set R3
-	Get R15; I32WrapI64; I64Load $152; I64Const $0x03ffffff; I64And; Set R4
-	Get R14; I32WrapI64; I64Load $120; I64Const $0x03ffffff; I64And; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $128; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $136; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $144; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $152; I64Const $0x03ffffff; I64And; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $0
-	Get SP; Get R2; I64Store $8
-	Get SP; Get R3; I64Store $16
-	Get SP; Get R4; I64Store $24
-	Get SP; Get R0; I64Store $32
-	Get R15; I32WrapI64; I64Load $120; I64Const $0x1a; I64ShrU; Set R0
-	Get R15; I32WrapI64; I64Load $128; I64Const $0x1a; I64ShrU; Set R1
-	Get R15; I32WrapI64; I64Load $136; I64Const $0x1a; I64ShrU; Set R2
-	Get R15; I32WrapI64; I64Load $144; I64Const $0x1a; I64ShrU; Set R3
-	Get R15; I32WrapI64; I64Load $152; I64Const $0x1a; I64ShrU; Set R4
-	Get R14; I32WrapI64; I64Load $120; I64Const $0x1a; I64ShrU; Set R5
-	Get R5; Get R0; I64Mul; Set R6
-	Get R5; Get R1; I64Mul; Set R7
-	Get R5; Get R2; I64Mul; Set R8
-	Get R5; Get R3; I64Mul; Set R9
-	Get R5; Get R4; I64Mul; Set R5
-	Get R14; I32WrapI64; I64Load $128; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R1; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R2; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R3; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R10; Get R4; I64Mul; Set R10
-	Get R6; Get R10; I64Add; Set R6
-	Get R14; I32WrapI64; I64Load $136; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R8; Get R11; I64Add; Set R8
-	Get R10; Get R1; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R2; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R3; I64Const $0x13; I64Mul; Set R3
-	Get R10; Get R3; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R4; I64Mul; Set R10
-	Get R7; Get R10; I64Add; Set R7
-	Get R14; I32WrapI64; I64Load $144; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R1; I64Mul; Set R11
-	Get R5; Get R11; I64Add; Set R5
-	Get R2; I64Const $0x13; I64Mul; Set R2
-	Get R10; Get R2; I64Mul; Set R11
-	Get R6; Get R11; I64Add; Set R6
-	Get R10; Get R3; I64Mul; Set R11
-	Get R7; Get R11; I64Add; Set R7
-	Get R10; Get R4; I64Mul; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R14; I32WrapI64; I64Load $152; I64Const $0x1a; I64ShrU; Set R10
-	Get R10; Get R0; I64Mul; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x13; I64Mul; Set R1
-	Get R10; Get R1; I64Mul; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get R10; Get R2; I64Mul; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get R10; Get R3; I64Mul; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get R10; Get R4; I64Mul; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R1; I64Store $40
-	Get SP; Get R2; I64Store $48
-	Get SP; Get R3; I64Store $56
-	Get SP; Get R4; I64Store $64
-	Get SP; Get R0; I64Store $72
+	Get R9; I64Const $0x0c; I64Shl; Set R9
+	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $88
+	Get SP; Get R2; I64Store $96
+	Get SP; Get R3; I64Store $104
+	Get SP; Get R4; I64Store $112
+	Get SP; Get R0; I64Store $120
+	Get R15; I32WrapI64; I64Load $120; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R15; I32WrapI64; I64Load $128; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R15; I32WrapI64; I64Load $136; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R15; I32WrapI64; I64Load $144; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R15; I32WrapI64; I64Load $152; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $120; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R14; I32WrapI64; I64Load $128; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R14; I32WrapI64; I64Load $136; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R14; I32WrapI64; I64Load $144; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R14; I32WrapI64; I64Load $152; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
 	Get R15; I32WrapI64; I64Load $120; Set R0
-	Get R0; I64Const $0x03ffffff; I64And; Set R1
-	Get R0; I64Const $0x1a; I64ShrU; Set R0
-	Get R1; Get R0; I64Add; Set R0
 	Get R15; I32WrapI64; I64Load $128; Set R1
-	Get R1; I64Const $0x03ffffff; I64And; Set R2
-	Get R1; I64Const $0x1a; I64ShrU; Set R1
-	Get R2; Get R1; I64Add; Set R1
 	Get R15; I32WrapI64; I64Load $136; Set R2
-	Get R2; I64Const $0x03ffffff; I64And; Set R3
-	Get R2; I64Const $0x1a; I64ShrU; Set R2
-	Get R3; Get R2; I64Add; Set R2
 	Get R15; I32WrapI64; I64Load $144; Set R3
-	Get R3; I64Const $0x03ffffff; I64And; Set R4
-	Get R3; I64Const $0x1a; I64ShrU; Set R3
-	Get R4; Get R3; I64Add; Set R3
 	Get R15; I32WrapI64; I64Load $152; Set R4
-	Get R4; I64Const $0x03ffffff; I64And; Set R5
-	Get R4; I64Const $0x1a; I64ShrU; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R14; I32WrapI64; I64Load $120; Set R5
-	Get R5; I64Const $0x03ffffff; I64And; Set R6
-	Get R5; I64Const $0x1a; I64ShrU; Set R5
-	Get R6; Get R5; I64Add; Set R5
 	Get R5; Get R0; I64Mul; Set R6
 	Get R5; Get R1; I64Mul; Set R7
 	Get R5; Get R2; I64Mul; Set R8
 	Get R5; Get R3; I64Mul; Set R9
 	Get R5; Get R4; I64Mul; Set R5
 	Get R14; I32WrapI64; I64Load $128; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R7; Get R11; I64Add; Set R7
 	Get R10; Get R1; I64Mul; Set R11
@@ -5216,9 +3582,6 @@ TEXT ·wasmAddPoints(SB), $248-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R6; Get R10; I64Add; Set R6
 	Get R14; I32WrapI64; I64Load $136; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R8; Get R11; I64Add; Set R8
 	Get R10; Get R1; I64Mul; Set R11
@@ -5231,9 +3594,6 @@ TEXT ·wasmAddPoints(SB), $248-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R7; Get R10; I64Add; Set R7
 	Get R14; I32WrapI64; I64Load $144; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R11
 	Get R9; Get R11; I64Add; Set R9
 	Get R10; Get R1; I64Mul; Set R11
@@ -5246,9 +3606,6 @@ TEXT ·wasmAddPoints(SB), $248-32
 	Get R10; Get R4; I64Mul; Set R10
 	Get R8; Get R10; I64Add; Set R8
 	Get R14; I32WrapI64; I64Load $152; Set R10
-	Get R10; I64Const $0x03ffffff; I64And; Set R11
-	Get R10; I64Const $0x1a; I64ShrU; Set R10
-	Get R11; Get R10; I64Add; Set R10
 	Get R10; Get R0; I64Mul; Set R0
 	Get R5; Get R0; I64Add; Set R0
 	Get R1; I64Const $0x13; I64Mul; Set R1
@@ -5260,75 +3617,57 @@ TEXT ·wasmAddPoints(SB), $248-32
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $0; Set R5
-	Get SP; I64Load $40; Set R6
-	Get R1; Get R5; I64Sub; Set R1
+	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3b; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R1; I64Const $0x01ffffff; I64And; Set R7
-	Get R7; I64Const $0x1a; I64Shl; Set R7
-	Get R5; Get R7; I64Add; Set R5
-	Get R6; Get R6; I64Add; Set R6
-	Get R1; I64Const $0x19; I64ShrU; Set R1
-	Get R6; Get R1; I64Add; Set R1
-	Get SP; I64Load $8; Set R6
-	Get SP; I64Load $48; Set R7
-	Get R2; Get R6; I64Sub; Set R2
+	Get R5; I64Const $0x0c; I64Shl; Set R5
+	Get R5; I64Const $0x04; I64ShrU; Set R5
+	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3b; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R2; I64Const $0x01ffffff; I64And; Set R8
-	Get R8; I64Const $0x1a; I64Shl; Set R8
-	Get R6; Get R8; I64Add; Set R6
-	Get R7; Get R7; I64Add; Set R7
-	Get R2; I64Const $0x19; I64ShrU; Set R2
-	Get R7; Get R2; I64Add; Set R2
-	Get SP; I64Load $16; Set R7
-	Get SP; I64Load $56; Set R8
-	Get R3; Get R7; I64Sub; Set R3
+	Get R6; I64Const $0x0c; I64Shl; Set R6
+	Get R6; I64Const $0x04; I64ShrU; Set R6
+	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3b; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R3; I64Const $0x01ffffff; I64And; Set R9
-	Get R9; I64Const $0x1a; I64Shl; Set R9
-	Get R7; Get R9; I64Add; Set R7
-	Get R8; Get R8; I64Add; Set R8
-	Get R3; I64Const $0x19; I64ShrU; Set R3
-	Get R8; Get R3; I64Add; Set R3
-	Get SP; I64Load $24; Set R8
-	Get SP; I64Load $64; Set R9
-	Get R4; Get R8; I64Sub; Set R4
+	Get R7; I64Const $0x0c; I64Shl; Set R7
+	Get R7; I64Const $0x04; I64ShrU; Set R7
+	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3b; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R4; I64Const $0x01ffffff; I64And; Set R10
-	Get R10; I64Const $0x1a; I64Shl; Set R10
-	Get R8; Get R10; I64Add; Set R8
-	Get R9; Get R9; I64Add; Set R9
-	Get R4; I64Const $0x19; I64ShrU; Set R4
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; I64Load $32; Set R9
-	Get SP; I64Load $72; Set R10
-	Get R0; Get R9; I64Sub; Set R0
+	Get R8; I64Const $0x0c; I64Shl; Set R8
+	Get R8; I64Const $0x04; I64ShrU; Set R8
+	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3b; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R0; I64Const $0x01ffffff; I64And; Set R11
-	Get R11; I64Const $0x1a; I64Shl; Set R11
-	Get R9; Get R11; I64Add; Set R9
-	Get R10; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x19; I64ShrU; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R0; Get R0; I64Add; Set R10
-	Get R0; Get R10; I64Add; Set R10
-	Get R0; I64Const $0x04; I64Shl; Set R0
-	Get R10; Get R0; I64Add; Set R0
-	Get R5; Get R0; I64Add; Set R0
-	Get R6; Get R1; I64Add; Set R1
-	Get R7; Get R2; I64Add; Set R2
-	Get R8; Get R3; I64Add; Set R3
-	Get R9; Get R4; I64Add; Set R4
-	Get SP; Get R0; I64Store $208
-	Get SP; Get R1; I64Store $216
-	Get SP; Get R2; I64Store $224
-	Get SP; Get R3; I64Store $232
-	Get SP; Get R4; I64Store $240
-	Get SP; I64Load $168; Get SP; I64Load $208; I64Add; Set R0
-	Get SP; I64Load $176; Get SP; I64Load $216; I64Add; Set R1
-	Get SP; I64Load $184; Get SP; I64Load $224; I64Add; Set R2
-	Get SP; I64Load $192; Get SP; I64Load $232; I64Add; Set R3
-	Get SP; I64Load $200; Get SP; I64Load $240; I64Add; Set R4
+	Get R9; I64Const $0x0c; I64Shl; Set R9
+	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $128
+	Get SP; Get R2; I64Store $136
+	Get SP; Get R3; I64Store $144
+	Get SP; Get R4; I64Store $152
+	Get SP; Get R0; I64Store $160
+	Get SP; I64Load $88; Get SP; I64Load $128; I64Add; Set R0
+	Get SP; I64Load $96; Get SP; I64Load $136; I64Add; Set R1
+	Get SP; I64Load $104; Get SP; I64Load $144; I64Add; Set R2
+	Get SP; I64Load $112; Get SP; I64Load $152; I64Add; Set R3
+	Get SP; I64Load $120; Get SP; I64Load $160; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
 	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
@@ -5350,16 +3689,16 @@ TEXT ·wasmAddPoints(SB), $248-32
 	Get R13; I32WrapI64; Get R1; I64Store $56
 	Get R13; I32WrapI64; Get R2; I64Store $64
 	Get R13; I32WrapI64; Get R3; I64Store $72
-	Get SP; I64Load $168; I64Const $0x1fffffffffffb400; I64Add; Set R0
-	Get SP; I64Load $176; I64Const $0x1ffffffffffffc00; I64Add; Set R1
-	Get SP; I64Load $184; I64Const $0x1ffffffffffffc00; I64Add; Set R2
-	Get SP; I64Load $192; I64Const $0x1ffffffffffffc00; I64Add; Set R3
-	Get SP; I64Load $200; I64Const $0x1ffffffffffffc00; I64Add; Set R4
-	Get R0; Get SP; I64Load $208; I64Sub; Set R0
-	Get R1; Get SP; I64Load $216; I64Sub; Set R1
-	Get R2; Get SP; I64Load $224; I64Sub; Set R2
-	Get R3; Get SP; I64Load $232; I64Sub; Set R3
-	Get R4; Get SP; I64Load $240; I64Sub; Set R4
+	Get SP; I64Load $88; Get SP; I64Load $128; I64Sub; Set R0
+	Get SP; I64Load $96; Get SP; I64Load $136; I64Sub; Set R1
+	Get SP; I64Load $104; Get SP; I64Load $144; I64Sub; Set R2
+	Get SP; I64Load $112; Get SP; I64Load $152; I64Sub; Set R3
+	Get SP; I64Load $120; Get SP; I64Load $160; I64Sub; Set R4
+	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
 	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
@@ -5384,16 +3723,16 @@ TEXT ·wasmAddPoints(SB), $248-32
 	Get R13; I64Const $0xa0; I64Add; Set R13
 	Get R14; I64Const $0xa0; I64Add; Set R14
 	Get R15; I64Const $0xa0; I64Add; Set R15
-	Get SP; I64Load $80; I64Const $0x01; I64Sub; Set R0
-	Get SP; Get R0; I64Store $80
+	Get SP; I64Load $0; I64Const $0x01; I64Sub; Set R0
+	Get SP; Get R0; I64Store $0
 	Get R0; I64Const $0; I64Ne; BrIf $0; End
 	RET
 
-TEXT ·wasmScan(SB), $88-32
+TEXT ·wasmScan(SB), $8-32
 	I64Load q+0(FP); Set R13
 	I64Load t+16(FP); Set R14
 	I64Load n+8(FP); Set R0
-	Get SP; Get R0; I64Store $80
+	Get SP; Get R0; I64Store $0
 	Loop
 	I64Load digit+24(FP); Set R0
 	Get R0; I64Const $0x08; I64Sub; Set R0
@@ -5801,17 +4140,17 @@ TEXT ·wasmScan(SB), $88-32
 	Get R13; I32WrapI64; Get R0; I64Store $152
 	Get R13; I64Const $0xa0; I64Add; Set R13
 	Get R14; I64Const $0xa0; I64Add; Set R14
-	Get SP; I64Load $80; I64Const $0x01; I64Sub; Set R0
-	Get SP; Get R0; I64Store $80
+	Get SP; I64Load $0; I64Const $0x01; I64Sub; Set R0
+	Get SP; Get R0; I64Store $0
 	Get R0; I64Const $0; I64Ne; BrIf $0; End
 	RET
 
-TEXT ·wasmPick(SB), $88-32
+TEXT ·wasmPick(SB), $8-32
 	I64Load row+16(FP); Set R13
 	I64Load digits+24(FP); Set R14
 	I64Load q+0(FP); Set R15
 	I64Load n+8(FP); Set R0
-	Get SP; Get R0; I64Store $80
+	Get SP; Get R0; I64Store $0
 	Loop
 	Get R14; I32WrapI64; I64Load $0; I64Const $0xff; I64And; Set R0
 	Get R14; I32WrapI64; I64Load $0; I64Const $0x08; I64ShrU; Set R1
@@ -6220,7 +4559,7 @@ TEXT ·wasmPick(SB), $88-32
 	Get R0; Get R1; I64Xor; Set R0
 	Get R15; I32WrapI64; Get R0; I64Store $152
 	Get R15; I64Const $0xa0; I64Add; Set R15
-	Get SP; I64Load $80; I64Const $0x01; I64Sub; Set R0
-	Get SP; Get R0; I64Store $80
+	Get SP; I64Load $0; I64Const $0x01; I64Sub; Set R0
+	Get SP; Get R0; I64Store $0
 	Get R0; I64Const $0; I64Ne; BrIf $0; End
 	RET

@@ -23,22 +23,24 @@ func eachElement(operation func(z, x, y *element)) func(z, x, y *element, n int)
 }
 
 func multiplyAndCarry(z, x, y *element) {
-	multiply(z, x, y)
-	carry(z, z)
+	var loose element
+	multiply(&loose, x, y)
+	carry(z, &loose)
 }
 
 func portableSquare(first *element, n, times int) {
+	var loose element
 	all := array(first, n)
 	for range times {
 		for i := range all {
-			square(&all[i], &all[i])
-			carry(&all[i], &all[i])
+			square(&loose, &all[i])
+			carry(&all[i], &loose)
 		}
 	}
 }
 
 func portableDouble(first *points[single], _ *extended[single], n, times int) {
-	var X, Y, Z, XplusY element
+	var X, Y, Z, XplusY, XX, YY, ZZ, sumSquared element
 	for i := range n {
 		p := &array(first, n)[i]
 		for range times {
@@ -50,15 +52,15 @@ func portableDouble(first *points[single], _ *extended[single], n, times int) {
 			carry(&Y, &Y)
 			carry(&Z, &Z)
 
-			square(&X, &X)
-			square(&Y, &Y)
-			square(&XplusY, &XplusY)
-			square(&Z, &Z)
-			add(&p.yn, &Y, &X)
-			subtract(&p.xd, &Y, &X)
-			subtract(&p.xn, &XplusY, &p.yn)
-			add(&Z, &Z, &Z)
-			subtract(&p.yd, &Z, &p.xd)
+			square(&XX, &X)
+			square(&YY, &Y)
+			square(&ZZ, &Z)
+			square(&sumSquared, &XplusY)
+			add(&p.yn, &YY, &XX)
+			subtract(&p.xd, &YY, &XX)
+			subtract(&p.xn, &sumSquared, &p.yn)
+			add(&ZZ, &ZZ, &ZZ)
+			subtract(&p.yd, &ZZ, &p.xd)
 		}
 	}
 }
@@ -133,31 +135,36 @@ func lookUp(q *addends[single], entries []addends[single], distance int, biased 
 	negative := -(digit >> 63)
 	size := digit ^ negative - negative
 
-	zero := isZero(size) // the identity is (1, 1, 2, 0)
-	*q = addends[single]{plus: element{{zero}}, minus: element{{zero}}, z2: element{{2 * zero}}}
-	for j := 0; j < tableSize; j += 2 {
-		a, b := &entries[j*distance], &entries[(j+1)*distance]
-		wantA, wantB := -isZero(size^uint64(j+1)), -isZero(size^uint64(j+2))
-		for i := range 5 {
-			q.plus[i][0] |= a.plus[i][0]&wantA | b.plus[i][0]&wantB
-			q.minus[i][0] |= a.minus[i][0]&wantA | b.minus[i][0]&wantB
-			q.z2[i][0] |= a.z2[i][0]&wantA | b.z2[i][0]&wantB
-			q.t2d[i][0] |= a.t2d[i][0]&wantA | b.t2d[i][0]&wantB
-		}
+	var wanted [tableSize]uint64
+	for j := range wanted {
+		wanted[j] = -isZero(size ^ uint64(j+1))
 	}
-	q.negateIf(negative)
-}
+	all, coordinates := array(&entries[0].plus, 4*len(entries)), array(&q.plus, 4)
+	for c := range coordinates {
+		var x0, x1, x2, x3, x4 uint64
+		for j, mask := range &wanted {
+			x := &all[4*j*distance+c]
+			x0, x1, x2, x3, x4 = x0|x[0][0]&mask, x1|x[1][0]&mask, x2|x[2][0]&mask, x3|x[3][0]&mask, x4|x[4][0]&mask
+		}
+		z := &coordinates[c]
+		z[0][0], z[1][0], z[2][0], z[3][0], z[4][0] = x0, x1, x2, x3, x4
+	}
+	clear(wanted[:]) // which spell the digit
 
-// negateIf negates the point in the first lane if the mask is all ones, and keeps it
-// if the mask is 0. The limbs of 2p − t2d are not carried, but they are below 2^52.
-func (q *addends[L]) negateIf(mask uint64) {
+	zero := isZero(size) // the identity is (1, 1, 2, 0)
+	q.plus[0][0] |= zero
+	q.minus[0][0] |= zero
+	q.z2[0][0] |= 2 * zero
+
+	// Negating a point swaps its first two coordinates, and negates its last. The limbs
+	// of 2p − t2d are not carried, but they are below 2^52.
 	twoP := uint64(2 * firstOfP)
 	for i := range 5 {
-		swap := (q.plus[i][0] ^ q.minus[i][0]) & mask
+		swap := (q.plus[i][0] ^ q.minus[i][0]) & negative
 		q.plus[i][0] ^= swap
 		q.minus[i][0] ^= swap
 		t := q.t2d[i][0]
-		q.t2d[i][0] = t ^ (t^(twoP-t))&mask
+		q.t2d[i][0] = t ^ (t^(twoP-t))&negative
 		twoP = 2 * restOfP
 	}
 }

@@ -26,32 +26,38 @@ func (s sum) plus(x, y uint64) sum {
 	return sum{low, high}
 }
 
-// split cuts a column of a product into its own limb and what it passes on.
-func (s sum) split() (kept, passed uint64) { return s.low & limbMask, s.high<<13 | s.low>>51 }
-
-// multiply sets z = x·y, loose, for limbs below 2^52. A column has at most
-// 1 + 4·19 products, so z's limbs are below 2^60.
-func multiply(z, x, y *element) {
-	// Each column reads its operands afresh, because a register that holds one
-	// would only be spilled. It is cut at once for the same reason.
-	y1, y2, y3, y4 := 19*y[1][0], 19*y[2][0], 19*y[3][0], 19*y[4][0]
-	z0, passed0 := product(x[0][0], y[0][0]).plus(x[1][0], y4).plus(x[2][0], y3).plus(x[3][0], y2).plus(x[4][0], y1).split()
-	z1, passed1 := product(x[0][0], y[1][0]).plus(x[1][0], y[0][0]).plus(x[2][0], y4).plus(x[3][0], y3).plus(x[4][0], y2).split()
-	z2, passed2 := product(x[0][0], y[2][0]).plus(x[1][0], y[1][0]).plus(x[2][0], y[0][0]).plus(x[3][0], y4).plus(x[4][0], y3).split()
-	z3, passed3 := product(x[0][0], y[3][0]).plus(x[1][0], y[2][0]).plus(x[2][0], y[1][0]).plus(x[3][0], y[0][0]).plus(x[4][0], y4).split()
-	z4, passed4 := product(x[0][0], y[4][0]).plus(x[1][0], y[3][0]).plus(x[2][0], y[2][0]).plus(x[3][0], y[1][0]).plus(x[4][0], y[0][0]).split()
-	z[0][0], z[1][0], z[2][0], z[3][0], z[4][0] = z0+19*passed4, z1+passed0, z2+passed1, z3+passed2, z4+passed3
+// split cuts a column of a product into its own limb, to which it adds what the
+// column before passed on, and what it passes on itself.
+func (s sum) split(received uint64) (limb, passed uint64) {
+	return s.low&limbMask + received, s.high<<13 | s.low>>51
 }
 
-// square sets z = x², with the bounds of multiply.
+// multiply sets z = x·y, loose, for limbs below 2^52. A column has at most
+// 1 + 4·19 products, so z's limbs are below 2^60. z must be neither x nor y.
+//
+// Each column is stored before the next reads its operands. Otherwise the compiler
+// puts all 25 multiplications first, and has to spill their results.
+func multiply(z, x, y *element) {
+	y1, y2, y3, y4 := 19*y[1][0], 19*y[2][0], 19*y[3][0], 19*y[4][0] // as 2^255 = 19
+	var passed uint64
+	z[0][0], passed = product(x[0][0], y[0][0]).plus(x[1][0], y4).plus(x[2][0], y3).plus(x[3][0], y2).plus(x[4][0], y1).split(0)
+	z[1][0], passed = product(x[0][0], y[1][0]).plus(x[1][0], y[0][0]).plus(x[2][0], y4).plus(x[3][0], y3).plus(x[4][0], y2).split(passed)
+	z[2][0], passed = product(x[0][0], y[2][0]).plus(x[1][0], y[1][0]).plus(x[2][0], y[0][0]).plus(x[3][0], y4).plus(x[4][0], y3).split(passed)
+	z[3][0], passed = product(x[0][0], y[3][0]).plus(x[1][0], y[2][0]).plus(x[2][0], y[1][0]).plus(x[3][0], y[0][0]).plus(x[4][0], y4).split(passed)
+	z[4][0], passed = product(x[0][0], y[4][0]).plus(x[1][0], y[3][0]).plus(x[2][0], y[2][0]).plus(x[3][0], y[1][0]).plus(x[4][0], y[0][0]).split(passed)
+	z[0][0] += 19 * passed
+}
+
+// square sets z = x², on the terms of multiply.
 func square(z, x *element) {
-	x0, x1, x2, x3, x4 := x[0][0], x[1][0], x[2][0], x[3][0], x[4][0]
-	z0, passed0 := product(x0, x0).plus(2*x1, 19*x4).plus(2*x2, 19*x3).split()
-	z1, passed1 := product(2*x0, x1).plus(2*x2, 19*x4).plus(x3, 19*x3).split()
-	z2, passed2 := product(2*x0, x2).plus(x1, x1).plus(2*x3, 19*x4).split()
-	z3, passed3 := product(2*x0, x3).plus(2*x1, x2).plus(x4, 19*x4).split()
-	z4, passed4 := product(2*x0, x4).plus(2*x1, x3).plus(x2, x2).split()
-	z[0][0], z[1][0], z[2][0], z[3][0], z[4][0] = z0+19*passed4, z1+passed0, z2+passed1, z3+passed2, z4+passed3
+	x3, x4 := 19*x[3][0], 19*x[4][0]
+	var passed uint64
+	z[0][0], passed = product(x[0][0], x[0][0]).plus(2*x[1][0], x4).plus(2*x[2][0], x3).split(0)
+	z[1][0], passed = product(2*x[0][0], x[1][0]).plus(2*x[2][0], x4).plus(x[3][0], x3).split(passed)
+	z[2][0], passed = product(2*x[0][0], x[2][0]).plus(x[1][0], x[1][0]).plus(2*x[3][0], x4).split(passed)
+	z[3][0], passed = product(2*x[0][0], x[3][0]).plus(2*x[1][0], x[2][0]).plus(x[4][0], x4).split(passed)
+	z[4][0], passed = product(2*x[0][0], x[4][0]).plus(2*x[1][0], x[3][0]).plus(x[2][0], x[2][0]).split(passed)
+	z[0][0] += 19 * passed
 }
 
 // setCarried sets z to loose limbs, carried. Each passes on less than 2^13, and 19·2^13 < 2^18.

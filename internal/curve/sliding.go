@@ -23,17 +23,17 @@ const (
 // oddCount returns how many odd multiples windows of the given width need.
 func oddCount(width int) int { return 1 << (width - 2) }
 
-// An addition is one digit of one term. Those at one bit position form a list.
+// An addition is one digit of one term. Those of one sign at one bit position form a list.
 type addition struct {
 	next        int32 // an index plus one, or 0 at the end
-	term, digit int16
+	term, entry int16
 }
 
 type slidingScratch[L lanes] struct {
 	odd       []addends[L]
 	tables    [][]addends[L] // for each term
 	additions []addition
-	first     [signed.MaxBits + 1]int32 // the head of each position's list
+	first     [signed.MaxBits + 1][2]int32 // the heads of the lists, the positive digits' first
 }
 
 // oddMultiplesOf returns the tables of fixed bases, end to end.
@@ -103,30 +103,37 @@ func (s *slidingScratch[L]) addTerm(odd []addends[L], width int, k group.Integer
 			at += bits.TrailingZeros32(uint32(ahead))
 			continue
 		}
-		low := ahead & (1<<width - 1)
-		carry = low >> (width - 1)
-		s.additions = append(s.additions, addition{s.first[at], term, int16(low - carry<<width)})
-		s.first[at] = int32(len(s.additions))
+		carry = ahead >> (width - 1) & 1 // which is 1 for a negative digit
+		entry := ((ahead ^ -carry) & (1<<width - 1)) / 2
+		head := &s.first[at][carry]
+		s.additions = append(s.additions, addition{*head, term, int16(entry)})
+		*head = int32(len(s.additions))
 		at += width
 	}
 }
 
 // varTimeRun makes the listed additions, from the top bit down, and returns their sum.
 func (w *workspace[L]) varTimeRun(length int) []points[L] {
-	s, sum, negated := &w.sliding, w.p[:1], w.q[:1]
-	w.setIdentity(sum)
+	s, sum, e, zero := &w.sliding, &w.p[0], &w.e[0], &w.constants[feZero][0]
+	w.setIdentity(w.p[:1])
 	for at := length; at >= 0; at-- {
-		w.doubleAll(sum, 1)
-		for next := s.first[at]; next != 0; next = s.additions[next-1].next {
-			a := s.additions[next-1]
-			if a.digit > 0 {
-				w.addTo(sum, s.tables[a.term][a.digit/2:])
-				continue
+		w.double(sum, e, 1, 1)
+		for sign, next := range s.first[at] {
+			// To subtract some points, it is cheaper to negate the sum before and after adding them.
+			negate := sign == 1 && next != 0
+			if negate {
+				w.sub(&sum.xn, zero, &sum.xn, 1)
 			}
-			negated[0] = s.tables[a.term][-a.digit/2]
-			negated[0].negateIf(^uint64(0))
-			w.addTo(sum, negated)
+			for next != 0 {
+				a := s.additions[next-1]
+				w.extend(e, sum, 1)
+				w.addPoints(sum, e, &s.tables[a.term][a.entry], 1)
+				next = a.next
+			}
+			if negate {
+				w.sub(&sum.xn, zero, &sum.xn, 1)
+			}
 		}
 	}
-	return sum
+	return w.p[:1]
 }

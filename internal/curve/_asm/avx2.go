@@ -14,7 +14,7 @@ func avx2Kernels() {
 	t := target{m, four, func() field { return m.newField() }}
 	t.fieldKernels()
 	t.pointKernels()
-	t.lookUpKernels(m.newField, m.rowReader)
+	t.lookUpKernels(wordField{m}, m.rowReader)
 	m.quadKernel(func() quadField { return avx2Quad{m.newField()} })
 	m.moveKernels(four, m.transpose)
 	for _, value := range m.values {
@@ -36,7 +36,7 @@ func (m *avx2) newField() narrow {
 	m.frame = Mem{Base: GP64()}
 	LEAQ(AllocLocal(32).Offset(31), m.frame.Base)
 	ANDQ(I8(-32), m.frame.Base)
-	return newNarrow(m)
+	return newNarrow(wordField{m})
 }
 
 func (m *avx2) slot() Op {
@@ -94,7 +94,7 @@ func (m *avx2) apply(op operator, x, y Op) Op {
 }
 
 // rowReader loads all of a row, which is two batches, and chooses by permuting registers.
-func (m *avx2) rowReader(f narrow, row Mem) reader {
+func (m *avx2) rowReader(f wordField, row Mem) reader {
 	return func(size Op) func(coordinate, i int) Op {
 		// VPERMD moves halves of words, and looks at three bits of each index.
 		even := f.apply(shiftLeft, f.with(plus, size, 3), Imm(1))

@@ -42,7 +42,8 @@ type machine interface {
 }
 
 // A field emits arithmetic modulo p = 2^255 − 19, in every lane. Its methods
-// leave their arguments intact.
+// leave their arguments intact. The bounds on loose limbs are those on amd64;
+// [floating] has its own.
 type field interface {
 	// mul returns x·y, loose, for limbs below 2^52. Its own are below 2^61 − 2^15.
 	mul(x, y fe) fe

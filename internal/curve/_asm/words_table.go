@@ -7,15 +7,15 @@ import . "github.com/mmcloughlin/avo/operand"
 type reader func(size Op) (limb func(coordinate, i int) Op)
 
 // isZero returns 1 if x is 0, and 0 if x is any other small number.
-func (f narrow) isZero(x Op) Op { return f.apply(shiftRight, f.with(minus, x, 1), Imm(63)) }
+func (f wordField) isZero(x Op) Op { return f.apply(shiftRight, f.with(minus, x, 1), Imm(63)) }
 
 // mask turns 1 into all ones, and leaves 0.
-func (f narrow) mask(bit Op) Op { return f.apply(minus, f.constant(0), bit) }
+func (f wordField) mask(bit Op) Op { return f.apply(minus, f.constant(0), bit) }
 
-func (f narrow) equals(x Op, value int) Op { return f.mask(f.isZero(f.with(xor, x, uint64(value)))) }
+func (f wordField) equals(x Op, value int) Op { return f.mask(f.isZero(f.with(xor, x, uint64(value)))) }
 
 // choose writes to q the addend that each lane's digit names.
-func (f narrow) choose(q point, biased Op, read reader) {
+func (f wordField) choose(q point, biased Op, read reader) {
 	digit := f.with(minus, biased, 8)
 	negative := f.mask(f.apply(shiftRight, digit, Imm(63)))
 	size := f.apply(minus, f.apply(xor, digit, negative), negative)
@@ -47,7 +47,7 @@ func (f narrow) choose(q point, biased Op, read reader) {
 }
 
 // scanner reads all eight entries of a table, and masks out all but the wanted one.
-func (f narrow) scanner(l layout, table Mem, entrySize int) reader {
+func (f wordField) scanner(l layout, table Mem, entrySize int) reader {
 	return func(size Op) func(coordinate, i int) Op {
 		var wanted [8]Op
 		for j := range wanted {
@@ -65,16 +65,14 @@ func (f narrow) scanner(l layout, table Mem, entrySize int) reader {
 }
 
 // lookUpKernels emits Scan, and Pick with the given way of reading a row.
-func (t target) lookUpKernels(newField func() narrow, rowReader func(f narrow, row Mem) reader) {
+func (t target) lookUpKernels(f wordField, rowReader func(f wordField, row Mem) reader) {
 	t.kernel("Scan", "q *, n int, t *, digit uint64", func() {
-		f := newField()
 		t.forEach(t.pointSize(), []string{"q", "t"}, func(at []Mem) {
 			f.choose(t.point(at[0]), f.parameter("digit"), f.scanner(t.layout, at[1], t.entrySize()))
 		})
 	})
 
 	t.kernel("Pick", "q *, n int, row, digits *", func() {
-		f := newField()
 		t.walk([]string{"row", "digits"}, func(fixed []Mem) {
 			row, digits := fixed[0], fixed[1]
 			t.forEach(t.pointSize(), []string{"q"}, func(at []Mem) {
