@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"example.com/mentalpoker/bench/internal/stats"
@@ -18,8 +19,23 @@ func onCPU(work func() error) side {
 // A match is the two sides of a row, with their results already checked.
 type match struct {
 	ours, peer side
-	close      func() error // may be nil
+	closers    []func() error
 }
+
+// later notes something to undo when the match is over.
+func (m *match) later(closer func() error) { m.closers = append(m.closers, closer) }
+
+func (m *match) close() (err error) {
+	for _, closer := range slices.Backward(m.closers) {
+		err = errors.Join(err, closer())
+	}
+	return err
+}
+
+// skipped is the reason why a row cannot be measured on this machine.
+type skipped string
+
+func (s skipped) Error() string { return string(s) }
 
 type comparison struct {
 	ours, peer       time.Duration
@@ -34,12 +50,10 @@ const (
 
 // compare alternates the sides, so that a change in the machine's load meets both.
 func (r row) compare(span time.Duration) (c comparison, err error) {
-	m, err := r.prepare()
-	if err != nil {
+	m := new(match)
+	defer func() { err = errors.Join(err, m.close()) }()
+	if err := r.prepare(m); err != nil {
 		return c, err
-	}
-	if m.close != nil {
-		defer func() { err = errors.Join(err, m.close()) }()
 	}
 	sides := [2]side{m.ours, m.peer}
 	var calls [2]int

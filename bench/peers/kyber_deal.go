@@ -22,8 +22,6 @@ type kyberSeat struct {
 	deck   elGamalDeck
 }
 
-func kyberDeal(fixture) (func() error, error) { return playKyber, nil }
-
 func playKyber() error {
 	table, err := seatKyber()
 	if err != nil {

@@ -7,8 +7,10 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"regexp"
 	"runtime"
@@ -24,7 +26,7 @@ func main() {
 	pattern := flag.String("rows", "", "measure only the rows whose names match this `regexp`")
 	span := flag.Duration("time", 3*time.Second, "time to spend on each row, which still gets six rounds")
 	list := flag.Bool("list", false, "describe the rows, and measure nothing")
-	worker := flag.Bool(workerFlag, false, "time reference deals on request; the purego row runs this")
+	worker := flag.Bool(workerFlag, false, "time reference deals on request; the avx2 and purego rows run this")
 	flag.Parse()
 
 	cputime.UseCores(1)
@@ -38,7 +40,7 @@ func main() {
 			fmt.Printf("%-30s %s\n%30s against %s\n", r.name, r.work, "", r.against)
 		}
 	default:
-		err = report(selected, *span)
+		err = report(os.Stdout, selected, *span)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "peers:", err)
@@ -59,14 +61,18 @@ func choose(pattern string) ([]row, error) {
 }
 
 // report prints each row as it ends, so the columns have fixed widths.
-func report(selected []row, span time.Duration) error {
+func report(out io.Writer, selected []row, span time.Duration) error {
 	const layout = "%-29s %10s %10s %8s %16s %7s %-6s  %s\n"
-	fmt.Printf("%s, %s; ristretto255 on %s, modp on %s\n", cputime.Model(), runtime.Version(),
+	fmt.Fprintf(out, "%s, %s; ristretto255 on %s, modp on %s\n", cputime.Model(), runtime.Version(),
 		ristretto255.New().Info().Path, modp.New2048().Info().Path)
-	fmt.Printf("Medians of %s on one core. A ratio is the median of peer/ours over alternating rounds.\n\n", cputime.Clock)
-	fmt.Printf(layout, "ROW", "OURS", "PEER", "RATIO", "95% INTERVAL", "TARGET", "", "AGAINST")
+	fmt.Fprintf(out, "Medians of %s on one core. A ratio is the median of peer/ours over alternating rounds.\n\n", cputime.Clock)
+	fmt.Fprintf(out, layout, "ROW", "OURS", "PEER", "RATIO", "95% INTERVAL", "TARGET", "", "AGAINST")
 	for _, r := range selected {
 		c, err := r.compare(span)
+		if reason, ok := errors.AsType[skipped](err); ok {
+			fmt.Fprintf(out, "%-29s skipped: %s\n", r.name, reason)
+			continue
+		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", r.name, err)
 		}
@@ -76,7 +82,7 @@ func report(selected []row, span time.Duration) error {
 				verdict = "MISSED"
 			}
 		}
-		fmt.Printf(layout, r.name, milliseconds(c.ours), milliseconds(c.peer), fmt.Sprintf("%.2f×", c.ratio),
+		fmt.Fprintf(out, layout, r.name, milliseconds(c.ours), milliseconds(c.peer), fmt.Sprintf("%.2f×", c.ratio),
 			fmt.Sprintf("%.2f–%.2f", c.low, c.high), target, verdict, r.against)
 	}
 	return nil

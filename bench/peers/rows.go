@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"time"
 
 	lib "github.com/cloudflare/circl/group"
@@ -17,7 +18,7 @@ import (
 type row struct {
 	name, work, against string
 	target              float64 // the least ratio wanted, or 0
-	prepare             func() (match, error)
+	prepare             func(*match) error
 }
 
 const (
@@ -25,10 +26,13 @@ const (
 	shuffleWork = "shuffle 52 cards, prove it, and encode both"
 	verifyWork  = "decode and verify a shuffle of 52 cards"
 	dealWork    = "the reference deal: six seats, two cards each and a board of five"
+	avx2Work    = dealWork + ", without IFMA"
+	puregoWork  = dealWork + ", built with -tags purego"
 
 	bigExps = "52 × big.Int.Exp"
 	neff    = "kyber's Neff shuffle, P-256"
 	neffAll = "kyber's shuffle and DLEQ, unsigned"
+	ziffle  = "ziffle, unsigned"
 	voi     = "curve25519-voi"
 
 	// The adapter may add a tenth to circl's own cost.
@@ -41,12 +45,16 @@ func rows() []row {
 		{"modp2048/encrypt", encryptWork, bigExps, 10, versus(m, encrypt, bigEncrypt)},
 		{"modp2048/shuffle", shuffleWork, bigExps, 3, versus(m, shuffle, bigEncrypt)},
 		{"modp2048/verify", verifyWork, bigExps, 9, versus(m, verify, bigEncrypt)},
-		{"modp2048/deal", dealWork, "the unproved deal, 726 × big.Int.Exp", 2.5, versus(m, deal, bigDeal)},
+		{"modp2048/deal", dealWork, "the unproved deal, 726 × big.Int.Exp", 4, versus(m, deal, bigDeal)},
 		{"ristretto255/encrypt", encryptWork, "circl", 14, versus(r, encrypt, circlEncrypt(lib.Ristretto255))},
 		{"ristretto255/shuffle", shuffleWork, neff, 25, versus(r, shuffle, kyberShuffle)},
 		{"ristretto255/verify", verifyWork, neff, 100, versus(r, verify, kyberVerify)},
-		{"ristretto255/deal", dealWork, neffAll, 40, versus(r, deal, kyberDeal)},
-		{"ristretto255/deal-purego", dealWork + ", built with -tags purego", neffAll, 7, puregoDeal},
+		{"ristretto255/deal", dealWork, neffAll, 60, between(dealHere, kyberHere)},
+		{"ristretto255/deal-avx2", avx2Work, neffAll, 20, between(dealOnAVX2, kyberHere)},
+		{"ristretto255/deal-purego", puregoWork, neffAll, 9, between(dealOnPurego, kyberHere)},
+		{"ziffle/deal", dealWork, ziffle, 2, between(dealHere, ziffleDeal)},
+		{"ziffle/deal-avx2", avx2Work, ziffle, 2, between(dealOnAVX2, ziffleDeal)},
+		{"ziffle/deal-purego", puregoWork, ziffle, 2, between(dealOnPurego, ziffleDeal)},
 		{"modp2048/two-cores", shuffleWork + ", in elapsed time on two cores", "itself on one core, elapsed time", 1.6, twoCores},
 	}
 	for _, c := range []struct {
@@ -58,7 +66,7 @@ func rows() []row {
 		all = append(all, row{"adapter/" + c.adapted.Info().Name, encryptWork, "circl, called directly", adapterTarget,
 			versus(c.adapted, encrypt, circlEncrypt(c.direct))})
 	}
-	return append(all, curveRows()...)
+	return slices.Concat(all, curveRows(), dalekRows())
 }
 
 // A contender checks its results on the fixture, and returns the work to be timed.
@@ -69,25 +77,26 @@ type fixture struct {
 	*workload.Moves
 }
 
-func versus(g group.Group, ours, peer contender) func() (match, error) {
-	return func() (match, error) {
+func versus(g group.Group, ours, peer contender) func(*match) error {
+	return func(m *match) error {
 		f, err := newFixture(g)
 		if err != nil {
-			return match{}, err
+			return err
 		}
 		ourWork, err := ours(f)
 		if err != nil {
-			return match{}, err
+			return err
 		}
 		peerWork, err := peer(f)
-		return match{ours: onCPU(ourWork), peer: onCPU(peerWork)}, err
+		m.ours, m.peer = onCPU(ourWork), onCPU(peerWork)
+		return err
 	}
 }
 
-func twoCores() (match, error) {
+func twoCores(m *match) error {
 	f, err := newFixture(modp.New2048())
 	if err != nil {
-		return match{}, err
+		return err
 	}
 	work, err := shuffle(f)
 	on := func(cores int) side {
@@ -96,5 +105,6 @@ func twoCores() (match, error) {
 			return cputime.Repeat(cputime.Wall, n, work)
 		}
 	}
-	return match{ours: on(2), peer: on(1)}, err
+	m.ours, m.peer = on(2), on(1)
+	return err
 }

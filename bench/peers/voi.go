@@ -30,29 +30,39 @@ type operands struct {
 // An operation returns both sides of a row. Their results are compared, untimed.
 type operation func(o *operands) (ours func() group.Elements, peer func() []*curve.RistrettoPoint)
 
+const (
+	expOneWork       = "one constant-time scalar multiplication"
+	expWork          = "52 of them, by one scalar"
+	multiExpWork     = "a constant-time sum of 52 multiples"
+	varTimeWork      = "a variable-time sum of 160 multiples"
+	decodeWork       = "decode 52 points"
+	addAndEncodeWork = "add 52 pairs of points and encode the sums"
+)
+
 func curveRows() []row {
 	return []row{
-		{"curve/exp-1", "one constant-time scalar multiplication", voi, 0, onCurve(1, powers)},
-		{"curve/exp-52", "52 of them, by one scalar", voi, 0, onCurve(deckSize, powers)},
-		{"curve/multiexp-52", "a constant-time sum of 52 multiples", voi, 0, onCurve(deckSize, multiExp)},
+		{"curve/exp-1", expOneWork, voi, 0, onCurve(1, powers)},
+		{"curve/exp-52", expWork, voi, 0, onCurve(deckSize, powers)},
+		{"curve/multiexp-52", multiExpWork, voi, 0, onCurve(deckSize, multiExp)},
 		{"curve/fixed-base-52", "the same on precomputed bases", voi + ", its faster method", 0, onCurve(deckSize, fixedBase)},
-		{"curve/vartime-160", "a variable-time sum of 160 multiples", voi, 0, onCurve(verifyTerms, varTime)},
-		{"curve/decode-52", "decode 52 points", voi, 0, onCurve(deckSize, decode)},
-		{"curve/add-encode-52", "add 52 pairs of points and encode the sums", voi, 0, onCurve(deckSize, addAndEncode)},
+		{"curve/vartime-160", varTimeWork, voi, 0, onCurve(verifyTerms, varTime)},
+		{"curve/decode-52", decodeWork, voi, 0, onCurve(deckSize, decode)},
+		{"curve/add-encode-52", addAndEncodeWork, voi, 0, onCurve(deckSize, addAndEncode)},
 	}
 }
 
-func onCurve(n int, op operation) func() (match, error) {
-	return func() (match, error) {
+func onCurve(n int, op operation) func(*match) error {
+	return func(m *match) error {
 		o, err := newOperands(n)
 		if err != nil {
-			return match{}, err
+			return err
 		}
 		ours, peer := op(o)
 		if !bytes.Equal(ours().Append(nil), compress(nil, peer())) {
-			return match{}, errDiffer
+			return errDiffer
 		}
-		return match{ours: onCPU(func() error { ours(); return nil }), peer: onCPU(func() error { peer(); return nil })}, nil
+		m.ours, m.peer = onCPU(func() error { ours(); return nil }), onCPU(func() error { peer(); return nil })
+		return nil
 	}
 }
 
