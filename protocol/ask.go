@@ -116,7 +116,8 @@ func (t *Table) consult(ctx context.Context, question Question, check func(Move)
 	if t.player == nil {
 		return fmt.Errorf("seat %d was asked to move, but has no Player", seat)
 	}
-	defer func() { t.refusal = nil }()
+	t.thinking = true
+	defer func() { t.thinking, t.refusal = false, nil }()
 	for range maxRefusals {
 		move, err := t.player.Move(ctx, View{t}, question)
 		if FromLog(err) { // only this seat met it, so it must not pass for a shared error
@@ -145,7 +146,7 @@ type answer struct {
 
 // set makes move the answer, or says why it is illegal.
 func (a *answer) set(move Move) error {
-	if len(move) > MaxCards || slices.ContainsFunc(move, func(n int) bool { return n < math.MinInt32 || n > math.MaxInt32 }) {
+	if !move.fits(MaxCards) {
 		return illegal(errMoveSize)
 	}
 	effect, err := a.question.Check(slices.Clone(move))
@@ -161,11 +162,7 @@ func (a *answer) set(move Move) error {
 }
 
 func (a *answer) make(at locks.Position) []byte {
-	body := binary.BigEndian.AppendUint16(nil, uint16(len(a.move)))
-	for _, n := range a.move {
-		body = binary.BigEndian.AppendUint32(body, uint32(n))
-	}
-	return append(body, a.effect.Move.Make(at)...)
+	return append(a.move.append(nil), a.effect.Move.Make(at)...)
 }
 
 func (a *answer) accept(at locks.Position, body []byte) error {
@@ -180,6 +177,19 @@ func (a *answer) accept(at locks.Position, body []byte) error {
 }
 
 var errMoveSize = fmt.Errorf("a move is at most %d numbers of 32 bits", MaxCards)
+
+func (m Move) fits(most int) bool {
+	return len(m) <= most && !slices.ContainsFunc(m, func(n int) bool { return n < math.MinInt32 || n > math.MaxInt32 })
+}
+
+// append appends the encoding of a move that fits.
+func (m Move) append(b []byte) []byte {
+	b = binary.BigEndian.AppendUint16(b, uint16(len(m)))
+	for _, n := range m {
+		b = binary.BigEndian.AppendUint32(b, uint32(n))
+	}
+	return b
+}
 
 func parseMove(body []byte) (m Move, rest []byte, err error) {
 	s := cryptobyte.String(body)

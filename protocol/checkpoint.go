@@ -43,10 +43,12 @@ func (t *Table) Checkpoint(ctx context.Context, state any) error {
 type storedTable struct {
 	Ledger cards.Ledger `json:"ledger"`
 	// Plans are those of the chain's side chains, in the same order.
-	Plans  []cards.Plan    `json:"plans,omitempty"`
-	Faults []storedFault   `json:"faults,omitempty"`
-	Events int             `json:"events"`
-	Game   json.RawMessage `json:"game"`
+	Plans      []cards.Plan    `json:"plans,omitempty"`
+	Faults     []storedFault   `json:"faults,omitempty"`
+	Timeouts   []storedFault   `json:"timeouts,omitempty"`
+	Attendance attendance      `json:"attendance"`
+	Events     int             `json:"events"`
+	Game       json.RawMessage `json:"game"`
 }
 
 type storedFault struct {
@@ -58,17 +60,28 @@ type storedFault struct {
 	Reason string `json:"reason"`
 }
 
+func storeFaults(faults []*Fault) (stored []storedFault) {
+	for _, f := range faults {
+		stored = append(stored, storedFault{f.Number, f.Seat, f.Action, f.Cards, f.Cause, fmt.Sprint(f.Reason)})
+	}
+	return stored
+}
+
+func (f storedFault) fault() *Fault {
+	return &Fault{Step{f.Number, f.Seat, f.Action, f.Cards}, f.Cause, errors.New(f.Reason)}
+}
+
 func (t *Table) store(state any) error {
 	game, err := json.Marshal(state)
 	if err != nil {
 		return fmt.Errorf("storing the game's state: %w", err)
 	}
-	stored := storedTable{Ledger: t.dealer.Ledger, Events: t.events, Game: game}
+	stored := storedTable{
+		Ledger: t.dealer.Ledger, Faults: storeFaults(t.referee.faults), Timeouts: storeFaults(t.referee.timeouts),
+		Attendance: t.attendance, Events: t.events, Game: game,
+	}
 	for _, p := range t.prepared {
 		stored.Plans = append(stored.Plans, p.deck.Plan)
-	}
-	for _, f := range t.referee.faults {
-		stored.Faults = append(stored.Faults, storedFault{f.Number, f.Seat, f.Action, f.Cards, f.Cause, fmt.Sprint(f.Reason)})
 	}
 	encoded, err := json.Marshal(stored)
 	if err != nil {
@@ -87,21 +100,28 @@ func (t *Table) restore(ctx context.Context, state any) error {
 		return err
 	}
 	var stored storedTable
-	if json.Unmarshal(encoded, &stored) != nil || len(stored.Plans) != len(r.chain.Sides()) {
+	if json.Unmarshal(encoded, &stored) != nil || len(stored.Plans) != len(r.chain.Sides()) || len(stored.Attendance.Seats) != len(r.chain.Roster()) {
 		return errCheckpoint
 	}
 	if err := json.Unmarshal(stored.Game, state); err != nil {
 		return fmt.Errorf("%w: %w", errCheckpoint, err)
 	}
 
-	r.faults = nil
+	for t.Seats() < len(r.chain.Roster()) {
+		t.makeRoomForSeat()
+	}
+	r.faults, r.timeouts = nil, nil
+	clear(r.out)
 	for _, f := range stored.Faults {
-		if f.Seat < 0 || f.Seat >= t.config.Seats {
+		if f.Seat < 0 || f.Seat >= t.Seats() {
 			return errCheckpoint
 		}
-		r.record(&Fault{Step{f.Number, f.Seat, f.Action, f.Cards}, f.Cause, errors.New(f.Reason)})
+		r.record(f.fault())
 	}
-	t.dealer.Ledger, t.events = stored.Ledger, stored.Events
+	for _, f := range stored.Timeouts {
+		r.timeouts = append(r.timeouts, f.fault())
+	}
+	t.dealer.Ledger, t.attendance, t.events = stored.Ledger, stored.Attendance, stored.Events
 
 	// The side chains' steps are verified again, which also derives this seat's keys.
 	t.prepared = nil

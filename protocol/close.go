@@ -34,6 +34,8 @@ type Report struct {
 	Names []string
 	// Out lists the seats that were put out, in order.
 	Out []*Fault
+	// Timeouts lists every timeout, including those of seats that came back afterwards.
+	Timeouts []*Fault
 	// Unsigned lists the seats whose closing signature is missing. They are timed out
 	// for that, unless the log is cut off first, and the game's result stands.
 	Unsigned []int
@@ -72,20 +74,17 @@ func (r *referee) close(ctx context.Context) ending {
 
 func (t *Table) report(end ending) Report {
 	view, c := View{t}, t.referee.chain
-	r := Report{Verdict: VerdictComplete, Head: c.Head(), Names: view.Names(), Out: view.Out(), Unsigned: end.unsigned}
+	r := Report{Verdict: VerdictComplete, Head: c.Head(), Names: view.Names(), Out: view.Out(), Timeouts: t.referee.timeouts, Unsigned: end.unsigned}
 	r.Entries, r.Bytes = c.Counts()
 
-	has := func(cause Cause) bool {
-		return slices.ContainsFunc(r.Out, func(f *Fault) bool { return f.Cause == cause })
-	}
 	// Version 1 lets a hand stand that such a seat's keys were needed to check.
 	leftWithKeys := func(f *Fault) bool { return f.Cause == Left && t.dealer.KeptKeys.Has(f.Seat) }
 	switch {
-	case has(Cheated):
+	case slices.ContainsFunc(r.Out, func(f *Fault) bool { return f.Cause == Cheated }):
 		r.Verdict = VerdictCheated
 	case end.cut || t.config.Version == 1 && slices.ContainsFunc(r.Out, leftWithKeys):
 		r.Verdict = VerdictTruncated
-	case has(TimedOut):
+	case len(r.Timeouts) > 0:
 		r.Verdict = VerdictTimeouts
 	}
 	return r

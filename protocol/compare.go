@@ -36,9 +36,9 @@ type Branch struct {
 	Problem error
 	// Steps is how many steps the log has.
 	Steps int
-	// Timeouts are those that the log has in the very round at which the two part. That
+	// RestsOn is the timeouts that the log has in the very round at which the two part. That
 	// branch then rests on the word of whoever kept the log, and the other may not.
-	Timeouts []*Fault
+	RestsOn []*Fault
 }
 
 // Compare audits two logs of one table, from [Join] or [Find], and says where they part.
@@ -67,9 +67,9 @@ func Compare[R any](ctx context.Context, a, b *Lobby, game Game[R]) (Comparison,
 	c.Common = trails[0].heads[shared-1].height
 	c.Parted = shared < len(trails[0].heads) && shared < len(trails[1].heads)
 	for i := 0; c.Parted && i < len(trails); i++ {
-		for _, f := range c.Branches[i].Out {
-			if f.Cause == TimedOut && c.Common <= f.Number && f.Number < trails[i].heads[shared].height {
-				c.Branches[i].Timeouts = append(c.Branches[i].Timeouts, f)
+		for _, f := range c.Branches[i].Timeouts {
+			if c.Common <= f.Number && f.Number < trails[i].heads[shared].height {
+				c.Branches[i].RestsOn = append(c.Branches[i].RestsOn, f)
 			}
 		}
 	}

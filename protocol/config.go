@@ -78,6 +78,10 @@ func (d Dealing) String() string {
 type Config struct {
 	// Seats is from 2 to MaxSeats.
 	Seats int
+	// Open lets players come and go between hands, for a game that calls [Table.NextHand].
+	// Seats is then the number of chairs. The game begins with the host alone, and each
+	// newcomer gets a seat number that was never used before.
+	Open bool
 	// Cards is the size of the largest deck, from 2 to MaxCards. The default is 52.
 	Cards int
 	// Group defaults to ristretto255.
@@ -131,6 +135,8 @@ func (c Config) check() error {
 		return fmt.Errorf("there is no way of dealing %d", c.Dealing)
 	case c.Dealing == Together && (c.Mode == Showdown || c.Version == 1):
 		return errors.New("showdown mode and protocol version 1 can deal only in turn")
+	case c.Open && c.Version == 1:
+		return errors.New("protocol version 1 has no open tables")
 	case c.TimeLimit < minTimeLimit || c.TimeLimit > maxTimeLimit:
 		return fmt.Errorf("the time limit is from 100 ms to 30 days, not %v", c.TimeLimit)
 	case len(c.Rules) > math.MaxUint16:
@@ -151,6 +157,7 @@ func (c Config) differsFrom(wanted Config) error {
 		sameTerm("dealing", c.Dealing, cmp.Or(wanted.Dealing, c.Dealing)),
 		sameTerm("protocol version", c.Version, cmp.Or(wanted.Version, c.Version)),
 		sameTerm("number of seats", c.Seats, wanted.Seats),
+		sameTerm("being open to newcomers", c.Open, wanted.Open),
 		sameTerm("largest deck", c.Cards, wanted.Cards),
 		sameTerm("group", c.Group.Info().Name, wanted.Group.Info().Name),
 		sameTerm("shuffle argument", c.Argument.Name(), wanted.Argument.Name()),
@@ -167,8 +174,12 @@ func sameTerm[T comparable](term string, found, wanted T) error {
 }
 
 func (c Config) terms(id [32]byte, host wire.Member) wire.Terms {
+	var open uint8
+	if c.Open {
+		open = 1
+	}
 	return wire.Terms{
-		ID: id, Group: c.Group.Info().Name, GroupPrint: fingerprint(c.Group), Argument: c.Argument.Name(),
+		Open: open, ID: id, Group: c.Group.Info().Name, GroupPrint: fingerprint(c.Group), Argument: c.Argument.Name(),
 		Version: uint16(c.Version), Dealing: uint8(c.Dealing),
 		Mode: uint8(c.Mode), Seats: uint16(c.Seats), Cards: uint16(c.Cards), TimeLimit: uint64(c.TimeLimit),
 		Game: c.Game, GameVersion: c.GameVersion, Rules: c.Rules, Host: host,

@@ -31,6 +31,8 @@ const (
 	Recovering Action = cards.Recovering // shuffle or relock in a recovery
 	Answering  Action = cards.Answering  // answer a [Question]
 	Revealing  Action = cards.Revealing  // give up its keys, in showdown mode
+	Reporting  Action = "roll call"      // say that it is still there
+	Posting    Action = "post"           // a post that put a seat out; this is told only in a [Fault]
 	Closing    Action = "close"          // sign the end; this is told only in a [Fault]
 )
 
@@ -62,9 +64,12 @@ const (
 	TimedOut Cause = "timed-out"
 	// Left is the seat's own signed choice.
 	Left Cause = "left"
+	// Removed is the host's signed order, or another seat's after a third timeout.
+	Removed Cause = "removed"
 )
 
-// A Fault says why a seat is out of the table. It follows from the log, so every
+// A Fault says why a seat is out of the table. At an open table that deals together, a
+// timeout lasts only until the seat is back; see [Table.NextHand]. A fault follows from the log, so every
 // participant sees the same one. It is both an error and an [Event].
 type Fault struct {
 	Step
@@ -74,7 +79,7 @@ type Fault struct {
 
 // Error names the seat, the cause, the step and the reason.
 func (f *Fault) Error() string {
-	verb := map[Cause]string{Cheated: "cheated", TimedOut: "timed out", Left: "left"}[f.Cause]
+	verb := map[Cause]string{Cheated: "cheated", TimedOut: "timed out", Left: "left", Removed: "was removed"}[f.Cause]
 	return fmt.Sprintf("seat %d %s at step %d (%s): %v", f.Seat, verb, f.Number, f.Action, f.Reason)
 }
 

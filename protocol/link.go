@@ -43,6 +43,9 @@ func (l *link) nearlyFull() bool {
 }
 
 func (l *link) Next(ctx context.Context, wait time.Duration) (chain.Entry, bool, error) {
+	if _, virtual := ability[*MemoryLog](l.log); wait == chain.Idle && !virtual {
+		wait = time.Minute // only a virtual clock needs to know that the wait has no end
+	}
 	entry, err := l.log.Next(ctx, wait)
 	switch {
 	case errors.Is(err, ErrQuiet):

@@ -53,6 +53,10 @@ func (l *Lobby) OnSeat(f func(seat int, name string)) {
 	}
 }
 
+// OnChat has f called with each line of chat as it is read. The game never sees chat,
+// and f may be called while this seat's [Player] is deciding, on another goroutine.
+func (l *Lobby) OnChat(f func(seat int, text string)) { l.chain.OnChat = f }
+
 // OnSilence has f called when a spectator, or a seat that is out, has heard nothing for
 // the table's time limit. If that goes on, the run ends with ErrStalled.
 func (l *Lobby) OnSilence(f func(time.Duration)) { l.chain.OnSilence = f }
@@ -60,7 +64,7 @@ func (l *Lobby) OnSilence(f func(time.Duration)) { l.chain.OnSilence = f }
 // adopt makes these the table's terms, and returns the chain's part of them.
 func (l *Lobby) adopt(config Config) chain.Terms {
 	l.config = config
-	return chain.Terms{Version: config.Version, Seats: config.Seats, Limit: config.TimeLimit}
+	return chain.Terms{Version: config.Version, Seats: config.Seats, Open: config.Open, Limit: config.TimeLimit}
 }
 
 // Host prepares a new table, which [Play] will open from seat 0.
@@ -154,7 +158,7 @@ func Find(ctx context.Context, log Log, known Known) (*Lobby, error) {
 
 func (k Known) resolve(terms wire.Terms) (Config, error) {
 	config := Config{
-		Version: int(terms.Version), Mode: Mode(terms.Mode), Dealing: Dealing(terms.Dealing),
+		Version: int(terms.Version), Mode: Mode(terms.Mode), Dealing: Dealing(terms.Dealing), Open: terms.Open == 1,
 		Seats: int(terms.Seats), Cards: int(terms.Cards), TimeLimit: time.Duration(terms.TimeLimit),
 		Game: terms.Game, GameVersion: terms.GameVersion, Rules: slices.Clone(terms.Rules),
 	}

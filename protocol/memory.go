@@ -3,10 +3,12 @@ package protocol
 import (
 	"context"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
 	"example.com/mentalpoker/protocol/hold"
+	"example.com/mentalpoker/protocol/internal/chain"
 )
 
 // Memory returns n connections to a new log in this process. If record is not
@@ -29,10 +31,12 @@ func Memory(n int, record func(Entry) error) []*MemoryLog {
 
 // A MemoryLog is one of [Memory]'s connections.
 type MemoryLog struct {
-	hub      *hub
-	read     *node // nil once closed
-	outbox   []submission
-	waiting  bool
+	hub     *hub
+	read    *node // nil once closed
+	outbox  []submission
+	waiting bool
+	// idle says that it waits for a post, which its own player may be about to make.
+	idle     bool
 	deadline time.Time
 	wake     chan struct{}
 }
@@ -113,7 +117,7 @@ func (l *MemoryLog) Next(ctx context.Context, wait time.Duration) (Entry, error)
 func (l *MemoryLog) sleep(ctx context.Context, wait time.Duration) {
 	h := l.hub
 	if wait != Forever {
-		l.waiting, l.deadline = true, h.now.Add(wait)
+		l.waiting, l.idle, l.deadline = true, wait == chain.Idle, h.now.Add(wait)
 		h.pause()
 	}
 	h.Unlock()
@@ -160,7 +164,8 @@ func (h *hub) pause() {
 		}
 		l.outbox = nil
 	}
-	if h.tail == before {
+	// While a person may be about to post, the clock stands still, as it does for a move.
+	if h.tail == before && !slices.ContainsFunc(h.logs, func(l *MemoryLog) bool { return l.waiting && l.idle }) {
 		h.jump()
 	}
 	for _, l := range h.logs {

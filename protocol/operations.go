@@ -86,7 +86,7 @@ func (t *Table) Deal(ctx context.Context, cards []Card, to Recipients) ([]Pile, 
 	if err != nil {
 		return nil, err
 	}
-	hands := make([]Pile, t.config.Seats)
+	hands := make([]Pile, t.Seats())
 	for i, seat := range recipients {
 		if t.dealer.InHand.Has(seat) {
 			hands[seat] = append(hands[seat], cards[i])

@@ -59,6 +59,11 @@ type Seat struct {
 	Observer Observer
 	// Store lets the seat be resumed.
 	Store Store
+	// Poster lets the player post and chat.
+	Poster *Poster
+	// Bot tells an open table that a program plays this seat, so that the host's powers
+	// never pass to it.
+	Bot bool
 	// After makes the player wait until that many seats are taken.
 	After int
 	// AllowShowdown lets the player sit at a table from [Find] that is in [Showdown]
@@ -153,7 +158,9 @@ func run[R any](ctx context.Context, lobby *Lobby, seat Seat, game Game[R]) (out
 	defer t.dealer.Forget()
 	r := t.referee
 	r.failure = gathered
-	r.confirm(ctx)
+	if !t.config.Open { // where each newcomer's request signs the terms, with a key that is new
+		r.confirm(ctx)
+	}
 	if r.failure == nil {
 		outcome.Result, err = game(ctx, t)
 	}

@@ -24,6 +24,8 @@ type referee struct {
 
 	out    []*Fault // by seat
 	faults []*Fault // in the order in which the seats went out
+	// timeouts has every timeout, even of a seat that has come back since.
+	timeouts []*Fault
 	// failure is this participant's own error, after which nothing more may be signed.
 	failure error
 	// leaving says that this seat leaves when it is next awaited.
@@ -68,13 +70,37 @@ func (r *referee) expel(fault *Fault) {
 	}
 	r.faults = slices.DeleteFunc(r.faults, func(f *Fault) bool { return f == earlier })
 	r.record(fault)
+	if fault.Cause == TimedOut {
+		r.timeouts = append(r.timeouts, fault)
+	}
 	r.table.Tell(fault)
+}
+
+// isAway reports whether a seat is out only until it says that it is back. That is safe
+// only where the table deals together, and so a timeout can never buy a redraw.
+func (r *referee) isAway(seat int) bool {
+	config, fault := r.table.config, r.out[seat]
+	return fault != nil && fault.Cause == TimedOut && config.Open && config.Dealing == Together
+}
+
+// readmit takes back a seat that was away.
+func (r *referee) readmit(seat int) {
+	r.faults = slices.DeleteFunc(r.faults, func(f *Fault) bool { return f.Seat == seat })
+	r.out[seat] = nil
+	r.chain.Readmit(seat)
+}
+
+// eraseIfFinished erases this seat's secrets if the fault is its leaving or its removal.
+func (r *referee) eraseIfFinished(fault *Fault) {
+	if fault != nil && fault.Seat == r.Seat() && (fault.Cause == Left || fault.Cause == Removed) {
+		r.failure = r.chain.Signer().Erase()
+	}
 }
 
 func (r *referee) record(fault *Fault) {
 	r.out[fault.Seat] = fault
 	r.faults = append(r.faults, fault)
-	r.chain.Expel(fault.Seat)
+	r.chain.Expel(fault.Seat, !r.isAway(fault.Seat))
 	r.table.dealer.Drop(fault.Seat)
 }
 
@@ -124,9 +150,7 @@ func (r *referee) play(ctx context.Context, round chain.Round, tasks []cards.Tas
 	for i, outcome := range outcomes {
 		step := numbered(first+i, tasks[i].Step)
 		fault := r.judge(tasks[i], step, outcome, kind, head)
-		if fault != nil && fault.Cause == Left && fault.Seat == r.Seat() {
-			r.failure = r.chain.Signer().Erase()
-		}
+		r.eraseIfFinished(fault)
 		switch {
 		case r.failure != nil:
 			return r.failure

@@ -3,8 +3,10 @@ package protocol
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"example.com/mentalpoker/protocol/internal/cards"
+	"example.com/mentalpoker/protocol/internal/chain"
 	"example.com/mentalpoker/protocol/internal/locks"
 	"example.com/mentalpoker/protocol/internal/rig"
 )
@@ -24,14 +26,17 @@ type Table struct {
 
 	player   Player
 	observer Observer
-	// refusal is why the player's last answer to the present question was illegal.
-	refusal error
+	// thinking says that the player is being asked, and refusal is why its last answer to
+	// that question was illegal.
+	thinking bool
+	refusal  error
 	// tellsAsking says that each question is announced.
 	tellsAsking bool
 	// events counts the events that have been told.
 	events int
 
-	prepared []*preparedDeck
+	attendance attendance
+	prepared   []*preparedDeck
 	// checkpointed is the pointer that the game first gave to Checkpoint.
 	checkpointed any
 }
@@ -39,13 +44,22 @@ type Table struct {
 func newTable(lobby *Lobby, seat Seat) *Table {
 	config := lobby.config
 	t := &Table{config: config, player: seat.Player, observer: seat.Observer}
-	suite := locks.NewSuite(config.Group, config.Argument, config.Seats, config.Cards)
+	suite := locks.NewSuite(config.Group, config.Argument, config.Cards)
 	if rigged, ok := lobby.link.log.(rig.Log); ok {
 		suite.Rig = rigged.Rig()
 	}
-	t.referee = &referee{table: t, chain: lobby.chain, link: lobby.link, rig: suite.Rig, out: make([]*Fault, config.Seats)}
+	seats := config.Seats
+	if config.Open {
+		seats = 1
+	}
+	t.attendance = attendance{Started: !config.Open, Seats: make([]presence, seats)}
+	lobby.chain.Errand = func() chain.Errand { return t.errand(seat) }
+	if seat.Poster != nil {
+		lobby.chain.Mailbox = &seat.Poster.mailbox
+	}
+	t.referee = &referee{table: t, chain: lobby.chain, link: lobby.link, rig: suite.Rig, out: make([]*Fault, seats)}
 	t.dealer = cards.New(cards.Terms{
-		Version: config.Version, Seats: config.Seats, Cards: config.Cards,
+		Version: config.Version, Seats: seats, Cards: config.Cards,
 		Together: config.Dealing == Together, Showdown: config.Mode == Showdown,
 	}, suite, t.referee)
 	return t
@@ -59,8 +73,9 @@ func (t *Table) Format(f fmt.State, _ rune) {
 // Config returns the table's terms.
 func (t *Table) Config() Config { return t.config }
 
-// Seats returns the number of seats, counting those that are out.
-func (t *Table) Seats() int { return t.config.Seats }
+// Seats returns the number of seats, counting those that are out. At an open table it
+// grows with each newcomer.
+func (t *Table) Seats() int { return len(t.referee.out) }
 
 // Name returns the name that a seat gave, which may be empty.
 func (t *Table) Name(seat int) string { return t.referee.chain.Roster()[seat].Name }
@@ -104,7 +119,20 @@ func (t *Table) BeginHand(seats ...int) error { return t.dealer.BeginHand(seats)
 // In showdown mode all handles die and the seats reveal their keys. If a step then
 // turns out false, or a seat keeps its keys, the error is ErrUnrecoverable.
 func (t *Table) EndHand(ctx context.Context, carry ...Card) error {
+	t.Shorten(0)
 	return t.dealer.EndHand(ctx, unwrap(carry))
+}
+
+// Shorten gives the seats less time for each step, until it is called with zero or the
+// hand ends. Use it for steps that need no person and have nothing at stake, so that the
+// others need not wait long for a player who has gone. The limit is never less than a
+// sixth of [Config.TimeLimit] or ten seconds, and never more than that limit itself.
+func (t *Table) Shorten(limit time.Duration) {
+	if full := t.config.TimeLimit; limit != 0 && t.config.Version > 1 {
+		t.referee.chain.Shorten(min(max(limit, full/6, 10*time.Second), full))
+	} else {
+		t.referee.chain.Shorten(0)
+	}
 }
 
 // InHand returns the seats that are in the hand, in order. Between hands, that is

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"example.com/mentalpoker/protocol/internal/cards"
 	"example.com/mentalpoker/protocol/internal/seats"
@@ -40,6 +41,19 @@ func (v View) Out() []*Fault { return slices.Clone(v.table.referee.faults) }
 // Refusal says why this seat's last answer to the present question was illegal. It
 // is nil when a question is first asked.
 func (v View) Refusal() error { return v.table.refusal }
+
+// TimeLeft returns how long the awaited seats have, by the log's clock. For a [Player]
+// that is as of when it was first asked, and for an [Observer] it is the whole time of
+// the next step.
+func (v View) TimeLeft() time.Duration {
+	if v.table.thinking {
+		return v.table.referee.chain.TimeToThink()
+	}
+	return v.table.referee.chain.TimeLeft()
+}
+
+// Attendance returns who is at the table.
+func (v View) Attendance() Attendance { return v.table.Attendance() }
 
 // Face returns the face behind a handle if this participant has held it, peeked
 // at it or seen it face up, and otherwise Unknown. It works on dead handles too.

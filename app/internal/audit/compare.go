@@ -98,10 +98,10 @@ func describeParting(c protocol.Comparison, names [2]string) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "The logs part at step %d.\n", c.Common)
 	for i, branch := range c.Branches {
-		if len(branch.Timeouts) == 0 {
+		if len(branch.RestsOn) == 0 {
 			fmt.Fprintf(&text, "%s goes on from there with no timeout.\n", names[i])
 		}
-		for _, timeout := range branch.Timeouts {
+		for _, timeout := range branch.RestsOn {
 			fmt.Fprintf(&text, "%s rests on a timeout of seat %d there, which no log can prove.\n", names[i], timeout.Seat)
 		}
 	}
@@ -126,7 +126,7 @@ type branchJSON struct {
 func newComparisonJSON(c protocol.Comparison) comparisonJSON {
 	line := comparisonJSON{Verdict: verdictOnBoth(c), Parted: c.Parted, Step: c.Common, Cheats: cli.Outs(c.Cheats)}
 	for i, branch := range c.Branches {
-		line.Logs[i] = branchJSON{newReportJSON(branch.Report, branch.Problem), branch.Steps, cli.Outs(branch.Timeouts)}
+		line.Logs[i] = branchJSON{newReportJSON(branch.Report, branch.Problem), branch.Steps, cli.Outs(branch.RestsOn)}
 	}
 	return line
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/mentalpoker/protocol/internal/locks"
+	"example.com/mentalpoker/protocol/internal/seats"
 )
 
 const (
@@ -112,7 +113,7 @@ func (d *Dealer) NewDeck(n int) ([]*Card, error) {
 	deck := &deck{d, make([]*Card, n)}
 	d.decks = append(d.decks, deck)
 	for face := range n {
-		c := d.newCard(deck, face, d.suite.Token(face), history{seen: d.everyone()})
+		c := d.newCard(deck, face, d.suite.Token(face), history{seen: seats.All()})
 		c.up, c.known = true, face
 	}
 	return slices.Clone(deck.cards), nil

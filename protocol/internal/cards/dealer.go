@@ -101,7 +101,8 @@ type Referee interface {
 // Terms are those of a table's terms that the cards need.
 type Terms struct {
 	Version int
-	Seats   int
+	// Seats is how many have been taken.
+	Seats int
 	// Cards is the size of the largest deck.
 	Cards int
 	// Together says that cards are delivered in held rounds, and not in turn.

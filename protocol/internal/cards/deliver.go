@@ -114,7 +114,7 @@ func (d *Dealer) stripInTurn(ctx context.Context, v *delivery) error {
 		if err := d.play(ctx, d.suite.Strip(seat, v.toStrip(seat)), Stripping); err != nil {
 			return err
 		}
-		d.noteSeen(v.cards, v.copies)
+		noteSeen(v.cards, v.copies)
 	}
 	return nil
 }
@@ -139,7 +139,7 @@ func (d *Dealer) deliver(ctx context.Context, cards []*Card, recipient func(*Car
 
 // commit makes the copies the cards, and reads those that have become readable.
 func (d *Dealer) commit(ctx context.Context, cards []*Card, copies []*locks.Ciphertext) error {
-	d.noteSeen(cards, copies)
+	noteSeen(cards, copies)
 	var opened, mine []*Card
 	for i, c := range cards {
 		wasUp := c.up

@@ -10,7 +10,20 @@ import (
 
 var errNobodyLeft = unrecoverable("no seat is left in it")
 
-func (d *Dealer) everyone() seats.Set { return seats.First(d.terms.Seats) }
+// AddSeat makes room for a newcomer, between hands.
+func (d *Dealer) AddSeat() { d.terms.Seats++ }
+
+// Forfeit is called when a seat that was away comes back. Cards that were carried over
+// with its locks must stay lost, or it could choose between a card and its redraw by
+// coming back or not. Those that it held are out of play.
+func (d *Dealer) Forfeit(seat int) {
+	for _, deck := range d.decks {
+		for _, c := range deck.cards {
+			c.spoiled = c.spoiled || c.Locked.Has(seat)
+			c.retired = c.retired || c.holder == seat
+		}
+	}
+}
 
 // BeginHand begins a hand among the given seats, leaving out any that are out.
 func (d *Dealer) BeginHand(among []int) error {
@@ -47,6 +60,9 @@ func (d *Dealer) EndHand(ctx context.Context, carry []*Card) error {
 	return d.mode.endHand(ctx, carry)
 }
 
+// HandOpen reports whether a hand is under way.
+func (d *Dealer) HandOpen() bool { return d.handOpen }
+
 // Bare reports whether there is neither a hand nor a card, so that the ledger is the
 // dealer's whole state.
 func (d *Dealer) Bare() bool { return !d.handOpen && len(d.decks) == 0 }
@@ -57,7 +73,7 @@ func (d *Dealer) Playing() []int {
 	if d.handOpen {
 		return d.InHand.List()
 	}
-	return slices.DeleteFunc(d.everyone().List(), func(seat int) bool { return d.referee.Out(seat) != nil })
+	return slices.DeleteFunc(seats.First(d.terms.Seats).List(), func(seat int) bool { return d.referee.Out(seat) != nil })
 }
 
 // Withdraw takes a seat out of this hand, which begins if it has not.

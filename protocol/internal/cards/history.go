@@ -24,7 +24,7 @@ const severalOrigins = -1
 
 // shuffled returns the history of cards that the seats in the hand have just shuffled.
 func (d *Dealer) shuffled(origin int) history {
-	return history{origin: origin, missedShuffle: d.everyone().Without(d.InHand)}
+	return history{origin: origin, missedShuffle: seats.All().Without(d.InHand)}
 }
 
 // commonHistory is for cards that one seat has mixed: any may be any of the old ones.
@@ -43,12 +43,11 @@ func commonHistory(cards []*Card) history {
 
 // noteSeen records who can read each copy. It must not wait for the operation to
 // commit: what a seat has seen, a restart does not undo.
-func (d *Dealer) noteSeen(cards []*Card, copies []*locks.Ciphertext) {
-	everyone := d.everyone()
+func noteSeen(cards []*Card, copies []*locks.Ciphertext) {
 	for i, ciphertext := range copies {
 		switch ciphertext.Locked.Count() {
 		case 0:
-			cards[i].seen = everyone
+			cards[i].seen = seats.All()
 		case 1:
 			cards[i].seen = cards[i].seen.Union(ciphertext.Locked)
 		}

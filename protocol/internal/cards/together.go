@@ -32,7 +32,7 @@ func (d *Dealer) stripTogether(ctx context.Context, v *delivery) error {
 	err := d.Await(ctx, tasks...)
 	switch {
 	case err == nil:
-		d.noteSeen(v.cards, v.copies)
+		noteSeen(v.cards, v.copies)
 	case len(tasks) > 1 && d.referee.IsFault(err):
 		d.spoil(atStake)
 	}

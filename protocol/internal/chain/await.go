@@ -92,7 +92,7 @@ func (p *Participant) sendAnswer(ctx context.Context, answer []byte) error {
 	}
 	// Time counts no faster than the log's clock runs, so no valid claim can be
 	// logged before this deadline.
-	return p.log.Append(ctx, answer, p.latest.Time.Add(p.Limit-p.waited))
+	return p.log.Append(ctx, answer, p.latest.Time.Add(p.TimeLeft()))
 }
 
 // think runs the player's part, and cancels it if the round ends or the log fails.
@@ -102,9 +102,10 @@ func (p *Participant) think(ctx context.Context, think func(context.Context) err
 	}
 	// Doing this first keeps the order of entries the same from run to run, on a log
 	// where nothing arrives while a seat thinks.
-	if err := p.workAhead(ctx); err != nil {
+	if err := p.doChores(ctx); err != nil {
 		return err
 	}
+	p.timeToThink = p.TimeLeft()
 	thinking, stop := context.WithCancel(ctx)
 	var logErr error
 	var follower sync.WaitGroup
@@ -129,13 +130,22 @@ func (p *Participant) think(ctx context.Context, think func(context.Context) err
 // wait reads one entry, or waits a while for one, and then nudges the log if that is
 // due. It is told, and returns, whether this seat has claimed in this round.
 func (p *Participant) wait(ctx context.Context, answer []byte, claimed bool) (bool, error) {
-	heard, err := p.listen(ctx, ctx, p.patience())
+	wait := p.patience()
+	if p.round.Idle && p.Mailbox != nil && p.mayPost() && !p.Behind() && !p.hasMail() && p.posted.message.Bytes == nil {
+		wait = Idle
+	}
+	heard, err := p.listen(ctx, ctx, wait)
+	p.posted.stale = p.posted.stale || !heard
 	switch {
 	case err != nil || p.Ended():
+	case p.round.Idle:
+		if !heard && !p.mayPost() {
+			err = p.endureSilence(true)
+		}
 	case p.closingUnchained() && max(p.waited, p.silence) >= p.Limit && (!heard || p.signer != nil):
 		err = errEnded // a spectator reads on, since an audit must find a late signature
 	case !p.speaks() && !heard:
-		err = p.endureSilence(p.Limit, max(2*p.Limit, 10*time.Second))
+		err = p.endureSilence(false)
 	case !p.speaks():
 	case p.owes():
 		if !heard || p.overdue() {
@@ -155,19 +165,43 @@ func (p *Participant) nudge(ctx context.Context, kind wire.Kind) error {
 	return p.log.Append(ctx, p.signer.signUnstored(kind, p.seat, p.head, nil), time.Time{})
 }
 
-// listen is read, but puts the time to use: if the log has nothing ready, it first
-// works on the side chains. Only the reading is cut short when the second context ends.
+// listen is read, but puts the time to use: if the log has nothing ready, it first does
+// its chores. Only the reading is cut short when the second context ends. A new post in
+// the mailbox ends the wait too, and then counts as something heard.
 func (p *Participant) listen(ctx, reading context.Context, wait time.Duration) (bool, error) {
-	if p.hasWorkAhead() {
+	untilPut, stop := p.Mailbox.untilPut(reading)
+	defer stop()
+	if p.hasWorkAhead() || p.hasMail() {
 		if heard, err := p.read(reading, 0); heard || err != nil {
 			return heard, err
 		}
-		if err := p.workAhead(ctx); err != nil {
+		if err := p.doChores(ctx); err != nil {
 			return false, err
 		}
 	}
-	return p.read(reading, wait)
+	heard, err := p.read(untilPut, wait)
+	if errors.Is(err, context.Canceled) && untilPut.Err() != nil && reading.Err() == nil {
+		return true, nil
+	}
+	return heard, err
 }
+
+// doChores sends what no round is waiting for. The seat must have read the log to its end.
+func (p *Participant) doChores(ctx context.Context) error {
+	if p.hasMail() {
+		if err := p.sendMail(ctx); err != nil {
+			return err
+		}
+	}
+	if p.hasWorkAhead() {
+		return p.workAhead(ctx)
+	}
+	return nil
+}
+
+// TimeToThink returns how much time was left when the player was last asked. Unlike
+// [Chain.TimeLeft], it may be called while the player thinks.
+func (p *Participant) TimeToThink() time.Duration { return p.timeToThink }
 
 // Close plays the closing round. If the log stops before that is over, there are no
 // outcomes. Either way it returns the seats whose signatures are missing.

@@ -14,6 +14,7 @@ package chain
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"time"
 
@@ -33,8 +34,11 @@ type Entry struct {
 // Terms are those of a table's terms that the chain needs.
 type Terms struct {
 	Version int
-	Seats   int
-	Limit   time.Duration
+	// Seats is how many seats must be taken before play or, if the table is Open, how
+	// many can be taken at once.
+	Seats int
+	Open  bool
+	Limit time.Duration
 }
 
 // A Chain is one participant's reading of the log. The zero Chain has read nothing.
@@ -42,12 +46,24 @@ type Chain struct {
 	Terms
 	// OnHead, if set, is told each new head.
 	OnHead func(height int, head wire.Head)
+	// OnChat, if set, is told each line of chat as it is read.
+	OnChat func(seat int, text string)
 
 	head   wire.Head
 	height int
 	roster []wire.Member
 	keys   []*signature.Key // of the roster
-	out    seats.Set
+	// identity is the head after the table's first message.
+	identity wire.Head
+	// out is the seats that have no part in rounds. Those that are also gone can never
+	// come back, and cannot post.
+	out, gone seats.Set
+
+	senders  []sender // by seat
+	requests stream
+	// unread is the posts that the game has yet to read, of which the first are bound.
+	unread []wire.Message
+	bound  int
 
 	round round
 	sides []*Side
@@ -56,6 +72,8 @@ type Chain struct {
 	// waited is how much time counts against the seats that the round awaits.
 	waited time.Duration
 	latest Entry
+	// short is the time limit for now, or zero for that of the terms.
+	short time.Duration
 
 	entries int
 	bytes   int64
@@ -76,8 +94,25 @@ func (c *Chain) Roster() []wire.Member { return c.roster }
 // Counts returns how many entries have been read, and their size.
 func (c *Chain) Counts() (entries int, bytes int64) { return c.entries, c.bytes }
 
-// Expel puts a seat out for good, after which nothing that it signs counts.
-func (c *Chain) Expel(seat int) { c.out.Add(seat) }
+// Expel takes a seat out of the rounds. If that is final, nothing that it signs counts
+// any more, and otherwise only its posts do.
+func (c *Chain) Expel(seat int, final bool) {
+	c.out.Add(seat)
+	if final {
+		c.gone.Add(seat)
+	}
+}
+
+// Readmit undoes an expulsion that was not final.
+func (c *Chain) Readmit(seat int) { c.out.Remove(seat) }
+
+// Shorten sets the time limit of the rounds to come. Zero restores that of the terms.
+func (c *Chain) Shorten(limit time.Duration) { c.short = limit }
+
+func (c *Chain) limit() time.Duration { return cmp.Or(c.short, c.Limit) }
+
+// TimeLeft returns how much more time can pass before a claim is valid.
+func (c *Chain) TimeLeft() time.Duration { return c.limit() - c.waited }
 
 // note counts an entry and its time, and returns its message. That is the zero one
 // if the entry is junk, or was made by the log itself.
@@ -85,7 +120,7 @@ func (c *Chain) note(entry Entry) wire.Message {
 	// A gap counts for at most a fifth of the limit, so that an outage of the log
 	// times nobody out.
 	gap := max(entry.Time.Sub(c.latest.Time), 0)
-	c.waited += min(gap, c.Limit/5)
+	c.waited += min(gap, c.limit()/5)
 	c.latest = entry
 	c.entries++
 	c.bytes += int64(len(entry.Data))
@@ -121,9 +156,17 @@ func (c *Chain) isOwn(m *wire.Message) bool {
 
 // Admit gives the next seat to the sender of a Create or Join that has been verified.
 func (c *Chain) Admit(m *wire.Message, member wire.Member) {
+	c.addMember(member)
+	c.advance(m.Next(), 1)
+	if m.Kind == wire.Create {
+		c.identity = c.head
+	}
+}
+
+func (c *Chain) addMember(member wire.Member) {
 	c.roster = append(c.roster, member)
 	c.keys = append(c.keys, signature.NewKey(member.Key))
-	c.advance(m.Next(), 1)
+	c.senders = append(c.senders, sender{})
 }
 
 // readJoin admits the sender of m if it is due the next seat.

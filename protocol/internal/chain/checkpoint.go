@@ -7,13 +7,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
+	"example.com/mentalpoker/protocol/internal/seats"
 	"example.com/mentalpoker/protocol/internal/wire"
 )
 
 // A checkpoint is a participant's whole state between two rounds, as it is stored.
-// The roster is not in it, because a resumed seat reads the opening of the log again.
+// A resumed seat reads the opening of the log again, so the terms are not in it.
 type checkpoint struct {
 	// Origin is the head at the game's first checkpoint, from which the seat jumps.
 	// It ties the checkpoint to this table's terms and roster.
@@ -28,6 +30,14 @@ type checkpoint struct {
 	Latest    int64  `json:"latest"`
 	LastEntry []byte `json:"last_entry"`
 	Bookmark  []byte `json:"bookmark,omitempty"`
+
+	// Members are those who sat down after the origin, and Unread the posts that the
+	// game has yet to read.
+	Members  [][]byte      `json:"members,omitempty"`
+	Senders  []sender      `json:"senders"`
+	Requests stream        `json:"requests"`
+	Unread   [][]byte      `json:"unread,omitempty"`
+	Short    time.Duration `json:"short,omitempty"`
 
 	Plans int          `json:"plans"`
 	Sides []storedSide `json:"sides,omitempty"`
@@ -50,6 +60,8 @@ type storedCheckpoint struct {
 	unsaved bool
 }
 
+var errDamaged = errors.New("the stored state has a damaged checkpoint")
+
 func parseCheckpoint(encoded []byte) (storedCheckpoint, error) {
 	stored := storedCheckpoint{encoded: encoded}
 	if len(encoded) == 0 {
@@ -63,8 +75,11 @@ func parseCheckpoint(encoded []byte) (storedCheckpoint, error) {
 			sound = sound && len(step) >= wire.Overhead
 		}
 	}
+	for _, post := range stored.Unread {
+		sound = sound && len(post) > wire.Overhead+counterSize
+	}
 	if !sound {
-		return stored, errors.New("the stored state has a damaged checkpoint")
+		return stored, errDamaged
 	}
 	return stored, nil
 }
@@ -85,7 +100,13 @@ func (p *Participant) KeepCheckpoint(table json.RawMessage) error {
 	now := checkpoint{
 		Origin: p.origin[:], Head: head[:], Height: p.height,
 		Entries: p.entries, Bytes: p.bytes, Latest: p.latest.Time.UnixNano(), LastEntry: lastEntry[:], Bookmark: p.log.Bookmark(),
-		Plans: p.plans, Table: table,
+		Senders: slices.Clone(p.senders), Requests: p.requests, Short: p.short, Plans: p.plans, Table: table,
+	}
+	for _, member := range p.roster[p.seatsAtOrigin:] {
+		now.Members = append(now.Members, member.Encode())
+	}
+	for _, post := range p.unread {
+		now.Unread = append(now.Unread, post.Bytes)
 	}
 	for _, side := range p.sides {
 		stored := storedSide{First: side.first[:], Order: side.order}
@@ -111,7 +132,7 @@ func (p *Participant) KeepCheckpoint(table json.RawMessage) error {
 // Jump takes the chain and the log there, and returns the caller's state from it.
 // Otherwise it returns nil.
 func (p *Participant) Jump(ctx context.Context) (json.RawMessage, error) {
-	p.origin = p.head
+	p.origin, p.seatsAtOrigin = p.head, len(p.roster)
 	if p.signer == nil || p.signer.checkpoint.Height <= p.height {
 		return nil, nil
 	}
@@ -122,6 +143,10 @@ func (p *Participant) Jump(ctx context.Context) (json.RawMessage, error) {
 	if err := p.skipTo(ctx, to); err != nil {
 		return nil, err
 	}
+	if err := p.restorePosts(to); err != nil {
+		return nil, err
+	}
+	p.short = to.Short
 	p.advance(wire.Head(to.Head), to.Height-p.height)
 	p.entries, p.bytes = to.Entries, to.Bytes
 	p.latest = Entry{Time: time.Unix(0, to.Latest)}
@@ -135,6 +160,28 @@ func (p *Participant) Jump(ctx context.Context) (json.RawMessage, error) {
 		p.sides = append(p.sides, side)
 	}
 	return to.Table, nil
+}
+
+// restorePosts brings back the latecomers, and what everyone has posted.
+func (p *Participant) restorePosts(to checkpoint) error {
+	if total := len(p.roster) + len(to.Members); total != len(to.Senders) || total > seats.Max {
+		return errDamaged
+	}
+	for _, encoded := range to.Members {
+		member, err := wire.ParseMember(encoded, p.Version)
+		if err != nil {
+			return errDamaged
+		}
+		p.AddMember(member)
+	}
+	p.senders, p.requests, p.unread = slices.Clone(to.Senders), to.Requests, nil
+	for _, post := range to.Unread {
+		m, _ := wire.Parse(post)
+		p.unread = append(p.unread, m)
+	}
+	p.bound = len(p.unread)
+	p.out, p.gone = seats.Set{}, seats.Set{} // the caller knows who is out, and expels them again
+	return nil
 }
 
 // skipTo passes over the entries that the seat verified before it stored the

@@ -70,9 +70,12 @@ func (p *Participant) Gather(ctx context.Context, request Request) error {
 			p.seat = p.seatOf(p.signer.Public())
 		}
 		seatless := p.signer != nil && p.seat == seats.Spectator
-		if p.height == p.Seats && seatless {
+		switch {
+		case p.Open && p.height > 0: // the others ask for their seats while the game runs
+			return nil
+		case p.height == p.Seats && seatless:
 			return ErrFull
-		} else if p.height == p.Seats {
+		case p.height == p.Seats:
 			return nil
 		}
 
@@ -92,8 +95,7 @@ func (p *Participant) Gather(ctx context.Context, request Request) error {
 			offeredAt = p.height
 			err = p.offer(ctx, request)
 		case p.signer == nil && !heard:
-			// Nobody ticks in a lobby, and friends may take a while to come.
-			err = p.endureSilence(p.Limit, max(10*p.Limit, 30*time.Second))
+			err = p.endureSilence(true)
 		}
 		if err != nil {
 			return err

@@ -46,16 +46,24 @@ type Participant struct {
 	// nothing for longer than a live table would allow.
 	OnSilence func(time.Duration)
 
+	// Mailbox, if set, has what the player wants to say out of turn.
+	Mailbox *Mailbox
+	// Errand, if set, says what the player should post by itself, going by the log so far.
+	Errand func() Errand
+
 	log    Log
 	signer *Signer // nil for a spectator
 	seat   int
 
+	posted unconfirmed
 	// sentAt is the value of waited when this seat last sent something.
 	sentAt time.Duration
 	// silence is how long this participant has waited since the latest entry.
-	silence time.Duration
+	silence     time.Duration
+	timeToThink time.Duration
 	// origin is the head at the game's first checkpoint.
-	origin wire.Head
+	origin        wire.Head
+	seatsAtOrigin int
 }
 
 // NewParticipant returns a spectator that has read nothing.
@@ -71,6 +79,18 @@ func (p *Participant) Signer() *Signer { return p.signer }
 func (p *Participant) SignAs(signer *Signer) error {
 	p.signer = signer
 	return p.followFrom(p.height - 1)
+}
+
+// AddMember gives the next seat of an open table to one who asked for it.
+func (p *Participant) AddMember(member wire.Member) {
+	seat := len(p.roster)
+	p.addMember(member)
+	if p.signer != nil && member.Key.Equal(p.signer.Public()) {
+		p.seat = seat
+	}
+	if p.OnSeat != nil {
+		p.OnSeat(seat, member.Name)
+	}
 }
 
 // followFrom checks the head against the seat's past, after it has moved from a height.
@@ -103,7 +123,7 @@ func (p *Participant) next(ctx context.Context, wait time.Duration) (Entry, bool
 		return entry, false, err
 	case ok:
 		p.silence = 0
-	case wait != Forever:
+	case wait < Idle:
 		p.silence += wait
 	}
 	return entry, ok, nil
@@ -122,9 +142,9 @@ func (p *Participant) read(ctx context.Context, wait time.Duration) (bool, error
 // gap that counts, and differs by seat so that one tick serves them all.
 func (p *Participant) patience() time.Duration {
 	if p.seat == seats.Spectator {
-		return p.Limit / 5
+		return p.limit() / 5
 	}
-	return p.Limit/10 + p.Limit/10/seats.Max*time.Duration(p.seat)
+	return p.limit()/10 + p.limit()/10/seats.Max*time.Duration(p.seat)
 }
 
 // overdue reports whether what this seat last sent may be lost. It would not do to
@@ -133,9 +153,13 @@ func (p *Participant) overdue() bool { return p.waited-p.sentAt >= p.patience() 
 
 // endureSilence is called each time the log stays quiet for a participant that cannot
 // write, and so cannot time anyone out. It gives word once the silence has lasted for
-// usual, and gives up after most.
-func (p *Participant) endureSilence(usual, most time.Duration) error {
-	if p.OnSilence != nil && p.silence >= usual && p.silence-p.patience() < usual {
+// the time limit, and later gives up.
+func (p *Participant) endureSilence(waitingForPlayers bool) error {
+	most := max(2*p.Limit, 10*time.Second)
+	if waitingForPlayers { // nobody ticks then, and friends may take a while to come
+		most = max(10*p.Limit, 30*time.Second)
+	}
+	if p.OnSilence != nil && p.silence >= p.Limit && p.silence-p.patience() < p.Limit {
 		p.OnSilence(p.silence)
 	}
 	if p.silence >= most {

@@ -19,6 +19,8 @@ type Round struct {
 	Side *Side
 	// Closing says that the answers are the closing signatures.
 	Closing bool
+	// Idle says that the round awaits no seat, and has no clock. It ends at the first post.
+	Idle bool
 }
 
 // A round is a Round under way.
@@ -62,7 +64,7 @@ type Outcome struct {
 
 // Begin starts a round. The one before it must be finished.
 func (c *Chain) Begin(r Round) {
-	c.round = round{Round: r, owing: r.Seats, answers: map[int]wire.Message{}, ended: r.Seats.Empty()}
+	c.round = round{Round: r, owing: r.Seats, answers: map[int]wire.Message{}, ended: r.Seats.Empty() && !r.Idle}
 	if r.HeldBody > 0 {
 		c.round.ticket = c.ticketFor(r)
 		c.round.ticketID = c.round.ticket.ID()
@@ -87,6 +89,8 @@ func (c *Chain) Read(entry Entry) {
 		c.readRelease(entry.Data)
 	case m.Kind == wire.Prepare && c.Version > 1:
 		c.readSideStep(&m)
+	case (m.Kind == wire.Post || m.Kind == wire.Chat || m.Kind == wire.Ask) && c.Version > 1:
+		c.readOutOfTurn(&m)
 	case m.Bytes == nil || m.Head != c.head || m.Kind == wire.Tick:
 	case m.Kind == wire.Claim:
 		c.readClaim(&m)
@@ -126,7 +130,7 @@ func (c *Chain) readClaim(m *wire.Message) {
 // still owes its own answer cannot time out the others.
 func (c *Chain) mayClaim(seat int) bool {
 	owing := c.round.owing
-	return c.waited >= c.Limit && !owing.Empty() && !owing.Has(seat) && !c.closingUnchained()
+	return c.TimeLeft() <= 0 && !owing.Empty() && !owing.Has(seat) && !c.closingUnchained()
 }
 
 // closingUnchained reports whether this is the closing round of version 1. That one
@@ -142,9 +146,10 @@ func (c *Chain) Finish() []Outcome {
 		outcomes = append(outcomes, r.outcome(seat))
 	}
 	switch {
-	case len(outcomes) == 0 || c.closingUnchained():
+	case len(outcomes) == 0 && !r.Idle || c.closingUnchained():
 	case c.Version > 1:
-		c.advance(headAfter(c.head, outcomes), len(outcomes))
+		c.advance(headAfter(c.head, outcomes, c.unread[c.bound:]), max(len(outcomes), 1))
+		c.bound = len(c.unread)
 	case r.claim.Bytes != nil:
 		c.advance(r.claim.Next(), 1)
 	default:
@@ -168,9 +173,10 @@ func (r *round) outcome(seat int) Outcome {
 	}
 }
 
-// headAfter covers what became of every awaited seat. It leaves out the order of
-// the answers and who claimed, since the state does not depend on those.
-func headAfter(head wire.Head, outcomes []Outcome) wire.Head {
+// headAfter covers what became of every awaited seat, and the posts that came during
+// the round. It leaves out the order of the answers and who claimed, since the state
+// does not depend on those. A post's field has a length that no outcome's has.
+func headAfter(head wire.Head, outcomes []Outcome, posts []wire.Message) wire.Head {
 	fields := [][]byte{head[:]}
 	for i := range outcomes {
 		o := &outcomes[i]
@@ -179,6 +185,9 @@ func headAfter(head wire.Head, outcomes []Outcome) wire.Head {
 			field = append(field, o.Message.Digest()...)
 		}
 		fields = append(fields, field)
+	}
+	for i := range posts {
+		fields = append(fields, posts[i].Digest())
 	}
 	return domain.Sum(domain.Round, fields...)
 }

@@ -37,6 +37,8 @@ type Signer struct {
 	answer wire.Message
 	height int
 
+	// counter is that of the latest post or chat.
+	counter    uint64
 	checkpoint storedCheckpoint
 }
 
@@ -46,7 +48,7 @@ func NewSigner(store Store) (*Signer, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Signer{store: store, seed: secret.Hide(slices.Clone(state.Seed)), height: int(state.Height)}
+	s := &Signer{store: store, seed: secret.Hide(slices.Clone(state.Seed)), height: int(state.Height), counter: state.Counter}
 	s.answer, _ = wire.Parse(state.Message)
 	keySeed := s.SecretBytes(wire.Head{}, "signing key")
 	s.key = secret.Hide(ed25519.NewKeyFromSeed(keySeed[:]))
@@ -78,7 +80,7 @@ func loadState(store Store) (state wire.State, err error) {
 func (s *Signer) Public() ed25519.PublicKey { return s.key().Public().(ed25519.PublicKey) }
 
 // Resuming reports whether the seat has signed anything.
-func (s *Signer) Resuming() bool { return s.answer.Bytes != nil }
+func (s *Signer) Resuming() bool { return s.answer.Bytes != nil || s.counter > 0 }
 
 // Secret derives all of a seat's randomness from its seed and a head, so that a seat
 // which reads the log again comes to the same keys.
@@ -109,7 +111,7 @@ func errDiffers(height int) error {
 // follow checks a move of the head, from one height to another, against the seat's
 // past. The log must come to exactly the head of the stored answer.
 func (s *Signer) follow(from, to int, head wire.Head) error {
-	differs := s.Resuming() && from < s.height && s.height <= to && head != s.answer.Head
+	differs := s.answer.Bytes != nil && from < s.height && s.height <= to && head != s.answer.Head
 	if s.answer.Kind == wire.Create && to == 1 { // it is on the empty head, as every table is at first
 		differs = head != s.answer.Next()
 	}
@@ -146,15 +148,21 @@ func (s *Signer) signAnswer(kind wire.Kind, seat, height int, head wire.Head, bo
 	return message, nil
 }
 
-// signUnstored signs a tick, a claim or a step of a side chain. Those commit the seat
-// to nothing, and must never take the place of its answer in the store.
+// nextCounter returns a number for a post or a chat, which the seat never uses again.
+func (s *Signer) nextCounter() (uint64, error) {
+	s.counter++
+	return s.counter, s.save(s.answer.Bytes, s.height)
+}
+
+// signUnstored signs a tick, a claim, a post or a step of a side chain. Those bind the
+// seat to no head, and must never take the place of its answer in the store.
 func (s *Signer) signUnstored(kind wire.Kind, seat int, head wire.Head, body []byte) []byte {
 	return wire.Sign(s.key(), kind, seat, head, body)
 }
 
 // save stores an answer and the checkpoint in one write.
 func (s *Signer) save(answer []byte, height int) error {
-	err := s.write(wire.State{Seed: s.seed(), Message: answer, Height: uint64(height), Checkpoint: s.checkpoint.encoded})
+	err := s.write(wire.State{Seed: s.seed(), Message: answer, Height: uint64(height), Counter: s.counter, Checkpoint: s.checkpoint.encoded})
 	if err == nil {
 		s.checkpoint.unsaved = false
 	}

@@ -133,7 +133,7 @@ func (m *Move) applyParts(statements []proof.Statement) {
 		for index, c := range p.cards {
 			c.batch, c.index, c.opened = p.statement.Out, index, seats.Set{}
 		}
-		m.suite.setLock(p.cards, m.Seat, p.to)
+		setLock(p.cards, m.Seat, p.to)
 		if accepted := m.suite.Rig.Accepted; accepted != nil {
 			accepted(m.describe(*p, p.statement))
 		}

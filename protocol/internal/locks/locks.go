@@ -71,15 +71,14 @@ type Suite struct {
 	// Unproved, if set, turns proofs off, and is given each accepted move instead.
 	Unproved func(*Move)
 
-	seats    int
 	tokens   func() *cipher.Tokens
 	shuffler func() *proof.Shuffler
 }
 
 // NewSuite returns the tools for a table. Their tables are built when first needed.
-func NewSuite(g group.Group, argument proof.Argument, seats, cards int) *Suite {
+func NewSuite(g group.Group, argument proof.Argument, cards int) *Suite {
 	return &Suite{
-		Group: g, seats: seats,
+		Group:    g,
 		tokens:   sync.OnceValue(func() *cipher.Tokens { return cipher.NewTokens(g, cards) }),
 		shuffler: sync.OnceValue(func() *proof.Shuffler { return proof.NewShuffler(g, argument, cards) }),
 	}
@@ -91,7 +90,7 @@ func (s *Suite) Token(face int) Ciphertext {
 }
 
 // setLock gives each card the seat's new lock, or none.
-func (s *Suite) setLock(cards []*Ciphertext, seat int, to *Lock) {
+func setLock(cards []*Ciphertext, seat int, to *Lock) {
 	changed := map[*[]*Lock]*[]*Lock{}
 	for _, c := range cards {
 		if to == nil {
@@ -99,10 +98,12 @@ func (s *Suite) setLock(cards []*Ciphertext, seat int, to *Lock) {
 			continue
 		}
 		if changed[c.locks] == nil {
-			locks := make([]*Lock, s.seats)
+			var old []*Lock
 			if c.locks != nil {
-				copy(locks, *c.locks)
+				old = *c.locks
 			}
+			locks := make([]*Lock, max(len(old), seat+1))
+			copy(locks, old)
 			locks[seat] = to
 			changed[c.locks] = &locks
 		}

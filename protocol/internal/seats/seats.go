@@ -29,6 +29,14 @@ func First(n int) (s Set) {
 	return s
 }
 
+// All returns the set of every seat that a table could ever have.
+func All() (s Set) {
+	for i := range s {
+		s[i] = ^uint64(0)
+	}
+	return s
+}
+
 // Add puts a seat in the set.
 func (s *Set) Add(seat int) { s[seat/64] |= 1 << (seat % 64) }
 

@@ -26,7 +26,10 @@ const (
 	Claim                     // says that the awaited seats have run out of time
 	Tick                      // only moves the log's clock on
 	Close                     // signs the end of the table
-	Prepare                   // is a step of a side chain, from version 2
+	Prepare                   // is a step of a side chain; this and the rest are from version 2
+	Post                      // is a seat's message out of turn
+	Chat                      // is a seat's text for the other players
+	Ask                       // asks for a seat at an open table
 )
 
 // IsAnswer reports whether a message of this kind answers a round. A seat must never

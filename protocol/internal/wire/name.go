@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"unicode"
@@ -28,11 +29,27 @@ func CheckName(name string, version int) error {
 	if n := utf8.RuneCountInString(name); n > MaxName {
 		return fmt.Errorf("a name has %d characters; the limit is %d", n, MaxName)
 	}
-	return checkText(name, func(r rune) bool { return unicode.Is(notInNames, r) })
+	return checkText(name, forbidden)
 }
 
-func checkText(text string, forbidden func(rune) bool) error {
-	if !utf8.ValidString(text) || strings.ContainsFunc(text, forbidden) {
+// MaxChat bounds a line of chat, in characters.
+const MaxChat = 400
+
+// CheckChat is CheckName for a line of chat.
+func CheckChat(text string) error {
+	if n := utf8.RuneCountInString(text); n == 0 || n > MaxChat {
+		return fmt.Errorf("a line of chat has from 1 to %d characters, not %d", MaxChat, n)
+	}
+	if checkText(text, forbidden) != nil {
+		return errors.New("chat is one line of printable text")
+	}
+	return nil
+}
+
+func forbidden(r rune) bool { return unicode.Is(notInNames, r) }
+
+func checkText(text string, refused func(rune) bool) error {
+	if !utf8.ValidString(text) || strings.ContainsFunc(text, refused) {
 		return fmt.Errorf("the name %q is not printable text", text)
 	}
 	return nil

@@ -46,6 +46,7 @@ type Terms struct {
 	Group, Argument, Game string
 	Mode                  uint8
 	Dealing               uint8 // from version 2
+	Open                  uint8 // 0 or 1, from version 2
 	Seats, Cards          uint16
 	GameVersion           uint32
 	TimeLimit             uint64 // nanoseconds
@@ -66,6 +67,7 @@ func (t Terms) Encode() []byte {
 	b.AddUint8(t.Mode)
 	if t.Version > 1 {
 		b.AddUint8(t.Dealing)
+		b.AddUint8(t.Open)
 	}
 	b.AddUint16(t.Seats)
 	b.AddUint16(t.Cards)
@@ -92,7 +94,7 @@ func ParseTerms(body []byte) (t Terms, err error) {
 		ok = ok && s.ReadUint8LengthPrefixed(&field)
 		*name = string(field)
 	}
-	ok = ok && s.ReadUint8(&t.Mode) && (t.Version == 1 || s.ReadUint8(&t.Dealing))
+	ok = ok && s.ReadUint8(&t.Mode) && (t.Version == 1 || s.ReadUint8(&t.Dealing) && s.ReadUint8(&t.Open) && t.Open <= 1)
 	if !ok || !s.ReadUint16(&t.Seats) || !s.ReadUint16(&t.Cards) || !s.ReadUint32(&t.GameVersion) ||
 		!s.ReadUint64(&t.TimeLimit) || !s.ReadUint16LengthPrefixed((*cryptobyte.String)(&t.Rules)) {
 		return t, ErrNotTerms
@@ -101,4 +103,28 @@ func ParseTerms(body []byte) (t Terms, err error) {
 		return t, ErrNotTerms
 	}
 	return t, nil
+}
+
+// A Request is the body of an Ask: a member, and whether a program plays for it.
+type Request struct {
+	Bot bool
+	Member
+}
+
+// Encode returns the body.
+func (r Request) Encode() []byte {
+	flags := byte(0)
+	if r.Bot {
+		flags = 1
+	}
+	return append([]byte{flags}, r.Member.Encode()...)
+}
+
+// ParseRequest parses and checks a body.
+func ParseRequest(body []byte) (Request, error) {
+	if len(body) == 0 || body[0] > 1 {
+		return Request{}, errMalformed
+	}
+	member, err := ParseMember(body[1:], Version)
+	return Request{body[0] == 1, member}, err
 }

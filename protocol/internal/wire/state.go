@@ -23,8 +23,9 @@ type State struct {
 	// before it. Version 1 also stored ticks and claims here.
 	Message []byte
 	Height  uint64
-	// Checkpoint is where the seat can resume from, if anywhere but the start.
-	// Version 1 has none.
+	// Counter is that of the seat's latest post or chat, and Checkpoint is where it can
+	// resume from, if anywhere but the start. Version 1 has neither.
+	Counter    uint64
 	Checkpoint []byte
 }
 
@@ -35,6 +36,7 @@ func (s State) Encode() []byte {
 	b.AddUint16(stateVersion)
 	b.AddUint8LengthPrefixed(func(b *cryptobyte.Builder) { b.AddBytes(s.Seed) })
 	b.AddUint64(s.Height)
+	b.AddUint64(s.Counter)
 	b.AddUint32(uint32(len(s.Checkpoint)))
 	b.AddBytes(s.Checkpoint)
 	b.AddBytes(s.Message)
@@ -55,7 +57,7 @@ func ParseState(b []byte) (state State, err error) {
 	}
 	var length uint32
 	ok := s.ReadUint8LengthPrefixed((*cryptobyte.String)(&state.Seed)) && s.ReadUint64(&state.Height) &&
-		(version == 1 || s.ReadUint32(&length) && s.ReadBytes(&state.Checkpoint, int(length))) &&
+		(version == 1 || s.ReadUint64(&state.Counter) && s.ReadUint32(&length) && s.ReadBytes(&state.Checkpoint, int(length))) &&
 		s.ReadBytes(&state.Message, len(s)-sha256.Size) && sha256.Sum256(b[:len(b)-sha256.Size]) == [sha256.Size]byte(s)
 	_, whole := Parse(state.Message)
 	if !ok || len(state.Seed) != 0 && len(state.Seed) != 32 || len(state.Message) > 0 && !whole {

@@ -1,0 +1,129 @@
+package protocol
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Attendance is who is at a table, and whether it is playing. It changes between hands,
+// and when a seat goes out.
+type Attendance struct {
+	// Seats has everyone who ever sat down, by seat.
+	Seats []Attendee
+	// Host is the seat that may give orders: the lowest that is neither out nor a bot.
+	// So the powers pass on while the first host is away. It is Nobody if there is none.
+	Host int
+	// Waiting has the names of newcomers who need the host's order to be seated. They do
+	// once half of all the seat numbers are used, so that one holder of the invite
+	// cannot use up the rest by coming and going.
+	Waiting []string
+	// Started says that play has begun, and Paused that the host has stopped it for now.
+	Started, Paused bool
+}
+
+// An Attendee is one seat's part of the [Attendance].
+type Attendee struct {
+	Name string
+	Bot  bool
+	// SittingOut says that the seat has asked not to be dealt in.
+	SittingOut bool
+	// Away says that it was timed out and may come back, and Gone that it is out for good.
+	Away, Gone bool
+	Timeouts   int
+}
+
+// keepOutAfter is the number of timeouts after which any seat may remove another.
+const keepOutAfter = 3
+
+// attendance is the part of the Attendance that does not follow from the faults. It is
+// stored in checkpoints.
+type attendance struct {
+	Started bool `json:"started"`
+	Paused  bool `json:"paused"`
+	Ended   bool `json:"ended"`
+	// NoEntry says that the game takes no more newcomers.
+	NoEntry bool       `json:"no_entry"`
+	Seats   []presence `json:"seats"`
+	// Waiting has the encoded requests that need the host's order.
+	Waiting [][]byte `json:"waiting,omitempty"`
+}
+
+type presence struct {
+	Bot        bool `json:"bot,omitempty"`
+	SittingOut bool `json:"sitting_out,omitempty"`
+}
+
+// Attendance returns who is at the table.
+func (t *Table) Attendance() Attendance {
+	r := t.referee
+	a := Attendance{Host: Nobody, Started: t.attendance.Started, Paused: t.attendance.Paused}
+	for seat, p := range t.attendance.Seats[:min(t.Seats(), len(r.chain.Roster()))] {
+		out, away := r.out[seat] != nil, r.isAway(seat)
+		a.Seats = append(a.Seats, Attendee{Name: t.Name(seat), Bot: p.Bot, SittingOut: p.SittingOut, Away: away, Gone: out && !away})
+		if a.Host == Nobody && !out && !p.Bot {
+			a.Host = seat
+		}
+	}
+	for _, timeout := range r.timeouts {
+		a.Seats[timeout.Seat].Timeouts++
+	}
+	for _, encoded := range t.attendance.Waiting {
+		a.Waiting = append(a.Waiting, requestOf(encoded).Name)
+	}
+	return a
+}
+
+// Present returns the seats that have a chair, which is all that are not gone.
+func (a Attendance) Present() []int { return a.those(func(s Attendee) bool { return !s.Gone }) }
+
+// Willing returns the seats that could be dealt in.
+func (a Attendance) Willing() []int {
+	return a.those(func(s Attendee) bool { return !s.Gone && !s.Away && !s.SittingOut })
+}
+
+func (a Attendance) those(fits func(Attendee) bool) (seats []int) {
+	for seat, attendee := range a.Seats {
+		if fits(attendee) {
+			seats = append(seats, seat)
+		}
+	}
+	return seats
+}
+
+// Allows returns why the table would refuse a seat's post as things stand, or nil. Whether
+// a post of the kind PostGame is allowed is also up to the game.
+func (a Attendance) Allows(seat int, post Post) error {
+	hasChair := func(seat int) bool { return seat >= 0 && seat < len(a.Seats) && !a.Seats[seat].Gone }
+	isOrder := slices.Contains([]PostKind{PostStart, PostPause, PostEnd, PostRemove, PostAdmit}, post.Kind)
+	switch {
+	case !hasChair(seat):
+		return errors.New("only a player who has a seat can post")
+	case isOrder && seat != a.Host:
+		return fmt.Errorf("only the host can %s", post.Kind)
+	}
+	switch post.Kind {
+	case PostReturn:
+		return unless(a.Seats[seat].Away, "the seat is not away")
+	case PostStart:
+		return unless(!a.Started || a.Paused, "the table is playing already")
+	case PostPause:
+		return unless(a.Started && !a.Paused, "the table is not playing")
+	case PostAdmit:
+		return unless(post.Seat >= 0 && post.Seat < len(a.Waiting), "no such newcomer is waiting")
+	case PostRemove:
+		return unless(hasChair(post.Seat) && post.Seat != seat, "that is not another player's seat")
+	case PostKeepOut:
+		return unless(hasChair(post.Seat) && post.Seat != seat && a.Seats[post.Seat].Timeouts >= keepOutAfter,
+			"only another player who has been timed out three times can be kept out")
+	default:
+		return nil
+	}
+}
+
+func unless(allowed bool, reason string) error {
+	if allowed {
+		return nil
+	}
+	return errors.New(reason)
+}

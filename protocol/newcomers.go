@@ -1,0 +1,78 @@
+package protocol
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/mentalpoker/protocol/internal/chain"
+	"example.com/mentalpoker/protocol/internal/wire"
+)
+
+// requestOf parses a request that the chain has checked.
+func requestOf(encoded []byte) wire.Request {
+	request, _ := wire.ParseRequest(encoded)
+	return request
+}
+
+// hasRoom reports whether a newcomer could have a chair and a seat number.
+func (t *Table) hasRoom() bool {
+	return !t.attendance.NoEntry && t.Seats() < MaxSeats && len(t.Attendance().Present()) < t.config.Seats
+}
+
+// isWaiting reports whether a newcomer is waiting for the host's order.
+func (t *Table) isWaiting(key []byte) bool {
+	return slices.ContainsFunc(t.attendance.Waiting, func(encoded []byte) bool { return slices.Equal(requestOf(encoded).Key, key) })
+}
+
+// considerRequest seats a newcomer, or has it wait for the host. One that finds no room is
+// dropped, and sees that for itself.
+func (t *Table) considerRequest(encoded []byte, b Break) {
+	state, request := &t.attendance, requestOf(encoded)
+	isMember := slices.ContainsFunc(t.referee.chain.Roster(), func(m wire.Member) bool { return m.Key.Equal(request.Key) })
+	switch {
+	case isMember || t.isWaiting(request.Key) || !t.hasRoom():
+	case t.Seats() < max(MaxSeats/2, t.config.Seats):
+		t.seat(request, b)
+	case len(state.Waiting) < MaxSeats/2:
+		state.Waiting = append(state.Waiting, encoded)
+	}
+}
+
+func (t *Table) seat(request wire.Request, b Break) {
+	seat := t.Seats()
+	t.makeRoomForSeat()
+	t.attendance.Seats = append(t.attendance.Seats, presence{Bot: request.Bot})
+	t.referee.chain.AddMember(request.Member)
+	if b.Seated != nil {
+		b.Seated(seat)
+	}
+	t.Tell(Seated{seat})
+}
+
+func (t *Table) makeRoomForSeat() {
+	t.referee.out = append(t.referee.out, nil)
+	t.dealer.AddSeat()
+}
+
+// errand returns what a player at an open table should post by itself, going by the log
+// so far: a request if it has no seat, and its return if it is away.
+func (t *Table) errand(player Seat) chain.Errand {
+	r := t.referee
+	if seat := r.Seat(); seat != Spectator {
+		back, _ := Post{Kind: PostReturn}.payload() // which has no numbers to refuse
+		if !r.isAway(seat) || r.chain.HasPost(seat, back) {
+			return chain.Errand{}
+		}
+		return chain.Errand{Kind: wire.Post, Payload: back}
+	}
+	key := r.chain.Signer().Public()
+	switch {
+	case r.chain.HasRequest(key) || t.isWaiting(key) || t.Seats() < player.After:
+		return chain.Errand{}
+	case t.attendance.NoEntry:
+		return chain.Errand{Err: fmt.Errorf("%w: it takes no newcomers once play has begun", ErrFull)}
+	case !t.hasRoom() || len(t.attendance.Waiting) == MaxSeats/2:
+		return chain.Errand{Err: ErrFull}
+	}
+	return chain.Errand{Kind: wire.Ask, Payload: wire.Request{Bot: player.Bot, Member: wire.Member{Key: key, Name: player.Name}}.Encode()}
+}

@@ -1,0 +1,132 @@
+package protocol_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	. "example.com/mentalpoker/protocol"
+	"example.com/mentalpoker/protocol/protocoltest"
+)
+
+// evening plays hands of holdem for as long as the table lets it, and returns who was
+// dealt into each.
+func evening(hands int, b Break) Game[[][]int] {
+	return script(func(ctx context.Context, t *Table) (dealt [][]int) {
+		for len(dealt) < hands {
+			check(t.Checkpoint(ctx, &dealt))
+			seats := must(t.NextHand(ctx, b))
+			if seats == nil {
+				break
+			}
+			dealt = append(dealt, seats)
+			t.Tell(Note(fmt.Sprint("hand ", len(dealt))))
+			if _, err := holdem(ctx, t); !errors.Is(err, ErrUnrecoverable) {
+				check(err)
+			}
+			check(t.EndHand(ctx))
+		}
+		return dealt
+	})
+}
+
+// openTable has each seat post on hearing an event, given as "SEAT: EVENT".
+func openTable(chairs int, cues map[string][]Post) setup {
+	s := table(chairs, 12)
+	s.Config.Open = true
+	for i := range s.Room.Seats {
+		poster := &Poster{}
+		s.Room.Seats[i].Poster = poster
+		s.Room.Seats[i].Observer = func(_ View, event Event) {
+			for _, post := range cues[fmt.Sprint(i, ": ", event)] {
+				check(poster.Post(post))
+			}
+		}
+	}
+	return s
+}
+
+func TestPostsTakeEffectBetweenHands(t *testing.T) {
+	for name, c := range map[string]struct {
+		cues      map[string][]Post
+		want, out string
+	}{
+		"a full table starts": {nil, "[[0 1 2] [0 1 2] [0 1 2]]", "[]"},
+		"sitting out":         {map[string][]Post{"1: hand 1": {{Kind: PostSitOut}}, "1: hand 2": {{Kind: PostBack}}}, "[[0 1 2] [0 2] [0 1 2]]", "[]"},
+		"leaving":             {map[string][]Post{"2: hand 1": {{Kind: PostLeave}}}, "[[0 1 2] [0 1] [0 1]]", "[2 left]"},
+		"removing":            {map[string][]Post{"0: hand 2": {{Kind: PostRemove, Seat: 1}}}, "[[0 1 2] [0 1 2] [0 2]]", "[1 removed]"},
+		"ending":              {map[string][]Post{"0: hand 2": {{Kind: PostEnd}}}, "[[0 1 2] [0 1 2]]", "[]"},
+		"a guest's orders":    {map[string][]Post{"1: hand 1": {{Kind: PostEnd}, {Kind: PostRemove}, {Kind: PostKeepOut}}}, "[[0 1 2] [0 1 2] [0 1 2]]", "[]"},
+		"the powers pass on":  {map[string][]Post{"0: hand 1": {{Kind: PostLeave}}, "1: hand 2": {{Kind: PostEnd}}}, "[[0 1 2] [1 2]]", "[0 left]"},
+		"a pause": {map[string][]Post{
+			"0: hand 1": {{Kind: PostPause}}, "1: seat 0 posts pause": {{Kind: PostSitOut}}, "0: seat 1 posts sit-out": {{Kind: PostStart}},
+		}, "[[0 1 2] [0 2] [0 2]]", "[]"},
+	} {
+		result, _ := run(t, openTable(3, c.cues), evening(3, Break{}))
+		if wantReport(t, result.Audit.Report, VerdictComplete, c.out); fmt.Sprint(result.Audit.Result) != c.want {
+			t.Errorf("%s: dealt %v", name, result.Audit.Result)
+		}
+	}
+}
+
+func TestALatecomerIsDealtInAtTheNextHand(t *testing.T) {
+	result, _ := run(t, openTable(3, nil), evening(2, Break{Start: 2}))
+	if got := fmt.Sprint(result.Audit.Result, result.Seats[2].View.Seat()); got != "[[0 1] [0 1 2]] 2" {
+		t.Errorf("got %s", got)
+	}
+	_, err := protocoltest.Run(t.Context(), openTable(3, nil), evening(2, Break{Start: 2, NoLateEntry: true}))
+	wantError(t, "with no late entry", err, ErrFull)
+}
+
+func TestATimeoutCostsOneHand(t *testing.T) {
+	s, silent := openTable(3, nil), true
+	s.Auditor = func(_ View, event Event) {
+		if _, out := event.(*Fault); out {
+			silent = false
+		}
+	}
+	s.Relay = func(seat int, data []byte) [][]byte {
+		if seat == 1 && silent && len(data) > 500 { // its shuffle
+			return nil
+		}
+		return [][]byte{data}
+	}
+	result, _ := run(t, s, evening(2, Break{}))
+	wantReport(t, result.Audit.Report, VerdictTimeouts, "[]")
+	if got := fmt.Sprint(result.Audit.Result, len(result.Audit.Timeouts)); got != "[[0 1 2] [0 1 2]] 1" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestARollCallGetsPastAHostWhoPausedAndVanished(t *testing.T) {
+	s := openTable(3, map[string][]Post{"0: hand 1": {{Kind: PostPause}}, "2: seat 0 posts pause": {{Kind: PostRollCall}}})
+	first := s.Room.Seats[1].Observer
+	s.Room.Seats[1].Observer = func(view View, event Event) {
+		if first(view, event); strings.HasPrefix(event.String(), "seat 0 timed out") && view.Attendance().Host == 1 {
+			check(s.Room.Seats[1].Poster.Post(Post{Kind: PostStart}))
+		}
+	}
+	// It creates, posts, shuffles, seals and unseals three times, and moves.
+	s.Faults = []fault{{Seat: 0, Kind: protocoltest.Vanish, After: 10}}
+	result, _ := run(t, s, evening(2, Break{}))
+	if !slices.Equal(result.Audit.Result[1], []int{1, 2}) || result.Audit.Out[0].Action != Reporting {
+		t.Errorf("dealt %v, with %v out", result.Audit.Result, result.Audit.Out)
+	}
+}
+
+func TestARestartAtAnOpenTableChangesNothing(t *testing.T) {
+	for after := 0; ; after++ {
+		s := openTable(3, nil)
+		s.Seed, s.Faults = "test", []fault{{Seat: 2, Kind: protocoltest.RestartSent, After: after}}
+		result, err := protocoltest.Run(t.Context(), s, evening(3, Break{Start: 2}))
+		if errors.Is(err, protocoltest.ErrUnused) {
+			return
+		}
+		if got := fmt.Sprint(result.Audit.Result, result.Audit.Verdict, err); got != "[[0 1] [0 1 2] [0 1 2]]complete<nil>" {
+			t.Fatalf("after %d messages: %s", after, got)
+		}
+	}
+}
