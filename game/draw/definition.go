@@ -2,14 +2,14 @@ package draw
 
 import (
 	"example.com/mentalpoker/game"
-	"example.com/mentalpoker/game/poker"
 	"example.com/mentalpoker/game/view"
 )
 
 // Definition offers five-card draw to a program, with the options "hands" and "stack".
 func Definition() game.Definition {
-	const usualSeats = 4
-	return variant().Definition(poker.Look{Title: "Five-card draw", HandSize: HandSize}, usualSeats, Bot{})
+	definition := variant().Definition()
+	definition.Bot = Bot{}
+	return definition
 }
 
 // Offer implements [view.Offerer]. The one option, discard, picks the cards to exchange.

@@ -39,7 +39,8 @@ const (
 type Rules poker.Rules
 
 func variant() poker.Variant {
-	return poker.Variant{Name: Name, Version: version, MaxSeats: MaxSeats, Streets: streets, Stateless: true}
+	return poker.Variant{Name: Name, Version: version, MaxSeats: MaxSeats, Streets: streets, Stateless: true,
+		Title: "Five-card draw", UsualSeats: 4, HandSize: HandSize}
 }
 
 // Config returns base with the game's name and rules, if they are sound and fit its seats.

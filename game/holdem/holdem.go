@@ -52,7 +52,8 @@ func NextStreet(board int) (street poker.Street, cards int) {
 type Rules poker.Rules
 
 func variant() poker.Variant {
-	return poker.Variant{Name: Name, Version: version, MaxSeats: MaxSeats, Streets: streets, Stateless: true}
+	return poker.Variant{Name: Name, Version: version, MaxSeats: MaxSeats, Streets: streets, Stateless: true,
+		Title: "No-limit hold'em", UsualSeats: 6, HandSize: HoleCards, BoardSize: BoardCards}
 }
 
 // Config returns base with the game's name and rules, if they are sound and fit its seats.

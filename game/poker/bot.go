@@ -1,6 +1,7 @@
 package poker
 
 import (
+	"context"
 	"fmt"
 	"math/bits"
 	"math/rand/v2"
@@ -8,6 +9,17 @@ import (
 	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/protocol"
 )
+
+// Bot is a [protocol.Player] for any variant. It has no state.
+type Bot struct{}
+
+// Move implements [protocol.Player].
+func (Bot) Move(_ context.Context, view protocol.View, question protocol.Question) (protocol.Move, error) {
+	if view.Config().Game == "holdem" {
+		return Advise(view, question, 5)
+	}
+	return Advise(view, question, 0)
+}
 
 // Advise answers a [Turn] or a [Reveal] as a cautious player would, in a variant
 // whose full board has boardSize cards. The answer depends only on the question

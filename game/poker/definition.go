@@ -8,20 +8,13 @@ import (
 	"example.com/mentalpoker/protocol"
 )
 
-// A Look is what a view needs to know of a [Variant].
-type Look struct {
-	// Title names the variant on a screen.
-	Title string
-	// HandSize is how many cards a seat holds, and BoardSize how many go to the middle.
-	HandSize, BoardSize int
-}
-
-// Definition offers the variant as a game, at which a table usually has the given
-// number of seats. A question of the variant's own should be a [view.Offerer].
-func (v Variant) Definition(look Look, usualSeats int, bot protocol.Player) game.Definition {
+// Definition offers the variant as a game. A question of the variant's own should be a
+// [view.Offerer], and then needs a bot of its own.
+func (v Variant) Definition() game.Definition {
 	return game.Definition{
-		Name: v.Name, Title: look.Title, Version: v.Version, Bot: bot,
-		Players: game.Players{Min: 2, Max: v.MaxSeats, Default: usualSeats},
+		Name: v.Name, Title: v.Title, Version: v.Version, Bot: Bot{},
+		Deck:    view.CardsOf(v.Deck()),
+		Players: game.Players{Min: 2, Max: v.MaxSeats, Default: v.UsualSeats},
 		Options: []game.Option{
 			game.HandsOption(MaxHands),
 			{
@@ -39,9 +32,9 @@ func (v Variant) Definition(look Look, usualSeats int, bot protocol.Player) game
 		ReadTerms: func(config protocol.Config) (string, error) {
 			rules, err := v.Parse(config)
 			if rules.Hands == MaxHands {
-				return rules.String(), err
+				return v.describe(rules), err
 			}
-			return rules.String() + ", for at most " + view.Count(rules.Hands, "hand"), err
+			return v.describe(rules) + ", for at most " + view.Count(rules.Hands, "hand"), err
 		},
 		Play: func(ctx context.Context, t *protocol.Table) (any, error) {
 			rules, err := v.Parse(t.Config())
@@ -52,7 +45,7 @@ func (v Variant) Definition(look Look, usualSeats int, bot protocol.Player) game
 		},
 		View: func(config protocol.Config) view.Narrator {
 			rules, _ := v.Parse(config) // ReadTerms has accepted them
-			return &narrator{look: look, rules: rules}
+			return &narrator{variant: v, rules: rules}
 		},
 	}
 }

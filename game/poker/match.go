@@ -2,25 +2,10 @@ package poker
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"example.com/mentalpoker/protocol"
 )
-
-// A Variant is a kind of poker.
-type Variant struct {
-	// Name and Version are those of [protocol.Config].
-	Name     string
-	Version  uint32
-	MaxSeats int
-	// Streets plays a hand from the shuffle to the end of the betting. The blinds
-	// before it, and the showdown and payouts after it, are the same in every variant.
-	Streets func(context.Context, *Hand) error
-	// Stateless says that Streets remembers nothing from one hand to the next. A seat that
-	// resumes can then start from the latest hand; see [protocol.Table.Checkpoint].
-	Stateless bool
-}
 
 // Standings are how a match ended.
 type Standings struct {
@@ -41,12 +26,15 @@ func (v Variant) Play(ctx context.Context, t *protocol.Table, r Rules) (Standing
 	m.Stacks = slices.Repeat([]Chips{r.Stack}, t.Seats())
 	m.noteOut(t)
 	for m.Hands < r.Hands && len(m.players(t)) >= 2 {
-		if v.Stateless {
+		if v.resumable() {
 			if err := t.Checkpoint(ctx, m); err != nil {
 				return m.Standings, err
 			}
 		}
-		result, err := v.playHand(ctx, t, m)
+		seats := m.players(t)
+		plan := handPlan{number: m.Hands + 1, setup: m.next(seats), stacks: m.Stacks}
+		plan.next = m.likelyNext(seats)
+		result, err := v.playHand(ctx, t, plan)
 		if err != nil {
 			return m.Standings, err
 		}
@@ -113,30 +101,4 @@ func (m *match) next(seats []int) Setup {
 		}
 	}
 	return setup
-}
-
-func (v Variant) playHand(ctx context.Context, t *protocol.Table, m *match) (Result, error) {
-	seats := m.players(t)
-	if err := t.BeginHand(seats...); err != nil {
-		return Result{}, err
-	}
-	h, err := newHand(t, m.Hands+1, m.next(seats), m.Stacks)
-	if err != nil {
-		return Result{}, err
-	}
-	h.next = m.likelyNext(seats)
-	err = v.Streets(ctx, h)
-	if err == nil {
-		err = h.showdown(ctx)
-	}
-	// In showdown mode the end of the hand can still expose a cheat, so chips move after it.
-	if err == nil || errors.Is(err, protocol.ErrUnrecoverable) {
-		if ended := t.EndHand(ctx); ended != nil {
-			err = ended
-		}
-	}
-	if err != nil && !errors.Is(err, protocol.ErrUnrecoverable) {
-		return Result{}, err
-	}
-	return h.settle(err), nil
 }

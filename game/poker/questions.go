@@ -82,3 +82,22 @@ func (q Reveal) Check(m protocol.Move) (protocol.Effect, error) {
 	}
 	return protocol.Effect{}, errors.New("the move is neither a show nor a muck")
 }
+
+// Passive answers for a player who is not there, and risks no chip that it need not:
+// it checks if that is free and otherwise folds, keeps its cards, and shows them
+// unless they are beaten.
+func Passive(view protocol.View, question protocol.Question) protocol.Move {
+	switch q := question.(type) {
+	case Turn:
+		if q.Call == 0 {
+			return Action{Verb: Call}.Move()
+		}
+		return Action{Verb: Fold}.Move()
+	case Reveal:
+		if q.Beaten(view) {
+			return q.Muck()
+		}
+		return q.Show()
+	}
+	return protocol.Move{}
+}

@@ -15,7 +15,7 @@ const (
 	MaxHands       = math.MaxInt32
 )
 
-// Rules are the terms of a no-limit match.
+// Rules are the terms of a match.
 type Rules struct {
 	// Stack is what each seat starts with.
 	Stack                Chips
@@ -35,15 +35,11 @@ func Standard(stack Chips, hands int) Rules {
 }
 
 // String words the rules.
-func (r Rules) String() string {
-	text := fmt.Sprintf("stacks of %d, blinds %d/%d", r.Stack, r.SmallBlind, r.BigBlind)
-	if r.Straddle > 0 {
-		text += fmt.Sprint(", straddle ", r.Straddle)
-	}
-	if r.Ante > 0 {
-		text += fmt.Sprint(", ante ", r.Ante)
-	}
-	return text
+func (r Rules) String() string { return Variant{}.describe(r) }
+
+// describe words the rules with the variant's own forced bets and limits.
+func (v Variant) describe(r Rules) string {
+	return fmt.Sprintf("stacks of %d, %s", r.Stack, v.stakes(r.SmallBlind, r.BigBlind, r.Straddle, r.Ante))
 }
 
 // wireRules is Rules in [protocol.Config.Rules].
@@ -57,7 +53,7 @@ func (v Variant) Config(r Rules, base protocol.Config) (protocol.Config, error) 
 	if err := v.check(r, base); err != nil {
 		return base, err
 	}
-	base.Cards = deckSize
+	base.Cards = v.deckSize()
 	return terms.Write(base, v.Name, v.Version, wireRules{r.Stack, r.SmallBlind, r.BigBlind, r.Ante, r.Straddle, int32(r.Hands)})
 }
 
@@ -67,14 +63,17 @@ func (v Variant) Parse(config protocol.Config) (Rules, error) {
 	if err != nil {
 		return Rules{}, err
 	}
-	if config.Cards != deckSize {
-		return Rules{}, fmt.Errorf("%s needs a deck of %d, not %d", v.Name, deckSize, config.Cards)
+	if config.Cards != v.deckSize() {
+		return Rules{}, fmt.Errorf("%s needs a deck of %d, not %d", v.Name, v.deckSize(), config.Cards)
 	}
 	r := Rules{w.Stack, w.SmallBlind, w.BigBlind, w.Ante, w.Straddle, int(w.Hands)}
 	return r, v.check(r, config)
 }
 
 func (v Variant) check(r Rules, config protocol.Config) error {
+	if err := v.validate(); err != nil {
+		return err
+	}
 	switch seats := config.Seats; {
 	case config.Mode == protocol.Showdown && config.Version != 1: // tables of version 1 were stored so
 		return fmt.Errorf("%s cannot be played in showdown mode, where a player who is losing can void the hand", v.Name)

@@ -24,9 +24,12 @@ type Stake struct {
 
 // A Setup is how a hand begins.
 type Setup struct {
-	// Seats go clockwise.
+	// Seats are by seat number.
 	Seats  []Stake
 	Button int
+	// Order lists the seats that are dealt in, clockwise from the button's left. If it
+	// is nil, they sit in the order of their numbers.
+	Order  []int
 	MinBet Chips
 	// TrimAntes lets a seat that is short of its ante win from each other ante only
 	// what it paid. Otherwise it can win them whole.
@@ -57,6 +60,20 @@ func (s Setup) check() error {
 		return errors.New("the minimum bet must be at least one chip, and no more than a hand can hold")
 	}
 	return nil
+}
+
+// Clockwise returns the seats that are dealt in, from the button's left.
+func (s Setup) Clockwise() []int {
+	if s.Order != nil {
+		return s.Order
+	}
+	order := make([]int, 0, len(s.Seats))
+	for i := range s.Seats {
+		if seat := (s.Button + 1 + i) % len(s.Seats); s.Seats[seat].Stack > 0 {
+			order = append(order, seat)
+		}
+	}
+	return order
 }
 
 // BlindOrder takes seats listed from the button's left, and lists them from the

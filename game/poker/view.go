@@ -11,20 +11,16 @@ import (
 
 // Draw implements [view.Narrator].
 func (n *narrator) Draw(s *view.Story) view.Table {
-	most := n.rules.Hands
-	if most == MaxHands {
-		most = 0
-	}
-	table := view.Table{Title: n.look.Title, HandSize: n.look.HandSize, Stage: string(n.state.Street)}
+	table := view.Table{Title: n.variant.Title, HandSize: n.variant.HandSize, Stage: string(n.state.Street)}
 	if n.state.Seats == nil {
 		return table
 	}
-	table.Title += fmt.Sprintf(" · %s · blinds %d/%d", view.HandOf(n.state.Hand, most), n.rules.SmallBlind, n.rules.BigBlind)
+	table.Title = n.title()
 	for seat := range n.state.Seats {
 		table.Seats = append(table.Seats, n.drawSeat(s, seat))
 	}
-	if n.look.BoardSize > 0 {
-		table.Piles = []view.Pile{{Name: "board", Cards: view.CardsOf(n.state.Board), Size: n.look.BoardSize}}
+	if n.variant.BoardSize > 0 {
+		table.Piles = []view.Pile{{Name: "board", Cards: view.CardsOf(n.state.Board), Size: n.variant.BoardSize}}
 	}
 
 	total, pots := n.state.Total(), n.state.Pots
@@ -55,7 +51,7 @@ func (n *narrator) drawSeat(s *view.Story, seat int) view.Seat {
 	}
 	drawn.Counters = []view.Counter{{Name: "stack", Value: int64(account.Stack)}, second}
 
-	hand := view.Pile{Name: "hand", Size: n.look.HandSize, Cards: []view.Card{}}
+	hand := view.Pile{Name: "hand", Size: n.variant.HandSize, Cards: []view.Card{}}
 	switch {
 	case seat == s.Seat():
 		hand.Cards = view.CardsOf(n.own)
