@@ -9,7 +9,6 @@ import (
 
 	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
-	"example.com/mentalpoker/protocol/relay"
 )
 
 // A bot plays one of a host's first seats. It has its own connection and its own
@@ -36,12 +35,12 @@ func (b bot) run(ctx context.Context) error {
 		return err
 	}
 	seat := BotSeat(t.Match.Bot, b.number, b.dismissed)
-	seat.Store, seat.After, seat.AllowShowdown = relay.SeatStore(t.options.Storage, t.state), b.number, true
+	seat.Store, seat.After, seat.AllowShowdown = t.store(), b.number, true
 	_, err := protocol.Play(ctx, t.lobby, seat, t.Match.Play)
 	if unlessFromLog(err) != nil && !errors.Is(err, protocol.ErrClosed) {
 		return err
 	}
-	t.connection.Load().Done(ctx)
+	t.connection.Done(ctx)
 	return nil
 }
 

@@ -67,7 +67,7 @@ func (e *ConsentError) Error() string {
 // There are none for a watcher, who has no cards; for a host, who chose the terms;
 // or for a seat that is resuming, which agreed when it sat down and may have a stake.
 func (t *Table) NeedsConsent() []Risk {
-	if t.state == "" || t.agreed {
+	if t.stage != arriving || t.host != nil {
 		return nil
 	}
 	risks := RisksOf(t.Match.Config)
@@ -88,12 +88,11 @@ func (t *Table) checkConsent(accepted []Risk) error {
 
 // Trust says who runs the table's relay, and what that party can and cannot do.
 func (t *Table) Trust() string {
-	connection := t.connection.Load()
 	const timeOut = "It cannot read your cards or forge a move, but whoever runs it can time a player out of a pot.\n"
-	if connection.Operator() == relay.Host {
-		return fmt.Sprintf("Relay: %s, run by the host, who also has a seat.\n", connection.Address()) + timeOut +
+	if t.connection.Operator() == relay.Host {
+		return fmt.Sprintf("Relay: %s, run by the host, who also has a seat.\n", t.connection.Address()) + timeOut +
 			"The host could also see a card first and back out of it. A relay that no player runs prevents that."
 	}
-	return fmt.Sprintf("Relay: %s, a shared relay by its own account, run by whoever has that address.\n", connection.Address()) + timeOut +
+	return fmt.Sprintf("Relay: %s, a shared relay by its own account, run by whoever has that address.\n", t.connection.Address()) + timeOut +
 		"If the host runs it, or it sides with a player, that player could see a card first and back out of it."
 }

@@ -59,7 +59,7 @@ func Host(ctx context.Context, plan Plan, options Options) (*Table, error) {
 	known.Arguments = append(slices.Clip(known.Arguments), match.Config.Argument)
 
 	t := newTable(relay.Invite{}, options, hostedState(0))
-	t.Match, t.agreed, t.unlock = match, true, unlock
+	t.Match, t.unlock = match, unlock
 	t.host = &host{table: t, plan: plan, people: people{first: 1 + plan.Bots}}
 	if err := t.host.open(ctx, choices); err != nil {
 		return nil, errors.Join(err, t.Close(ctx))
@@ -77,8 +77,7 @@ func (h *host) open(ctx context.Context, choices Choices) error {
 	if h.plan.New {
 		return h.create(ctx, choices)
 	}
-	storage := h.table.options.Storage
-	stored, err := storage.Load(bookingName)
+	stored, err := h.table.options.Storage.Load(bookingName)
 	if err != nil {
 		return &StorageError{err}
 	}
@@ -89,7 +88,8 @@ func (h *host) open(ctx context.Context, choices Choices) error {
 	if err != nil {
 		return err
 	}
-	seated, err := hasRecord(storage, hostedState(0))
+	err = h.table.loadStage()
+	seated := h.table.stage != arriving
 	switch {
 	case err != nil:
 		return err
@@ -111,6 +111,9 @@ func (h *host) resume(ctx context.Context) (err error) {
 		return errDamagedBooking
 	}
 	h.resumed = true
+	if t.stage == finished {
+		t.leave() // The bots then stay only for the guests.
+	}
 	if h.plan.Own != nil {
 		if _, err := h.startRelay(h.booking.Address); err != nil {
 			return &ResumeError{fmt.Errorf("the table's invites name %s: %w", h.booking.Address, err)}
@@ -138,7 +141,7 @@ func (h *host) create(ctx context.Context, choices Choices) (err error) {
 			return err
 		}
 	}
-	h.discard = true
+	h.discard, t.stage = true, arriving
 	if err := h.clear(); err != nil {
 		return &StorageError{err}
 	}

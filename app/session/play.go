@@ -8,7 +8,6 @@ import (
 
 	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
-	"example.com/mentalpoker/protocol/relay"
 )
 
 // ErrLeft reports that the participant has left a table that goes on without it.
@@ -31,32 +30,18 @@ func (t *Table) Play(ctx context.Context, seat Seat) (protocol.Outcome[any], err
 // attend is Play without a host's duties.
 func (t *Table) attend(ctx context.Context, seat Seat) (protocol.Outcome[any], error) {
 	t.announceSeats()
-	outcome, err := t.run(ctx, seat, t.state != "")
-	if errors.Is(err, protocol.ErrClosed) {
-		t.finished = true
+	if t.stage == finished {
 		t.options.notify(Progress, "Your seat at this table is finished. Following it as a watcher.")
-		outcome, err = t.watchAgain(ctx, seat)
 	}
+	outcome, err := t.run(ctx, seat)
 	if err == nil || errors.Is(err, ErrLeft) {
-		t.connection.Load().Done(ctx)
+		t.connection.Done(ctx)
 	}
 	return outcome, err
 }
 
-// watchAgain reads the table from its start, since a lobby serves only one run.
-func (t *Table) watchAgain(ctx context.Context, seat Seat) (protocol.Outcome[any], error) {
-	t.disconnect()
-	if err := t.connect(ctx); err != nil {
-		return protocol.Outcome[any]{}, err
-	}
-	if t.host != nil {
-		t.leave() // The bots then stay only for the guests.
-	}
-	return t.run(ctx, seat, false)
-}
-
 // run follows the game to its end, in the seat or as a spectator.
-func (t *Table) run(ctx context.Context, seat Seat, seated bool) (outcome protocol.Outcome[any], err error) {
+func (t *Table) run(ctx context.Context, seat Seat) (outcome protocol.Outcome[any], err error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	follower, player := t.roles(seat)
@@ -65,7 +50,7 @@ func (t *Table) run(ctx context.Context, seat Seat, seated bool) (outcome protoc
 	// A guest that is leaving goes once the table has no more need of it.
 	unneeded, release := context.WithCancel(context.Background())
 	defer release()
-	if !seated {
+	if !t.plays() {
 		release()
 	}
 	if t.host == nil {
@@ -87,10 +72,9 @@ func (t *Table) run(ctx context.Context, seat Seat, seated bool) (outcome protoc
 		}
 	}
 
-	if seated {
+	if t.plays() {
 		// Consent was checked already, and a seat that resumes needs none.
-		store := relay.SeatStore(t.options.Storage, t.state)
-		own := protocol.Seat{Name: seat.Name, Player: t.leaver(player), Observer: observer, Store: store, AllowShowdown: true}
+		own := protocol.Seat{Name: seat.Name, Player: t.leaver(player), Observer: observer, Store: t.store(), AllowShowdown: true}
 		outcome, err = protocol.Play(ctx, t.lobby, own, t.Match.Play)
 	} else {
 		outcome, err = protocol.Watch(ctx, t.lobby, observer, t.Match.Play)

@@ -20,7 +20,7 @@ type Options struct {
 	// the invite's. The session sets its Storage, OnLink and OnLow itself.
 	Relay relay.Options
 	// Record, if set, wraps the log so as to keep a copy of it, as the method
-	// Recording of a logfile.Writer does. It is called again if the log is read again.
+	// Recording of a logfile.Writer does.
 	Record func(protocol.Log) protocol.Log
 	// Notify, if set, is told what happens around the game. It may be called from
 	// any goroutine, and must not block.

@@ -79,13 +79,3 @@ func guestState(invite relay.Invite) string { return path.Join(guestsFolder, inv
 
 // hostedState names the state of the host's own seat, which is 0, or of one of its bots.
 func hostedState(seat int) string { return fmt.Sprintf("%s/seat-%d/state", hostedFolder, seat) }
-
-// hasRecord reports whether anything is stored under a name.
-func hasRecord(storage Storage, name string) (bool, error) {
-	stored, err := storage.Load(name)
-	// Saving is atomic, so an empty record is damage. Taking it for a new seat would lose the old one.
-	if err == nil && stored != nil && len(stored) == 0 {
-		err = fmt.Errorf("%s is empty, and so damaged: restore it, or remove it to give up that seat", name)
-	}
-	return stored != nil, err
-}

@@ -23,17 +23,13 @@ type Table struct {
 	options Options
 	// state names the seat's record in the storage. It is empty for a watcher.
 	state string
-	// agreed says that the participant chose the terms, or accepted them in an earlier run.
-	agreed bool
-	// finished says that the seat turned out to have ended in an earlier run.
-	finished bool
+	stage stage
 	// unlock lets another run use the seat.
 	unlock func() error
 	// host is nil for all but the host.
 	host *host
 
-	// connection is replaced if the log is read again, while a screen may be asking about it.
-	connection atomic.Pointer[relay.Log]
+	connection *relay.Log
 	lobby      *protocol.Lobby
 	follower   atomic.Pointer[view.Follower]
 
@@ -41,6 +37,41 @@ type Table struct {
 	leaving context.Context
 	leave   context.CancelFunc
 }
+
+// A stage is how far a participant had come before this run.
+type stage int
+
+const (
+	watching stage = iota // It has no seat, and wants none.
+	arriving              // It has yet to take a seat.
+	resuming              // Its seat is stored.
+	finished              // It has left, or the table has closed, so its secrets are erased.
+)
+
+func (t *Table) store() protocol.Store { return relay.SeatStore(t.options.Storage, t.state) }
+
+// loadStage reads the seat's record, and so also finds any damage to it before connecting.
+func (t *Table) loadStage() error {
+	stored, err := t.store().Load()
+	if err != nil {
+		return err
+	}
+	over, err := protocol.Finished(t.store())
+	switch {
+	case err != nil:
+		return fmt.Errorf("%s: %w", t.state, err)
+	case over:
+		t.stage = finished
+	case stored != nil:
+		t.stage = resuming
+	default:
+		t.stage = arriving
+	}
+	return nil
+}
+
+// plays reports whether the participant will sit at the table, and not just follow it.
+func (t *Table) plays() bool { return t.stage == arriving || t.stage == resuming }
 
 func newTable(invite relay.Invite, options Options, state string) *Table {
 	t := &Table{invite: invite, options: options, state: state, unlock: func() error { return nil }}
@@ -69,7 +100,7 @@ func Join(ctx context.Context, invite relay.Invite, options Options) (*Table, er
 		return nil, &StorageError{err}
 	}
 	t.unlock = unlock
-	t.agreed, err = hasRecord(options.Storage, t.state)
+	err = t.loadStage()
 	if err == nil {
 		err = t.connect(ctx)
 	}
@@ -98,7 +129,7 @@ func (t *Table) connect(ctx context.Context) error {
 
 // use makes a connection the table's own, and returns it as the log to read.
 func (t *Table) use(connection *relay.Log) protocol.Log {
-	t.connection.Store(connection)
+	t.connection = connection
 	if t.options.Record == nil {
 		return connection
 	}
@@ -106,8 +137,8 @@ func (t *Table) use(connection *relay.Log) protocol.Log {
 }
 
 func (t *Table) disconnect() {
-	if connection := t.connection.Swap(nil); connection != nil {
-		connection.Close()
+	if t.connection != nil {
+		t.connection.Close()
 	}
 }
 
@@ -148,10 +179,7 @@ func (t *Table) announceSeats() {
 
 // Behind reports whether the participant is still reading what was logged a while
 // ago. A screen should then skip its pauses. Any goroutine may call it.
-func (t *Table) Behind() bool {
-	connection := t.connection.Load()
-	return connection != nil && connection.Behind()
-}
+func (t *Table) Behind() bool { return t.connection.Behind() }
 
 // Leave gives up the seat for good, at its next turn. [Table.Play] returns [ErrLeft]
 // once the table no longer needs it, except that a host stays until the match ends.
@@ -169,11 +197,11 @@ func (t *Table) Last() view.View {
 // CanResume reports whether the participant has a seat that is stored and not out, so
 // that it could return after [Table.Play] was interrupted.
 func (t *Table) CanResume() bool {
-	if t.state == "" || t.finished || t.Last().Out || t.host != nil && t.host.discard {
+	if !t.plays() || t.Last().Out || t.host != nil && t.host.discard {
 		return false
 	}
-	stored, _ := hasRecord(t.options.Storage, t.state)
-	return stored
+	stored, _ := t.store().Load()
+	return stored != nil
 }
 
 // Close ends the connection, and lets another run use the seat. After a finished match,

@@ -99,33 +99,6 @@ func TestANameMayBeInAnyScriptAndCannotCarryAnEscape(t *testing.T) {
 	}
 }
 
-func TestSeatIsWarnedBeforeItsShareRunsOut(t *testing.T) {
-	s := newScenario(t)
-	address := s.startRelay("--max-place-mib 1 --max-write-kib 100000")
-	// A seat can go broke before it has written enough, so that may take several matches.
-	for range 40 {
-		table := scenario{t, t.TempDir()}
-		table.host("holdem --players 2 --timeout 5m --relay " + address)
-		if table.join("guest").says("This seat may write only 2.. KiB more|Verdict: complete") != "Verdict: complete" {
-			return
-		}
-	}
-	t.Error("the guest was never warned")
-}
-
-func TestFinishedTableLeavesASharedRelay(t *testing.T) {
-	s := newScenario(t)
-	address := s.startRelay("--linger 1s")
-	host := s.host("holdem --players 3 --bots 1 --hands 1 --relay " + address)
-	s.join("guest").exits(0)
-	host.exits(0)
-	eventually(t, func() string { return "the table is deleted" }, func() bool {
-		streams, err := filepath.Glob(s.path("relay/relay/jetstream/*/streams/mentalpoker-*"))
-		return err == nil && len(streams) == 0
-	})
-	s.as("late", "watch invite").exits(2).says("no such table")
-}
-
 func TestAGroupThatIsNotConstantTimeNeedsConsent(t *testing.T) {
 	s := newScenario(t)
 	s.host("gin --group circl-p384").says("This table uses a group that is not constant-time")
@@ -166,4 +139,11 @@ func TestUnknownGameIsRefused(t *testing.T) {
 	s := newScenario(t)
 	s.hostByLibrary(session.Plan{Game: game.Define("snap", game.Deal{Cards: 1, Hands: 1}.Play)})
 	s.join("guest").exits(2).says(`cannot follow this table: the table plays "snap"`)
+}
+
+func TestDealingInTurnNeedsConsent(t *testing.T) {
+	s := newScenario(t)
+	s.hostByLibrary(session.Plan{Game: game.DealDefinition(), Base: protocol.Config{Dealing: protocol.InTurn}, Options: map[string]string{"players": "2"}})
+	s.join("wary").exits(2).says("deals in turn.*add --allow-in-turn")
+	s.as("willing", "join invite --allow-in-turn").exits(0)
 }

@@ -3,7 +3,9 @@ package main
 import (
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"runtime"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -57,11 +59,8 @@ func TestHostKilledResumesAtTheSameAddress(t *testing.T) {
 }
 
 func TestPlayerThatNeverReturnsIsTimedOut(t *testing.T) {
-	if testing.Short() {
-		t.Skip("waits out a time limit")
-	}
 	s := newScenario(t)
-	host, gone := s.host("holdem --players 3 --hands 3 --timeout 10s"), s.join("gone")
+	host, gone := s.host("holdem --players 3 --hands 3 --timeout 3s"), s.join("gone")
 	gone.says("Seat 1: gone")
 	gone.kill()
 	stays := s.join("stays")
@@ -103,6 +102,64 @@ func TestAGuestResumesWithZerosAfterItsLog(t *testing.T) {
 	s.join("guest").exits(0)
 	host.exits(0)
 	s.agree(protocol.VerdictComplete, "host", "guest")
+}
+
+func TestAReturningGuestWaitsForItsHost(t *testing.T) {
+	s := newScenario(t)
+	host, guest := s.host("holdem --players 2 --hands 2 --timeout 5m"), s.startStdio("join invite --stdio --state guest")
+	guest.next("question")
+	guest.kill()
+	host.kill()
+	returning := s.join("guest")
+	returning.says("The relay is not answering")
+	host.again().exits(0)
+	returning.exits(0).says("The relay is back")
+	s.agree(protocol.VerdictComplete, "host", "guest")
+	// Once its seat is finished it has nothing to wait for.
+	returning.again().exits(2).says("cannot reach the relay")
+}
+
+func TestDamageToASeatsFilesIsNamed(t *testing.T) {
+	s := newScenario(t)
+	host, guest := s.host("holdem --players 2 --hands 1 --timeout 5m"), s.startStdio("join invite --stdio --state guest")
+	guest.next("question")
+	guest.kill()
+	key := s.only("guest/seats/*.place")
+	for _, path := range []string{key, strings.TrimSuffix(key, ".place")} {
+		whole, err := os.ReadFile(path)
+		noError(t, err)
+		for _, damaged := range [][]byte{make([]byte, len(whole)), whole[:len(whole)/2], {}} {
+			noError(t, os.WriteFile(path, damaged, 0o600))
+			s.join("guest").exits(2).says(filepath.Base(path) + ".*(damaged|empty|not a seat)")
+		}
+		noError(t, os.WriteFile(path, whole, 0o600))
+	}
+	s.join("guest").exits(0)
+	host.exits(0)
+}
+
+// The hands that a seat prints are those that it reads again.
+func TestAResumedSeatReadsOnlyFromItsLastHand(t *testing.T) {
+	s := newScenario(t)
+	host := s.host("holdem --players 3 --bots 1 --hands 6 --stack 1000000 --timeout 5m")
+	const join = "join invite --stdio --state guest --log guest.log"
+	guest := s.startStdio(join)
+	question := guest.next("question")
+	for ; question.Hand < 5; question = guest.next("question") {
+		guest.fold(question)
+	}
+	guest.kill()
+	host.kill()
+	host = host.again()
+	resumed := s.join("guest").exits(0)
+	for _, p := range []*process{host.exits(0), resumed} {
+		if text := p.output.String(); strings.Contains(text, "hand 2:") || !strings.Contains(text, "hand 5:") {
+			t.Errorf("it began at the wrong hand: %v", p)
+		}
+	}
+	if out := s.agree(protocol.VerdictComplete, "host", "guest").Out; len(out) > 0 {
+		t.Errorf("out are %v", out)
+	}
 }
 
 func TestNewAbandonsATableOnlyOnceTheFlagsAreSound(t *testing.T) {

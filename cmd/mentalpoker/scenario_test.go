@@ -67,6 +67,16 @@ func newScenario(t *testing.T) scenario {
 
 func (s scenario) path(name string) string { return filepath.Join(s.dir, name) }
 
+// only returns the one file that matches a pattern.
+func (s scenario) only(pattern string) string {
+	s.Helper()
+	paths, err := filepath.Glob(s.path(pattern))
+	if err != nil || len(paths) != 1 {
+		s.Fatalf("%s matches %v, %v", pattern, paths, err)
+	}
+	return paths[0]
+}
+
 type process struct {
 	scenario
 	line   string
@@ -114,7 +124,7 @@ func isClosed(c <-chan struct{}) bool {
 
 // startRelay runs a shared relay, and returns its address.
 func (s scenario) startRelay(flags string) string {
-	return s.start("relay --listen 127.0.0.1:0 --state relay " + flags).says(`--relay (?:nats://)?(\S+)`)
+	return s.start("relay --listen 127.0.0.1:0 --state relay " + flags).says(`--relay (\S+)`)
 }
 
 // as starts a command with a log, and any state folder, of that name.

@@ -73,9 +73,14 @@ func (u *stdioUser) send(format string, args ...any) {
 }
 
 // answer stays in a hand of poker as cheaply as it can.
-func (u *stdioUser) answer(question stdioLine) {
+func (u *stdioUser) answer(question stdioLine) { u.choose(question, "check", "call", "show") }
+
+// fold risks no more than the blinds, so that the seat lasts.
+func (u *stdioUser) fold(question stdioLine) { u.choose(question, "check", "fold", "show") }
+
+func (u *stdioUser) choose(question stdioLine, names ...string) {
 	for _, option := range question.Options {
-		if slices.Contains([]string{"check", "call", "show"}, option.Name) {
+		if slices.Contains(names, option.Name) {
 			u.send(`{"id":%d,"choose":%q}`, question.ID, option.Name)
 			return
 		}

@@ -6,7 +6,12 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
+	"io"
+	"log"
 	"net"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"testing"
 	"time"
@@ -32,24 +37,32 @@ func (s scenario) certify(name string) tls.Certificate {
 	return pair
 }
 
-func TestClientCertificates(t *testing.T) {
+// Behind the relay is a NATS server, and before it a proxy that asks for client certificates.
+func TestClientCertificatesAndARelayOnNATS(t *testing.T) {
 	s := newScenario(t)
+	store, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, NoSigs: true, JetStream: true, StoreDir: s.path("nats")})
+	noError(t, err)
+	store.Start()
+	t.Cleanup(func() {
+		store.Shutdown()
+		store.WaitForShutdown()
+	})
+	if !store.ReadyForConnections(generous) {
+		t.Fatal("the server did not start")
+	}
+	s.as("direct", "host gin --relay "+store.ClientURL()).exits(2).says("relay --nats URL")
+
 	s.certify("unknown")
 	members := x509.NewCertPool()
 	members.AddCert(s.certify("member").Leaf)
-	foreign, err := server.NewServer(&server.Options{
-		Host: "127.0.0.1", Port: server.RANDOM_PORT, NoSigs: true, JetStream: true, StoreDir: s.path("nats"), TLSTimeout: generous.Seconds(),
-		TLSConfig: &tls.Config{Certificates: []tls.Certificate{s.certify("server")}, ClientAuth: tls.RequireAndVerifyClientCert, ClientCAs: members},
-	})
-	noError(t, err)
-	foreign.Start()
-	defer foreign.WaitForShutdown()
-	defer foreign.Shutdown()
-	if !foreign.ReadyForConnections(generous) {
-		t.Fatal("the server did not start")
-	}
+	proxy := httptest.NewUnstartedServer(httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: s.startRelay("--nats " + store.ClientURL())}))
+	proxy.TLS = &tls.Config{Certificates: []tls.Certificate{s.certify("server")}, ClientAuth: tls.RequireAndVerifyClientCert, ClientCAs: members}
+	proxy.Config.ErrorLog = log.New(io.Discard, "", 0)
+	proxy.StartTLS()
+	t.Cleanup(proxy.Close)
+
 	const trust, member = " --tls-ca server.pem", " --tls-cert member.pem --tls-key member.key"
-	host := s.host("gin --hands 1 --relay tls://" + foreign.Addr().String() + trust + member)
+	host := s.host("gin --hands 1 --relay " + proxy.URL + trust + member)
 	s.as("without", "join invite"+trust).exits(2).says("cannot reach the relay")
 	s.as("unknown", "join invite --tls-cert unknown.pem --tls-key unknown.key"+trust).exits(2).says("cannot reach the relay")
 	s.as("distrustful", "join invite"+member).exits(2).says("certificate")

@@ -30,11 +30,10 @@ type Recorder struct {
 	synced atomic.Pointer[cursor]
 }
 
-// Recording returns log as a Recorder that writes to w. The log must be at its start,
-// and w goes back to the start of its file. Closing w is still up to the caller.
+// Recording returns log as a Recorder that writes to w. Both must be at their start.
+// Closing w is still up to the caller.
 func (w *Writer) Recording(log protocol.Log) *Recorder {
-	start := cursor{offset: int64(headerSize)}
-	w.compareFrom(start)
+	start := w.end
 	r := &Recorder{Log: log, writer: w}
 	r.synced.Store(&start)
 	return r

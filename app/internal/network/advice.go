@@ -14,8 +14,6 @@ import (
 	"example.com/mentalpoker/protocol/relay"
 )
 
-const resume = "the seat is kept, so run the same command again before it is timed out"
-
 // advice says what to do about each known failure. The first that matches applies.
 var advice = []struct {
 	err  error
@@ -25,6 +23,10 @@ var advice = []struct {
 	{relay.ErrVersion, "everyone at a table, and its relay, needs the same version of ${program}"},
 	{relay.ErrUnreachable, "check that the host or relay is running, and that its address can be reached from here"},
 	{relay.ErrNoTable, "it has ended or expired, so ask the host for a new invite"},
+	{relay.ErrDamaged, "nothing stored here was changed, so the same command goes on if whoever runs the relay can restore the table"},
+	{relay.ErrDenied, "check that the address is that of the relay on which the table was opened"},
+	{relay.ErrKeyFile, "restore it from a backup of the --state folder, since the relay knows the seat by nothing else"},
+	{relay.ErrReplaced, "another process has a copy of this --state folder, and only one may play the seat"},
 	{relay.ErrLimit, "ask whoever runs the relay to raise it, or use another"},
 	{relay.ErrLayout, "an honest seat could be timed out there, so do not play; the host needs the same version of ${program}"},
 	{relay.ErrWatchOnly, "use '${program} watch', or ask the host for the player invite"},
@@ -33,12 +35,16 @@ var advice = []struct {
 	{protocol.ErrStalled, "its players may have gone; if they come back, the same command follows it again and completes the same --log"},
 	{session.ErrBusy, "stop that process, or give this one a --state folder of its own"},
 	{logfile.ErrDiffers, "a log is never overwritten, so give --log another name"},
-	{stdio.ErrEndOfInput, resume},
+	{stdio.ErrEndOfInput, "the seat is kept, so run the same command again before it is timed out"},
 	{stdio.ErrNotReading, "run the same command again to go on"},
 }
 
 // advised adds what to do about a failure of the storage, the network or the table.
-func advised(program cli.Program, err error) error {
+func (f commonFlags) advised(program cli.Program, err error) error {
+	// A relay of ours may be named with nats://, so only a failure shows that this was none.
+	if strings.Contains(strings.ToLower(f.Relay), "nats://") && (errors.Is(err, relay.ErrUnreachable) || errors.Is(err, relay.ErrVersion)) {
+		return fmt.Errorf("--relay: no relay answers at that nats:// address, and %s", natsStep(program))
+	}
 	if durable.IsDiskFull(err) {
 		return fmt.Errorf("%w: nothing is lost: free some space, and run the same command again", err)
 	}

@@ -54,18 +54,18 @@ func (f commonFlags) relayOptions(program cli.Program) (options relay.Options, e
 
 // refuseNATS never quotes the address, which may hold a password.
 func (f commonFlags) refuseNATS(program cli.Program) error {
-	step := fmt.Sprintf("players do not connect to NATS: run '%s relay --nats URL', which keeps the tables already there, "+
-		"and give that relay's HOST:PORT as --relay", program.Name)
-	address := strings.ToLower(f.Relay)
 	switch {
 	case f.Creds != nil:
-		return fmt.Errorf("--creds is a flag of the relay command, since %s", step)
+		return fmt.Errorf("--creds is a flag of the relay command, since %s", natsStep(program))
 	case f.Replicas != nil:
-		return fmt.Errorf("--replicas is a flag of the relay command, since %s", step)
-	case strings.Contains(address, "nats://"):
-		return fmt.Errorf("--relay: %s. If the address is that of a '%s relay' already, leave out nats://", step, program.Name)
-	case strings.Contains(address, "@") && !strings.Contains(address, "http"):
-		return fmt.Errorf("--relay: an address with a password is one of NATS, and %s", step)
+		return fmt.Errorf("--replicas is a flag of the relay command, since %s", natsStep(program))
+	case strings.Contains(f.Relay, "@"):
+		return fmt.Errorf("--relay: a relay's address has no password, and %s", natsStep(program))
 	}
 	return nil
+}
+
+func natsStep(program cli.Program) string {
+	return fmt.Sprintf("players do not connect to NATS: run '%s relay --nats URL', which keeps the tables already there, "+
+		"and give that relay's HOST:PORT as --relay", program.Name)
 }

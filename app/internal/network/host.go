@@ -15,9 +15,7 @@ import (
 	"example.com/mentalpoker/app/session"
 	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/game/view"
-	"example.com/mentalpoker/internal/durable"
 	"example.com/mentalpoker/protocol"
-	"example.com/mentalpoker/protocol/logfile"
 	"example.com/mentalpoker/protocol/relay"
 	"example.com/mentalpoker/protocol/relay/server"
 )
@@ -125,7 +123,7 @@ func (c *hostCommand) newRun(program cli.Program) (*run, error) {
 		return nil, err
 	}
 	if c.Relay != "" {
-		_, err = c.Token()
+		r.options.Relay.Token, err = c.Token()
 	}
 	if err != nil {
 		return nil, err
@@ -179,16 +177,16 @@ func (c *hostCommand) advised(program cli.Program, folder string, err error) err
 		return fmt.Errorf("%q: %w: %s", folder, err, abandon)
 	case resuming && errors.Is(err, server.ErrListen):
 		return fmt.Errorf("%w: free that address, %s", err, abandon)
-	case resuming && errors.Is(err, relay.ErrUnreachable):
-		return fmt.Errorf("%w: check that the relay is running, %s", err, abandon)
-	case resuming && !errors.Is(err, context.Canceled) && !errors.Is(err, logfile.ErrDiffers) && !durable.IsDiskFull(err):
-		return fmt.Errorf("%w: %s", err, abandon)
+	case resuming && (errors.Is(err, relay.ErrNoTable) || errors.Is(err, relay.ErrDamaged)):
+		return fmt.Errorf("%w: restore the relay's folder, %s", err, abandon)
+	case resuming:
+		return fmt.Errorf("%w\nIf it cannot be resumed, %s", c.commonFlags.advised(program, err), abandon)
 	case errors.Is(err, server.ErrListen):
 		return listen.BlameFlag(err)
 	case errors.Is(err, relay.ErrDenied) && c.Relay != "":
 		return fmt.Errorf("%w: ask whoever runs it for its token, and give that with --token-file or in $%s", err, cli.TokenVariable)
 	}
-	return advised(program, err)
+	return c.commonFlags.advised(program, err)
 }
 
 // asFlags words a stored table's choices as the command line that resumes it.

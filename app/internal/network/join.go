@@ -37,7 +37,7 @@ Examples:
 func (c *joinCommand) Run(ctx context.Context, program cli.Program) error {
 	ctx, stop := cli.UntilSignal(ctx)
 	defer stop()
-	return advised(program, c.join(ctx, program))
+	return c.advised(program, c.join(ctx, program))
 }
 
 func (c *joinCommand) join(ctx context.Context, program cli.Program) error {

@@ -36,7 +36,7 @@ Examples:
 func (c *watchCommand) Run(ctx context.Context, program cli.Program) error {
 	ctx, stop := cli.UntilSignal(ctx)
 	defer stop()
-	return advised(program, c.watch(ctx, program))
+	return c.advised(program, c.watch(ctx, program))
 }
 
 func (c *watchCommand) watch(ctx context.Context, program cli.Program) error {
