@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -61,6 +62,8 @@ func (p Plan) match() (game.Match, error) {
 		return match, err
 	}
 	match.Config, err = match.Config.Complete()
+	// Left to the engine, a log that could not hold a round would silently deal in turn.
+	match.Config.Dealing = cmp.Or(match.Config.Dealing, protocol.Together)
 	if err == nil && (p.Bots < 0 || p.Bots >= match.Config.Seats) {
 		err = fmt.Errorf("this table can have from 0 to %d bots, not %d", match.Config.Seats-1, p.Bots)
 	}

@@ -70,7 +70,7 @@ func TestEachGameOnTheBuiltInRelay(t *testing.T) {
 			host := s.host(game + " --hands 1")
 			watcher := s.as("watcher", "watch invite --json")
 			watcher.says("Seat 0: host")
-			s.join("guest").exits(0).says("(?s)run by the host.*time a player out of a pot.*see a card first and back out")
+			s.join("guest").exits(0).says("(?s)dealt together.*run by the host.*time a player out of a pot.*see a card first and back out")
 			watcher.exits(0).says(`(?m)^\{.*\}$`)
 			host.exits(0)
 			s.agree(protocol.VerdictComplete, "host", "guest", "watcher")

@@ -53,6 +53,9 @@ func (l *Log) latestIsComing() bool {
 	return w.Seen < l.at.Number && (willBeStored || l.at.Number < w.storedBy)
 }
 
+// Holds implements [protocol.Holder]. A table of version 1 has no room for deposits.
+func (l *Log) Holds() bool { return l.keys.version > 1 }
+
 // Deposit implements [protocol.Holder]. Like Append, it does not wait for the relay.
 func (l *Log) Deposit(ctx context.Context, deposit hold.Deposit) error {
 	if err := l.mayWrite(len(deposit.Data)); err != nil {
