@@ -110,14 +110,14 @@ func (a *answers) take(m message) {
 		a.complain(fmt.Sprintf("there is no post %.40q: the only one is leave", m.Post))
 	case a.refusal != nil:
 		a.complain("this seat has asked to leave, and answers no more")
-	case a.open == nil && *m.ID > a.lastID:
+	case a.open == nil && *m.ID > whole(a.lastID):
 		a.early = &m
 	case a.open == nil:
 		a.complain(fmt.Sprintf("question %d is not open, and nor is any other", *m.ID))
-	case *m.ID != a.lastID:
+	case *m.ID != whole(a.lastID):
 		a.complain(fmt.Sprintf("question %d is not open: answer question %d", *m.ID, a.lastID))
 	default:
-		a.answer(m.Answer)
+		a.answer(m.answer())
 	}
 }
 

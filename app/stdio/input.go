@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"reflect"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -20,12 +22,42 @@ const longestLine = 256 << 10
 // A message is one line from the program: an answer, or a post, which is a request
 // that answers no question. Fields that this version does not know are ignored.
 type message struct {
-	ID *int `json:"id"`
-	view.Answer
-	Post string `json:"post"`
+	ID      *whole   `json:"id"`
+	Choose  string   `json:"choose"`
+	Amount  *whole   `json:"amount"`
+	Cards   []string `json:"cards"`
+	Numbers []whole  `json:"numbers"`
+	Post    string   `json:"post"`
 
 	// err says why the line cannot be used, if it cannot.
 	err error
+}
+
+func (m message) answer() view.Answer {
+	answer := view.Answer{Choose: m.Choose, Amount: (*int64)(m.Amount), Cards: m.Cards}
+	for _, number := range m.Numbers {
+		answer.Numbers = append(answer.Numbers, int(number))
+	}
+	return answer
+}
+
+// A whole is a number with no fraction, however it is written. Many languages write
+// half of 80 as 40.0.
+type whole int64
+
+// UnmarshalJSON never rounds: a fraction, or a number too large to be exact, is an error.
+func (w *whole) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, (*int64)(w)) == nil {
+		return nil
+	}
+	const largestExact = 1 << 53
+	var number float64
+	err := json.Unmarshal(data, &number)
+	if err == nil && (number != math.Trunc(number) || math.Abs(number) >= largestExact) {
+		return &json.UnmarshalTypeError{Value: "number " + string(data), Type: reflect.TypeFor[int64]()}
+	}
+	*w = whole(number)
+	return err
 }
 
 // readLines sends each line of in that is not blank, until in ends or closed is closed.
@@ -93,10 +125,9 @@ func parse(line []byte) (m message) {
 
 // wrongTypeError words the error without Go's names for types.
 func wrongTypeError(err *json.UnmarshalTypeError) error {
-	field := err.Field[bytes.LastIndexByte([]byte(err.Field), '.')+1:]
 	want := map[string]string{
-		"id": "a whole number", "amount": "a whole number, with no point or exponent",
+		"id": "a whole number", "amount": "a whole number",
 		"choose": "a string", "post": "a string", "cards": "a list of strings", "numbers": "a list of whole numbers",
-	}[field]
-	return fmt.Errorf("%q must be %s, and is a JSON %.40s", field, want, err.Value)
+	}[err.Field]
+	return fmt.Errorf("%q must be %s, and is a JSON %.40s", err.Field, want, err.Value)
 }

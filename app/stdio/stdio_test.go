@@ -74,6 +74,7 @@ func TestAnswersHoweverTheyAreWritten(t *testing.T) {
 	}
 	for name, input := range map[string]string{
 		"no line break": raise, "CRLF": raise + "\r\n", "BOM": "\ufeff" + raise + "\n", "UTF-16": wide,
+		"points":         `{"id":7.0,"choose":"raise","amount":4.0e1}`,
 		"blank lines":    "\n \t\r\n\n  " + raise + " \n",
 		"unknown fields": `{"why":{"odds":[0.4]},"amount":40,"cards":null,"type":"answer","choose":"raise","id":7}`,
 	} {
@@ -103,7 +104,7 @@ func TestABadLineGetsOneErrorAndTheQuestionStands(t *testing.T) {
 		{`{"id":7,"choose":"raise"}`, "needs an amount from 20 to 1000"},
 		{`{"id":7,"choose":"raise","amount":19}`, "19 is too little"},
 		{`{"id":7,"choose":"raise","amount":1001}`, "1001 is too much"},
-		{`{"id":7,"choose":"raise","amount":40.5}`, "a whole number"},
+		{`{"id":7,"choose":"raise","amount":40.5}`, `\"amount\" must be a whole number, and is a JSON number 40.5`},
 		{`{"id":7,"choose":"raise","amount":99999999999999999999}`, "a whole number"},
 		{`{"post":"dance"}`, "no post"},
 		{`{"id":7,"choose":"call","post":"leave"}`, "two lines"},

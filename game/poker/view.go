@@ -113,7 +113,8 @@ func (q Turn) Offer(*view.Story) view.Question {
 	if q.Call == 0 {
 		prompt, fold.Caution = "There is nothing to call.", "Checking is free."
 		call.Name, call.Label = "check", ""
-	} else if q.Call == q.State.Seats[q.State.Turn].Stack {
+	}
+	if q.Call == q.State.Seats[q.State.Turn].Stack {
 		call.Label += ", all-in"
 	}
 	offer := view.Question{Prompt: prompt, Options: []view.Option{fold, call}}
