@@ -120,6 +120,7 @@ func TestExp(t *testing.T) {
 			for j := range n {
 				want[j] = o.power(bases[j], edges.At(i))
 			}
+			o.check("a power of the generator", o.g.Generator().Exp(edges.At(i)), o.power(big.NewInt(2), edges.At(i)))
 			o.check("an edge-biased exponent", v.Slice(0, n).Exp(edges.At(i)), want[:n]...)
 		}
 	})
@@ -157,8 +158,8 @@ func TestMultiExpOfEveryShortLength(t *testing.T) {
 	})
 }
 
-// Only long vectors choose buckets and the wider windows, so this test forces them.
-func TestVarTimeWidths(t *testing.T) {
+// Only long vectors choose buckets, so this test forces them.
+func TestBucketWidths(t *testing.T) {
 	const n = 5
 	g := newResidues(prime2048, 112, fastest)
 	o := newOracle(t, g)
@@ -173,13 +174,36 @@ func TestVarTimeWidths(t *testing.T) {
 			k = o.weights(n)
 		}
 		want := g.fromBytes(o.products(values, k)[n].Bytes())
-		if !g.Equal(g.slidingVarTime(bases, k, width), want) {
-			t.Errorf("sliding windows of %d bits are wrong", width)
-		}
 		if !g.Equal(g.bucketsVarTime(bases, k, width), want) {
 			t.Errorf("buckets of %d bits are wrong", width)
 		}
 	}
+}
+
+// Only long vectors choose the larger tables, so this test forces every plan. The number
+// of terms leaves the last table of most plans part full.
+func TestEveryPlan(t *testing.T) {
+	everyPath(t, func(t *testing.T, g *residues) {
+		if g.p.BitLen() > 2048 {
+			return // plans do not depend on the prime
+		}
+		const n = 11
+		o := newOracle(t, g)
+		_, values := o.elements(n)
+		var bases []element
+		for _, x := range values {
+			bases = append(bases, g.fromBytes(x.Bytes()))
+		}
+		k := o.small(n, 37)
+		want := g.fromBytes(o.products(values, k)[n].Bytes())
+		for factors := leastFactors; factors <= mostFactors; factors++ {
+			for _, p := range []plan{{1, factors, true}, {1, factors, false}, {3, factors, factors%2 == 0}, {factors, factors, factors%2 == 1}} {
+				if !g.Equal(g.straus(g.field.newBatcher(), p, bases, k.Integers(), k.Bits()), want) {
+					t.Errorf("the plan %+v is wrong", p)
+				}
+			}
+		}
+	})
 }
 
 func TestLongMultiExp(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 	"crypto/subtle"
 	"fmt"
 	"math/big"
+	"sync"
 
 	"github.com/cloudflare/circl/expander"
 
@@ -39,12 +40,14 @@ type residues struct {
 	field    field
 	rr, unit element // the integers R² mod p and 1, which lead into and out of Montgomery form
 	one      element
+	comb     func() []element
 	scratch  pool
 }
 
 var _ interface {
 	group.Simple[element]
 	group.Batcher[element]
+	group.GeneratorExper[element]
 	group.MultiExper[element]
 	group.VarTimeMultiExper[element]
 	group.Grainer
@@ -63,6 +66,7 @@ func newResidues(prime string, securityBits int, newField path) *residues {
 	r := g.field.layout()
 	g.rr, g.unit = r.load(new(big.Int).Mod(r.power(2), p).Bytes()), r.load([]byte{1})
 	g.one = g.fromBytes([]byte{1})
+	g.comb = sync.OnceValue(g.newComb)
 	return g
 }
 

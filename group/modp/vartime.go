@@ -1,65 +1,39 @@
 package modp
 
 import (
-	"math/bits"
 	"slices"
 
 	"example.com/mentalpoker/group"
 )
 
-// VarTimeMultiExp uses whichever method needs fewer products. The widths are
-// capped so that working memory is a few thousand elements for any input.
+// VarTimeMultiExp uses whichever method is less work. The widths are capped so that
+// working memory is a few thousand elements for any input.
 func (g *residues) VarTimeMultiExp(bases []element, k group.Scalars) element {
-	n, length := len(bases), k.Bits()
-	sliding := func(width int) int { return n * (1<<(width-1) + length/(width+1)) }
-	buckets := func(width int) int { return ceilDiv(length, width) * (n + 1<<width) }
-	s, b := cheapest(1, 8, sliding), cheapest(1, 12, buckets)
-	if buckets(b) < sliding(s) {
-		return g.bucketsVarTime(bases, k, b)
+	kern := g.field.newBatcher()
+	n, length, lanes := len(bases), k.Bits(), kern.shape().lanes
+	products := func(width int) int { return ceilDiv(length, width) * (n + 1<<width) }
+	width := cheapest(1, 12, products)
+	p, cost := cheapestPlan(n, length, lanes, true)
+	if products(width)*singleCost(lanes) < cost {
+		return g.bucketsVarTime(bases, k, width)
 	}
-	return g.slidingVarTime(bases, k, s)
+	return g.straus(kern, p, bases, k.Integers(), length)
 }
 
-// slidingVarTime is Straus's method with sliding windows, taken one base at a
-// time. Slot j gathers the odd powers whose windows start at bit j.
-func (g *residues) slidingVarTime(bases []element, k group.Scalars, width int) element {
-	f, length, entries := g.field, k.Bits(), 1<<(width-1)
-	memory, release := g.scratch.borrow(f.shape(), entries+length)
-	defer release()
-	odd, rest := memory.cut(entries) // odd[j] = base^(2j+1)
-	slots, square := newProducts(f, rest), g.newElement()
-
-	for i, base := range bases {
-		copy(odd.at(0), base)
-		f.square(square, base)
-		for j := 1; j < entries; j++ {
-			f.mul(odd.at(j), odd.at(j-1), square)
-		}
-		exponent := k.At(i).Integer()
-		for at := nextBitVarTime(exponent, 0); at < length; at = nextBitVarTime(exponent, at+width) {
-			slots.mulVarTime(at, odd.at(int(exponent.Window(at, width)/2)))
+// gatherVarTime sets each lane of z to the number at its public index, in a table of one lane.
+func (s shape) gatherVarTime(z block, table blocks, indices *[maxLanes]uint64) {
+	if s.lanes == 1 {
+		copy(z, table.at(int(indices[0])))
+		return
+	}
+	entry := func(lane int) block { return table.at(int(indices[lane]))[:s.limbs] }
+	for lane := 0; lane < s.lanes; lane += 4 { // four at a time, to share the checks of bounds
+		a, b, c, d := entry(lane), entry(lane+1), entry(lane+2), entry(lane+3)
+		for i := range a {
+			four := (*[4]uint64)(z[i*s.lanes+lane:])
+			four[0], four[1], four[2], four[3] = a[i], b[i], c[i], d[i]
 		}
 	}
-
-	product := slices.Clone(g.one)
-	for at := length - 1; at >= 0; at-- {
-		f.square(product, product)
-		if slots.started[at] {
-			f.mul(product, product, slots.at(at))
-		}
-	}
-	return product
-}
-
-// nextBitVarTime returns the first position from at upwards where x has a one,
-// or a position past its end.
-func nextBitVarTime(x group.Integer, at int) int {
-	for ; at < 64*len(x); at += 32 {
-		if window := x.Window(at, 32); window != 0 {
-			return at + bits.TrailingZeros64(window)
-		}
-	}
-	return at
 }
 
 // bucketsVarTime is Pippenger's method. For each window, bucket d gathers the
