@@ -81,9 +81,9 @@ func parseAddress(text string) (string, error) {
 }
 
 // socketURL returns where the relay at an address takes connections.
-func socketURL(address string, requireTLS bool) string {
-	rest, secure := strings.CutPrefix(address, "tls://")
-	if secure || requireTLS {
+func socketURL(address string, secure bool) string {
+	rest := strings.TrimPrefix(address, "tls://")
+	if secure {
 		return "wss://" + rest + frame.Path
 	}
 	return "ws://" + rest + frame.Path

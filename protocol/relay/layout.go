@@ -20,6 +20,10 @@ func (k keys) layoutFor(config protocol.Config, maxMessage int) frame.Layout {
 	if k.version > 1 {
 		layout.TimeLimit = config.TimeLimit
 	}
+	// The spare seats are for those who ask for a chair, and those who have just gone.
+	if config.Open {
+		layout.Open, layout.Seats = true, min(2*layout.Seats+2, protocol.MaxSeats)
+	}
 	return layout
 }
 
@@ -39,8 +43,8 @@ func (k keys) suits(limits frame.Hello, layout frame.Layout, config protocol.Con
 	// So many fit in the quarter of its quota that a seat has left when it is warned.
 	const movesLeft = 4
 	move := uint64(k.envelopeSize(max(largestMessage(config), maxMessage)))
-	writeTime := time.Duration(move) * time.Second / time.Duration(max(limits.WriteRate/uint64(config.Seats), 1))
 	want := k.layoutFor(config, maxMessage)
+	writeTime := time.Duration(move) * time.Second / time.Duration(max(limits.WriteRate/uint64(want.Seats), 1))
 	fromPlainNATS := k.version == 1 && layout == frame.Layout{}
 	switch {
 	case layout != want && !fromPlainNATS:

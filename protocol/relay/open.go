@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"strings"
 	"time"
 
 	"example.com/mentalpoker/cipher/proof"
@@ -93,6 +94,10 @@ func open(ctx context.Context, invite Invite, create *protocol.Config, options O
 	addresses, err := ParseServers(cmp.Or(options.Servers, invite.Servers()))
 	if err != nil {
 		return nil, err
+	}
+	// If one address asks for TLS, none may do without it.
+	if options.TLS == nil && strings.Contains(strings.Join(addresses, ","), "tls://") {
+		options.TLS = &tls.Config{}
 	}
 	l := &Log{keys: invite.keys(), canPlay: invite.CanPlay(), options: options}
 	stored, err := l.loadSeatKey()

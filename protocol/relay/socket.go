@@ -5,6 +5,7 @@ package relay
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
@@ -44,6 +45,11 @@ func dialSocket(ctx context.Context, address string, options Options) (*websocke
 	case isNATS.Load():
 		return nil, fmt.Errorf("%w: %s is a NATS server or a relay of version 1: upgrade that relay, or reach the server through 'mentalpoker relay --nats'",
 			ErrVersion, address)
+	case response != nil && response.StatusCode == http.StatusBadRequest && options.TLS == nil:
+		// That is how a relay with a certificate answers plain HTTP. Invites of version 1
+		// did not have to say that it has one.
+		options.TLS = &tls.Config{}
+		return dialSocket(ctx, address, options)
 	case response != nil:
 		return nil, unreachable(address, fmt.Errorf("it answers with HTTP status %d, not as a relay", response.StatusCode))
 	}

@@ -53,7 +53,7 @@ func (l *Log) latestIsComing() bool {
 	return w.Seen < l.at.Number && (willBeStored || l.at.Number < w.storedBy)
 }
 
-// Holds implements [protocol.Holder]. A table of version 1 has no room for deposits.
+// Holds implements [protocol.Holder]. A table that version 1 stored has no key for deposits.
 func (l *Log) Holds() bool { return l.keys.version > 1 }
 
 // Deposit implements [protocol.Holder]. Like Append, it does not wait for the relay.
@@ -61,7 +61,7 @@ func (l *Log) Deposit(ctx context.Context, deposit hold.Deposit) error {
 	if err := l.mayWrite(len(deposit.Data)); err != nil {
 		return err
 	}
-	if l.keys.version == 1 {
+	if !l.Holds() {
 		return fmt.Errorf("%w: a table of version 1 cannot hold a round, and must be dealt in turn", ErrVersion)
 	}
 	if len(deposit.Data) > deposit.Ticket.Size {

@@ -30,6 +30,8 @@ type budget struct {
 	writes *rate.Limiter
 	// read is how much of the table's size the seat is known to have read.
 	read int
+	// left is when it last left this relay, or else when the table was loaded.
+	left time.Time
 	// barred is when it may log in again, after it sent what no client would.
 	barred time.Time
 }
@@ -49,6 +51,7 @@ func (t *table) seatBudget(key string) *budget {
 		writeRate := float64(limits.WriteRate) / float64(t.seatCount())
 		b := newBudget(max(limits.ReadRate/t.seatCount(), 4*limits.WriteRate))
 		b.writes = rate.NewLimiter(rate.Limit(writeRate), max(int(burstSeconds*writeRate), t.largestEntry()+leastWrite))
+		b.left = t.loaded
 		t.seats[key] = b
 	}
 	return t.seats[key]
@@ -64,16 +67,21 @@ func (t *table) budget(key string, player bool) *budget {
 	return t.newcomers
 }
 
-// othersKeepUp reports whether every seat is taken, and all but this one are known to have
-// read nearly everything. The harm of a flood is that a seat falls behind while its clock
-// runs, so until one does, no writer need wait, however fast bots play.
+// othersKeepUp reports whether a game is on, and all seats but this one are known to have
+// read nearly everything, or have been gone long enough to be timed out. The harm of a
+// flood is that a seat falls behind while its clock runs, so until one does, no writer
+// need wait, however fast bots play.
 func (t *table) othersKeepUp(key string) bool {
+	layout := t.settings.Layout
 	for other := range t.state.Seats {
-		if other != key && t.size-t.seatBudget(other).read > maxLag {
+		if other == key || t.size-t.seatBudget(other).read <= maxLag {
+			continue
+		}
+		if layout.TimeLimit == 0 || t.absence(other)/goneAfter <= layout.TimeLimit {
 			return false
 		}
 	}
-	return len(t.state.Seats) == t.seatCount()
+	return len(t.state.Seats) == t.seatCount() || layout.Open && len(t.state.Seats) > 1
 }
 
 // charge counts a record towards its seat's rate. It is called whichever relay took the
@@ -82,6 +90,10 @@ func (t *table) charge(r store.Record) {
 	t.size += len(r.Data)
 	if r.Mark == hold.MarkRelease {
 		return
+	}
+	if old := t.seats[r.Replaces]; old != nil { // so a new key brings no new burst
+		delete(t.seats, r.Replaces)
+		t.seats[r.Seat], old.barred = old, time.Time{}
 	}
 	b := t.seatBudget(r.Seat)
 	// A seat reads everything before it writes. This is how we know that at another relay.

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,10 +16,11 @@ import (
 	"example.com/mentalpoker/protocol/relay/server/internal/store"
 )
 
-// These are a table's notes, besides its listing. The last two are empty.
-func stateNote(table string) string      { return table + ".state" }
-func visitedNote(table string) string    { return table + ".visited" }
-func doneNote(table, seat string) string { return table + ".done." + seat }
+// These are a table's notes, besides its listing. All but the first are empty.
+func stateNote(table string) string         { return table + ".state" }
+func visitedNote(table string) string       { return table + ".visited" }
+func doneNote(table, seat string) string    { return table + ".done." + seat }
+func presentNote(table, seat string) string { return table + ".present." + seat }
 
 // A listing is the note by which a table counts towards the limits, at every relay on a
 // cluster. All of it is in its name, so one request lists every table. It is saved again
@@ -70,7 +72,7 @@ func (t *table) create(ctx context.Context, layout frame.Layout, by *address) er
 	}
 	// The store's own words would hold this machine's paths, so only the operator gets them.
 	s.warnOnce("a new table could not be stored: %s", strings.ReplaceAll(err.Error(), t.name, "TABLE"))
-	if s.options.NATS.URL != "" && !errors.Is(err, store.ErrFull) {
+	if s.shared() && !errors.Is(err, store.ErrFull) {
 		return err // a cluster may yet make it, and the client will ask again
 	}
 	_ = s.store.DeleteNotes(ctx, l.note()) // if this fails too, it expires
@@ -135,16 +137,10 @@ func (s *Server) sweepRegularly() {
 // Whatever fails is tried again at the next one.
 func (s *Server) sweep(ctx context.Context) {
 	all, _ := s.listings(ctx)
-	done := map[string]int{}
-	names, _ := s.store.Notes(ctx, doneNote("*", "*"))
-	for _, name := range names {
-		table, _, _ := strings.Cut(name, ".")
-		done[table]++
-	}
 	for _, l := range all {
 		t := s.use(l.table)
 		if take(ctx, t.turn) == nil {
-			t.sweep(ctx, l, l.seats > 0 && done[l.table] >= l.seats)
+			t.sweep(ctx, l)
 			<-t.turn
 		}
 		t.release()
@@ -153,18 +149,19 @@ func (s *Server) sweep(ctx context.Context) {
 	s.forgetAddresses()
 }
 
-func (t *table) sweep(ctx context.Context, l listing, finished bool) {
+func (t *table) sweep(ctx context.Context, l listing) {
 	s := t.server
 	played, visited := t.attendance()
 	if played {
 		_ = s.store.SaveNote(ctx, l.note(), nil)
+		t.notePresent(ctx)
 		return
 	}
 	if visited {
 		_ = s.store.SaveNote(ctx, visitedNote(t.name), nil)
 	}
-	expired := s.olderThan(ctx, l.note(), s.limits.Idle) ||
-		finished && !visited && s.olderThan(ctx, l.note(), s.limits.Linger) && s.olderThan(ctx, visitedNote(t.name), s.limits.Linger)
+	lingered := !visited && s.olderThan(ctx, l.note(), s.limits.Linger) && s.olderThan(ctx, visitedNote(t.name), s.limits.Linger)
+	expired := s.olderThan(ctx, l.note(), s.limits.Idle) || lingered && t.finished(ctx)
 	if !expired {
 		return
 	}
@@ -178,6 +175,22 @@ func (t *table) sweep(ctx context.Context, l listing, finished bool) {
 	if expired {
 		_ = s.store.Delete(ctx, t.name)
 	}
+}
+
+// finished reports whether every key that has a seat has said that it is done.
+func (t *table) finished(ctx context.Context) bool {
+	done, _ := t.server.store.Notes(ctx, doneNote(t.name, "*"))
+	if len(done) == 0 || t.load(ctx) != nil {
+		return false
+	}
+	t.server.mu.Lock()
+	defer t.server.mu.Unlock()
+	for key := range t.state.Seats {
+		if !slices.Contains(done, doneNote(t.name, key)) {
+			return false
+		}
+	}
+	return true
 }
 
 // attendance reports whether a player, or anyone, has been here since it was last called.

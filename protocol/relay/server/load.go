@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
+	"time"
 
 	"example.com/mentalpoker/protocol/relay/internal/frame"
 	"example.com/mentalpoker/protocol/relay/server/internal/store"
@@ -66,10 +68,10 @@ func (t *table) load(ctx context.Context) error {
 		return err
 	}
 	settings, last, err := s.store.Describe(ctx, t.name)
-	if errors.Is(err, store.ErrMissing) && !made {
+	if errors.Is(err, store.ErrNoTable) && !made {
 		return errNoTable
 	}
-	if errors.Is(err, store.ErrMissing) {
+	if errors.Is(err, store.ErrNoTable) {
 		err = fmt.Errorf("%w: its files are missing, or its metadata is damaged", store.ErrDamaged)
 	}
 	if err != nil {
@@ -83,7 +85,7 @@ func (t *table) load(ctx context.Context) error {
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	t.settings, t.state, t.saved = settings, loading, saved
+	t.settings, t.loaded, t.state, t.saved = settings, time.Now(), loading, saved
 	t.unfollow, err = s.store.Follow(t.name, func(r store.Record) { t.hear(s.ctx, r) })
 	return err
 }
@@ -137,15 +139,17 @@ func (t *table) fetch(ctx context.Context, first, count uint64) ([]store.Record,
 	return records, cmp.Or(failures...)
 }
 
-// setAside stops serving the table if err shows that it is damaged, and tells both the
-// operator and the clients. It returns any other error as it is.
+// setAside stops serving the table if err shows that it is damaged, or that another
+// relay has deleted it, and says so. It returns any other error as it is.
 func (t *table) setAside(err error) error {
-	if !errors.Is(err, store.ErrDamaged) {
+	refusal := errNoTable
+	if errors.Is(err, store.ErrDamaged) {
+		refusal = frame.Refuse(frame.Damaged, "%s", strings.TrimPrefix(err.Error(), store.ErrDamaged.Error()+": "))
+		t.server.warnOnce("table %s is set aside, because %v. The other tables are served. "+
+			"Its files are kept for %v, in case you have a backup", t.name, err, t.server.limits.Idle)
+	} else if !errors.Is(err, store.ErrNoTable) {
 		return err
 	}
-	t.server.warnOnce("table %s is damaged, and is set aside (%v). The other tables are served. "+
-		"Restore the relay's storage from a backup before the table has been idle long enough to be deleted", t.name, err)
-	refusal := frame.Refuse(frame.Damaged, "%v", err)
 	t.server.mu.Lock()
 	defer t.server.mu.Unlock()
 	t.fail(refusal)

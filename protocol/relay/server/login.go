@@ -153,7 +153,8 @@ func (c *connection) admit() (*frame.Welcome, error) {
 	c.count(-1, 1)
 	t.played, t.visited = t.played || c.player, true
 
-	welcome := &frame.Welcome{Layout: t.settings.Layout, Full: len(t.state.Seats) >= t.capacity(), Pong: t.pong()}
+	welcome := &frame.Welcome{Layout: t.settings.Layout, Pong: t.pong()}
+	welcome.Full = len(t.state.Seats) >= t.capacity() && !t.settings.Layout.Open
 	if t.settings.Key != nil {
 		copy(welcome.Key[:], t.settings.Key.PublicKey().Bytes())
 	}
@@ -212,6 +213,7 @@ func (c *connection) leave() {
 	}
 	if c.admitted && c.table.connections[c.key] == c {
 		delete(c.table.connections, c.key)
+		c.table.budget(c.key, c.player).left = time.Now()
 	}
 	c.server.mu.Unlock()
 	if c.table != nil {

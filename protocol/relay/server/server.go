@@ -149,7 +149,7 @@ func newServer(options Options, limits Limits, tables storage) (*Server, error) 
 	}
 	s.ctx, s.stop = context.WithCancel(context.Background())
 	s.close = sync.OnceValue(s.shutDown)
-	if options.NATS.URL == "" {
+	if !s.shared() {
 		if err := s.checkTables(); err != nil {
 			return nil, errors.Join(err, s.Close())
 		}
@@ -158,6 +158,9 @@ func newServer(options Options, limits Limits, tables storage) (*Server, error) 
 	s.workers.Go(s.sweepRegularly)
 	return s, nil
 }
+
+// shared reports whether other relays may be using the same store.
+func (s *Server) shared() bool { return s.options.NATS.URL != "" }
 
 // Start returns a relay that is accepting clients.
 func Start(options Options) (*Server, error) {

@@ -18,6 +18,8 @@ const (
 	// maxReleased is how many tickets are remembered after their release, so that a
 	// deposit that is sent again adds nothing.
 	maxReleased = 64
+	// longestPost bounds the envelope of a request for a chair, or of a line of chat.
+	longestPost = 3 << 10
 	// relayWriter stands for a seat in a release, which the relay itself writes.
 	relayWriter = "relay"
 )
@@ -37,13 +39,15 @@ type state struct {
 	Released [][]byte `json:"released"`
 }
 
-// An account is what a seat has written. Its fields are those of its last record.
+// An account is what a seat has written. Its totals are those in its last record.
 type account struct {
 	Written uint64    `json:"written"`
 	Waited  uint64    `json:"waited"`
 	Run     uint64    `json:"run"`
 	Counter uint64    `json:"counter"`
 	Time    time.Time `json:"time"`
+	// Played says that it has ever made a deposit, or written more than a post can be.
+	Played bool `json:"played"`
 }
 
 // A depositHead begins the data of a deposit's record, before its envelope. That record
@@ -93,7 +97,18 @@ func (s *state) apply(r store.Record) {
 		}
 		return
 	}
-	s.Seats[r.Seat] = &account{r.Written, r.Waited, r.Run, r.Counter, r.Time}
+	before := s.Seats[r.Seat]
+	played := before != nil && before.Played || r.Mark == hold.MarkReceipt || len(r.Data) > longestPost
+	s.Seats[r.Seat] = &account{r.Written, r.Waited, r.Run, r.Counter, r.Time, played}
+	if r.Replaces != "" {
+		// Its deposits go with the seat, since their rounds may still be on.
+		delete(s.Seats, r.Replaces)
+		for i := range s.Held {
+			if s.Held[i].Seat == r.Replaces {
+				s.Held[i].Seat = r.Seat
+			}
+		}
+	}
 	if head, _, ok := parseDeposit(r); ok {
 		s.Held = slices.DeleteFunc(s.Held, func(h held) bool { return h.Number == r.Forgets })
 		s.Held = append(s.Held, held{head.Ticket[:], head.Index, head.Keys, r.Seat, r.Number, r.Time})

@@ -28,8 +28,9 @@ type table struct {
 	turn chan struct{}
 	// applied tells the holder of the turn that there is a new record.
 	applied chan struct{}
-	// settings are fixed once the table is loaded.
+	// These are fixed once the table is loaded.
 	settings store.Settings
+	loaded   time.Time
 
 	// The server's lock guards the rest. The table stays in memory while it has users.
 	users int

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
+	"math"
 	"time"
 
 	"example.com/mentalpoker/protocol/hold"
@@ -80,14 +81,14 @@ func (c *connection) store(w write) error {
 	c.server.mu.Lock()
 	b, unhindered := t.seatBudget(c.key), t.othersKeepUp(c.key)
 	c.server.mu.Unlock()
-	if w.Action == frame.Done {
-		return c.noteDone(b)
-	}
 	// A write is charged once it is stored, so this waits until the earlier ones are paid for.
 	if b != nil && !unhindered {
 		if err := b.writes.WaitN(c.ctx, 0); err != nil {
 			return err
 		}
+	}
+	if w.Action == frame.Done {
+		return c.noteDone(b)
 	}
 	var deposit *depositHead
 	if w.Action == frame.Deposit {
@@ -97,20 +98,26 @@ func (c *connection) store(w write) error {
 			return err
 		}
 	}
-	return t.write(c.ctx, func() (*store.Record, error) { return c.decide(w, deposit) })
+	vacant, err := c.findVacancy()
+	if err != nil {
+		return err
+	}
+	err = t.write(c.ctx, func() (*store.Record, error) { return c.decide(w, deposit, vacant) })
+	if vacant != nil && err == nil {
+		_ = c.server.store.DeleteNotes(c.ctx, t.name+".*."+vacant.key) // if they stay, they go with the table
+	}
+	return err
 }
 
-// noteDone stores one note for a seat, however often it is asked.
+// noteDone stores a note only for a key that has a seat, so that the notes are bounded.
 func (c *connection) noteDone(seat *budget) error {
 	if seat == nil {
 		return nil
 	}
-	name := doneNote(c.table.name, c.key)
-	_, _, err := c.server.store.Note(c.ctx, name)
-	if errors.Is(err, store.ErrMissing) {
-		return c.server.store.SaveNote(c.ctx, name, nil)
-	}
-	return err
+	c.server.mu.Lock()
+	seat.read = math.MaxInt // it has all that it wants, so it never holds the others back
+	c.server.mu.Unlock()
+	return c.server.store.SaveNote(c.ctx, doneNote(c.table.name, c.key), nil)
 }
 
 // openDeposit authenticates a deposit, and returns its record's data. The envelope in
@@ -138,15 +145,21 @@ func (c *connection) openDeposit(sealed []byte) (*depositHead, []byte, error) {
 }
 
 // decide returns the record for a write, or nil if the table has it already.
-func (c *connection) decide(w write, deposit *depositHead) (*store.Record, error) {
+func (c *connection) decide(w write, deposit *depositHead, vacant *vacancy) (*store.Record, error) {
 	t, limits := c.table, c.server.limits
 	seat, now := t.state.Seats[c.key], t.now()
-	if seat == nil {
-		// A seat is never given up: the relay cannot see whether its holder has a stake.
-		if len(t.state.Seats) >= t.capacity() {
-			return nil, frame.Refuse(frame.Full, "other keys hold all of its seats on the relay")
-		}
+	var replaces string
+	switch {
+	case seat != nil:
+	case len(t.state.Seats) < t.capacity():
 		seat = &account{Time: now}
+	case !t.settings.Layout.Open:
+		// A seat is never given up: the relay cannot see whether its holder has a stake.
+		return nil, frame.Refuse(frame.Full, "other keys hold all of its seats on the relay")
+	case vacant == nil || t.state.Seats[vacant.key] != vacant.account || t.connections[vacant.key] != nil:
+		return nil, frame.Refuse(frame.Dropped, "another key has just taken the seat that was free")
+	default:
+		seat, replaces = &account{Written: vacant.account.Written, Waited: vacant.account.Waited, Time: now}, vacant.key
 	}
 	if seat.Run == c.run && seat.Counter >= w.Counter || deposit != nil && t.state.has(*deposit) {
 		return nil, nil
@@ -155,7 +168,7 @@ func (c *connection) decide(w write, deposit *depositHead) (*store.Record, error
 		return nil, frame.Refuse(frame.Dropped, "its deadline has passed")
 	}
 
-	r := &store.Record{Seat: c.key, Written: seat.Written, Waited: seat.Waited, Run: c.run, Counter: w.Counter, Data: w.body}
+	r := &store.Record{Seat: c.key, Written: seat.Written, Waited: seat.Waited, Run: c.run, Counter: w.Counter, Replaces: replaces, Data: w.body}
 	size := uint64(len(w.body))
 	switch {
 	case deposit == nil && c.couldBeTick(size, now.Sub(seat.Time)) && r.Waited+size <= uint64(limits.WaitBytes):

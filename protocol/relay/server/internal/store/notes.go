@@ -20,7 +20,7 @@ const (
 // is nearly full. The stream's replicas are also the default for new tables.
 func (s *Store) openNotes(ctx context.Context) error {
 	notes, err := s.stream(ctx, notesStream)
-	if errors.Is(err, ErrMissing) {
+	if errors.Is(err, ErrNoTable) {
 		notes, err = s.createNotes(ctx)
 	}
 	if errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {

@@ -22,10 +22,10 @@ import (
 
 // Any other error leaves the outcome of a request unknown.
 var (
-	// ErrMissing reports a table, record or note that is not there.
-	ErrMissing = errors.New("not stored")
+	// ErrNoTable reports a table that is not there, and ErrMissing a record or note.
+	ErrNoTable, ErrMissing = errors.New("no such table"), errors.New("not stored")
 	// ErrDamaged reports stored data that this package did not write.
-	ErrDamaged = errors.New("it cannot be read")
+	ErrDamaged = errors.New("it is damaged")
 	// ErrConflict reports that a table's last record is not the one that the writer expected.
 	ErrConflict = errors.New("the table has a newer record")
 	// ErrFull reports a limit that the operator of the NATS server has set.
@@ -164,7 +164,9 @@ func codeOf(err error) jetstream.ErrorCode {
 // explain turns JetStream's errors into this package's.
 func explain(err error) error {
 	switch codeOf(err) {
-	case jetstream.JSErrCodeStreamNotFound, jetstream.JSErrCodeMessageNotFound:
+	case jetstream.JSErrCodeStreamNotFound:
+		return ErrNoTable
+	case jetstream.JSErrCodeMessageNotFound:
 		return ErrMissing
 	case jetstream.JSErrCodeStreamWrongLastSequence, codeWriteInQueue:
 		return ErrConflict

@@ -20,11 +20,12 @@ import (
 
 // The names of streams and subjects, the layout's key and the first header are version 1's.
 const (
-	streamPrefix  = "mentalpoker-"
-	layoutKey     = "mentalpoker-layout"
-	depositKey    = "mentalpoker-deposit-key"
-	writtenHeader = "Mentalpoker-Written"
-	factsHeader   = "Mentalpoker-Facts"
+	streamPrefix   = "mentalpoker-"
+	layoutKey      = "mentalpoker-layout"
+	depositKey     = "mentalpoker-deposit-key"
+	writtenHeader  = "Mentalpoker-Written"
+	factsHeader    = "Mentalpoker-Facts"
+	replacesHeader = "Mentalpoker-Replaces"
 )
 
 func addSubject(table, seat string) string { return "mentalpoker." + table + ".add." + seat }
@@ -54,7 +55,9 @@ type Record struct {
 	Run, Counter uint64
 	// Forgets is the number of an old deposit that makes room for this one, or zero.
 	Forgets uint64
-	Data    []byte
+	// Replaces is the key whose seat the writer takes over, if any.
+	Replaces string
+	Data     []byte
 }
 
 // Tables returns the names of the stored tables. It includes those that are on disk,
@@ -129,10 +132,10 @@ func (s *Store) Describe(ctx context.Context, table string) (settings Settings, 
 // Delete removes a table, and then its notes.
 func (s *Store) Delete(ctx context.Context, table string) error {
 	err := explain(s.streams.DeleteStream(ctx, streamPrefix+table))
-	if errors.Is(err, ErrMissing) && s.embedded != nil {
+	if errors.Is(err, ErrNoTable) && s.embedded != nil {
 		err = s.embedded.removeFolder(streamPrefix + table)
 	}
-	if err != nil && !errors.Is(err, ErrMissing) {
+	if err != nil && !errors.Is(err, ErrNoTable) {
 		return err
 	}
 	return s.DeleteNotes(ctx, table+".>")
@@ -150,10 +153,14 @@ func (s *Store) Append(ctx context.Context, table string, after uint64, r Record
 		return ErrDisk
 	}
 	defer context.AfterFunc(disk, cancel)()
-	_, err := s.streams.PublishMsg(ctx, &nats.Msg{Subject: addSubject(table, r.Seat), Data: r.Data, Header: nats.Header{
+	m := &nats.Msg{Subject: addSubject(table, r.Seat), Data: r.Data, Header: nats.Header{
 		writtenHeader: {strconv.FormatUint(r.Written, 10)},
 		factsHeader:   {fmt.Sprint(uint8(r.Mark), r.Waited, r.Run, r.Counter, r.Forgets)},
-	}}, jetstream.WithExpectLastSequence(after), jetstream.WithRetryAttempts(0))
+	}}
+	if r.Replaces != "" {
+		m.Header.Set(replacesHeader, r.Replaces)
+	}
+	_, err := s.streams.PublishMsg(ctx, m, jetstream.WithExpectLastSequence(after), jetstream.WithRetryAttempts(0))
 	switch {
 	case codeOf(err) == codeStoreFailed && strings.Contains(err.Error(), "maximum"):
 		return fmt.Errorf("%w: %w", ErrFull, err)
@@ -200,9 +207,9 @@ func (s *Store) Follow(table string, hear func(Record)) (stop func(), err error)
 }
 
 // parseRecord fills in the rest of r. Version 1 wrote only the first header, and on a
-// plain NATS server neither.
+// plain NATS server none.
 func parseRecord(r Record, subject string, header nats.Header) (_ Record, err error) {
-	r.Seat = subject[strings.LastIndexByte(subject, '.')+1:]
+	r.Seat, r.Replaces = subject[strings.LastIndexByte(subject, '.')+1:], header.Get(replacesHeader)
 	if written := header.Get(writtenHeader); written != "" {
 		r.Written, err = strconv.ParseUint(written, 10, 64)
 	}
