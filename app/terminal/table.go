@@ -92,9 +92,9 @@ func (t table) rows(height int) (lines []string) {
 	if len(widths) > 0 {
 		lines = append(lines, faint(heading))
 	}
-	listed := t.listed(height - len(lines))
+	listed, room := t.listed(height-len(lines)), 3*t.handRoom()+2
 	for _, seat := range listed {
-		lines = append(lines, t.row(seat, widths))
+		lines = append(lines, t.row(seat, widths, room))
 	}
 	if left := len(t.Seats) - len(listed); left > 0 {
 		lines = append(lines, faint(fmt.Sprintf("  and %d more", left)))
@@ -121,7 +121,7 @@ func (t table) listed(height int) []int {
 	return seats
 }
 
-func (t table) row(seat int, widths []int) string {
+func (t table) row(seat int, widths []int, room int) string {
 	s := t.Seats[seat]
 	line := t.label(seat, s.Turn) + "    "
 	if s.Dealer {
@@ -131,7 +131,6 @@ func (t table) row(seat int, widths []int) string {
 		line += " " + gap(number(counter), widths[i]) + number(counter)
 	}
 	line += "   "
-	room := 3*t.HandSize + 2
 	if s.Status != "" {
 		return faint(ansi.Strip(line) + gap("", room) + t.text(s.Status))
 	}
@@ -141,6 +140,17 @@ func (t table) row(seat int, widths []int) string {
 		drawn = view.Count(len(cards), "card") + " "
 	}
 	return line + pad(drawn, room) + t.text(s.Note)
+}
+
+// handRoom returns how many cards each row has room for, so that the notes line up.
+// One very large hand does not push the others' notes off the screen.
+func (t table) handRoom() int {
+	const most = 13
+	room := t.HandSize
+	for _, s := range t.Seats {
+		room = max(room, len(cardsOf(s.Piles)))
+	}
+	return min(room, most)
 }
 
 func cardsOf(piles []view.Pile) (cards []view.Card) {
