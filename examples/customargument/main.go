@@ -1,5 +1,6 @@
-// Customargument deals at a table whose shuffles are proved by an argument of its
-// own, in place of Bayer and Groth's.
+// Customargument deals at a table whose shuffles are proved by another argument
+// than Bayer and Groth's. To write your own, start from a copy of package cutandchoose,
+// which is one short file. This program's tests then show how to try it against cheats.
 package main
 
 import (
@@ -7,12 +8,13 @@ import (
 	"fmt"
 	"log"
 
+	"example.com/mentalpoker/cipher/proof/cutandchoose"
 	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/protocol"
 )
 
 func main() {
-	config := protocol.Config{Seats: 2, Argument: cutAndChoose{}}
+	config := protocol.Config{Seats: 2, Argument: cutandchoose.Argument{}}
 	seats, err := protocol.Local(context.Background(), config, protocol.Room{}, game.Deal{Cards: 5, Hands: 1}.Play)
 	if err != nil {
 		log.Fatal(err)

@@ -1,4 +1,8 @@
-package main
+// Package cutandchoose is the oldest way to prove a shuffle, to compare others with.
+// It encrypts the deck 128 times to make a proof, and again to check one.
+//
+// It uses only what package proof exports, so it also shows how to write an argument.
+package cutandchoose
 
 import (
 	"bytes"
@@ -14,16 +18,19 @@ import (
 // A false shuffle survives each round with probability ½.
 const rounds = 128
 
-// cutAndChoose proves a shuffle with no commitment key, at the cost of a whole
+// Argument proves a shuffle with no commitment key, at the cost of a whole
 // encryption of the deck in every round.
 //
 // In a round the prover commits to Y^z and the set Out^z, which are also B^(xz) and
 // the set In^(xz). A challenge bit asks for z or for xz. Either alone is uniform,
 // and whoever can give both knows x. A proof is the bits and then the answers.
-type cutAndChoose struct{}
+type Argument struct{}
 
-func (cutAndChoose) Name() string                            { return "example-cut-and-choose" }
-func (cutAndChoose) Setup(g group.Group, _ int) proof.Scheme { return scheme{g} }
+// Name implements [proof.Argument].
+func (Argument) Name() string { return "cut-and-choose" }
+
+// Setup implements [proof.Argument]. There are no bases to prepare.
+func (Argument) Setup(g group.Group, _ int) proof.Scheme { return scheme{g} }
 
 type scheme struct{ g group.Group }
 
