@@ -102,71 +102,6 @@ func TestCountingAddsNoAllocations(t *testing.T) {
 	}
 }
 
-func TestReplayOnANetwork(t *testing.T) {
-	const ms = time.Millisecond
-	hand := trace{seats: 2, phases: []string{"first", "second"}, events: []event{
-		{seat: 0, kind: computed, cpu: 5 * ms},
-		{seat: 0, kind: sent, message: 1, size: 1000},     // at the relay after 5+1+10
-		{seat: 0, kind: sent, message: 2, size: 2000},     // queued: 6+2+10
-		{seat: 1, kind: received, message: 1, size: 1000}, // 16+1+10
-		{seat: 1, kind: computed, cpu: 7 * ms},            // 34, after message 2 has come at 30
-		{seat: 1, kind: received, message: 2, size: 2000},
-		{seat: 1, phase: 1, kind: sent, message: 3, size: 1000},
-		{seat: 0, phase: 1, kind: received, message: 3, size: 1000}, // 34+2·(1+10)
-	}}
-	if got := (Network{10 * ms, 8e6}).replay(hand, true); !slices.Equal(got, []time.Duration{34 * ms, 22 * ms}) {
-		t.Errorf("times %v", got)
-	}
-	if got := hand.hops(); !slices.Equal(got, []int{1, 1}) {
-		t.Errorf("hops %v", got)
-	}
-}
-
-func TestAReleaseWaitsForTheLastDeposit(t *testing.T) {
-	const ms = time.Millisecond
-	round := trace{seats: 2, phases: []string{"held"}, events: []event{
-		{seat: 1, kind: computed, cpu: 30 * ms},
-		{seat: 1, kind: deposited, message: 2, release: 9, size: 2000}, // at the relay after 30+2+10
-		{seat: 0, kind: deposited, message: 1, release: 9, size: 1000},
-		{seat: 0, kind: received, message: 1, size: 1000},
-		{seat: 0, kind: received, message: 9, size: 3000}, // 42+3+10
-	}}
-	if got := (Network{10 * ms, 8e6}).replay(round, true); got[0] != 55*ms || round.hops()[0] != 1 {
-		t.Errorf("%v, in %v hops", got, round.hops())
-	}
-}
-
-func TestDealingTogetherAgainstInTurn(t *testing.T) {
-	sweep := Sweep{
-		Groups: []group.Group{ristretto255.New()}, Players: []int{3}, Decks: []int{11},
-		Modes: []protocol.Mode{protocol.Proved, protocol.Showdown}, Dealings: []protocol.Dealing{protocol.Together, protocol.InTurn},
-	}
-	results := measure(t, Plan{Cases: sweep.Cases(), Streets: true, Network: &Network{Latency: time.Hour / 2}})
-	wants := []struct {
-		dealing   string
-		hops      []int
-		deposits  int64
-		firstCard time.Duration
-	}{
-		{"together", []int{4, 3, 3, 1, 1, 1, 1, 1}, 4 * 3, 7 * time.Hour},
-		{"in-turn", []int{4, 3, 3, 3, 3, 3, 1}, 0, 6 * time.Hour},
-		{"in-turn", []int{4, 3, 3, 3, 3, 3, 3, 1}, 0, 6 * time.Hour},
-	}
-	if len(results) != len(wants) {
-		t.Fatalf("%d results", len(results))
-	}
-	for i, want := range wants {
-		r := results[i]
-		hops, firstCard := column(r.Phases, func(c Cost) int { return c.Hops }), r.FirstCard.Median.Round(time.Hour)
-		if r.Dealing != want.dealing || !slices.Equal(hops, want.hops) || r.Deal.Deposits != want.deposits || firstCard != want.firstCard {
-			t.Errorf("%s: hops %v, %d deposits, first card after %v", r.Dealing, hops, r.Deal.Deposits, firstCard)
-		}
-	}
-	if flop := results[0].Phases[4]; flop.Name != PhaseFlop || flop.Messages != 3+1 || flop.DepositBytes == 0 {
-		t.Errorf("three receipts and a release are counted as %+v", flop.Counts)
-	}
-}
-
 // A padded argument is a user's own: Bayer–Groth with 100 more bytes.
 type padded struct {
 	proof.Scheme
@@ -271,7 +206,7 @@ func TestABrokenArgumentGetsNoFigure(t *testing.T) {
 		t.Errorf("%d results: %v", len(r.Results), err)
 	}
 	config, _ := c.config()
-	if err := (&subject{config: config, script: referenceDeal(streetsOf(false))}).deal(t.Context(), func(string) {}); err == nil {
+	if err := (&subject{config: config, script: referenceDeal(streetsOf(false), false)}).deal(t.Context(), func(string) {}); err == nil {
 		t.Error("a hand of refused shuffles was timed")
 	}
 }
@@ -300,8 +235,13 @@ func TestBadPlans(t *testing.T) {
 	for name, plan := range map[string]Plan{
 		"empty": {}, "one player": {Cases: []Case{{Players: 1}}}, "small deck": {Cases: []Case{{Deck: 16}}},
 		"twice": {Cases: []Case{{}, {Players: defaultPlayers}}}, "runs": {Cases: one, Runs: -1},
-		"nameless game": {Cases: []Case{{Game: NewGame("", game.Deal{}.Play, nil)}}},
-		"latency":       {Cases: one, Network: &Network{Latency: -1}},
+		"nameless game":     {Cases: []Case{{Game: NewGame("", game.Deal{}.Play, nil)}}},
+		"latency":           {Cases: one, Network: &Network{Latency: -1}},
+		"network twice":     {Cases: one, Network: &Network{Latency: 1}, Networks: []Network{{Latency: 1}}},
+		"relay alone":       {Cases: one, Relay: inMemory},
+		"showdown together": {Cases: []Case{{Mode: protocol.Showdown, Dealing: protocol.Together}}},
+		"showdown dropout":  {Cases: []Case{{Mode: protocol.Showdown, Dropout: true}}},
+		"a game's dropout":  {Cases: []Case{{Game: NewGame("g", game.Deal{}.Play, nil), Dropout: true}}},
 	} {
 		if _, err := Run(t.Context(), plan); err == nil || plan.Check() == nil {
 			t.Errorf("%s: accepted", name)
@@ -310,9 +250,13 @@ func TestBadPlans(t *testing.T) {
 }
 
 func TestTheBudgetIsShared(t *testing.T) {
-	tasks := []*task{{share: 1, cost: 1}, {share: 1, cost: 10}, {share: 2, cost: 10}, {share: 1, cost: 500}}
-	if got := allot(tasks, 100, 10); !slices.Equal(got, []int{10, 3, 6, 0}) {
+	tasks := []*task{{share: 1, cost: 1}, {share: 1, cost: 10}, {share: 2, cost: 10}, {share: 1, cost: 5000}}
+	if got := allot(tasks, 220, 20); !slices.Equal(got, []int{20, 7, 13, 0}) {
 		t.Errorf("runs %v", got)
+	}
+	moveAndDeal := []*task{{share: 1, cost: 10}, {share: dealShare, cost: 10}}
+	if got := allot(moveAndDeal, 160, 20); 1+got[0] != enoughRuns {
+		t.Errorf("a move has no interval beside a deal of many runs: %v", got)
 	}
 	for n := range 21 {
 		runs := 0

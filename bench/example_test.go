@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/mentalpoker/bench"
+	"example.com/mentalpoker/bench/loopback"
 	"example.com/mentalpoker/bench/report"
 	"example.com/mentalpoker/cipher/proof"
 	"example.com/mentalpoker/game/gin"
@@ -46,6 +47,25 @@ func ExampleSweep() {
 	}
 	if err := report.Table(os.Stdout, measured); err != nil {
 		log.Fatal(err)
+	}
+}
+
+// The times vary, so this example is compiled but not run.
+func ExampleRelay() {
+	plan := bench.Plan{
+		Cases:    []bench.Case{{Dealing: protocol.Together}, {Dealing: protocol.InTurn}},
+		Streets:  true,
+		Networks: []bench.Network{{Latency: 10 * time.Millisecond}, {Latency: 50 * time.Millisecond}},
+		Relay:    loopback.Relay,
+	}
+	measured, err := bench.Run(context.Background(), plan)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, r := range measured.Results {
+		for _, n := range r.Networks {
+			fmt.Println(r.Dealing, n.Latency, n.OneCore.Deal.Median, n.Measured.Deal.Median)
+		}
 	}
 }
 

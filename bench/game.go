@@ -2,7 +2,6 @@ package bench
 
 import (
 	"context"
-	"fmt"
 
 	"example.com/mentalpoker/protocol"
 )
@@ -24,10 +23,6 @@ func NewGame[R any](name string, play protocol.Game[R], newSeat func(seat int) p
 	}}
 }
 
-// A script is one seat's part in a measured table. It calls enter as each phase
-// after PhaseOpen begins.
-type script func(ctx context.Context, lobby *protocol.Lobby, seat int, enter func(phase string)) error
-
 func (g *Game) script(ctx context.Context, lobby *protocol.Lobby, number int, enter func(phase string)) error {
 	var seat protocol.Seat
 	if g.newSeat != nil {
@@ -46,16 +41,5 @@ func (g *Game) script(ctx context.Context, lobby *protocol.Lobby, number int, en
 	if err != nil {
 		return err
 	}
-	return checkHonest(outcome.Report)
-}
-
-// checkHonest keeps a broken group, argument or game from getting a figure.
-func checkHonest(r protocol.Report) error {
-	if len(r.Out) > 0 {
-		return fmt.Errorf("a seat was put out: %w", r.Out[0])
-	}
-	if r.Verdict != protocol.VerdictComplete {
-		return fmt.Errorf("the verdict is %s", r.Verdict)
-	}
-	return nil
+	return checkHonest(outcome.Report, protocol.Nobody)
 }

@@ -65,30 +65,15 @@ func newMeter(seats int, counting bool, moved func(phase string)) *meter {
 
 // play runs one table. It is [protocol.Local], but for the metered logs and groups.
 func (m *meter) play(ctx context.Context, config protocol.Config, part script) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
 	config.Group = m.watch(config.Group)
-	var seats sync.WaitGroup
-	for i, log := range protocol.Memory(config.Seats, nil) {
-		seats.Go(func() {
-			defer log.Close()
-			s := &seatMeter{meter: m, log: log, seat: i}
-			s.start()
-			defer s.stop()
-			lobby, err := protocol.Host(s, config)
-			if i > 0 {
-				lobby, err = protocol.Join(ctx, s, config)
-			}
-			if err == nil {
-				err = part(ctx, lobby, i, s.enter)
-			}
-			if err != nil {
-				cancel(err)
-			}
-		})
-	}
-	seats.Wait()
-	return context.Cause(ctx)
+	logs := protocol.Memory(config.Seats, nil)
+	return allSeats(ctx, config.Seats, func(ctx context.Context, seat int, fail func(error)) {
+		defer logs[seat].Close()
+		s := &seatMeter{meter: m, log: logs[seat], seat: seat}
+		s.start()
+		defer s.stop()
+		fail(part.playOn(ctx, s, config, seat, s.enter))
+	})
 }
 
 func (m *meter) watch(g group.Group) group.Group {

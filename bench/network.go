@@ -1,6 +1,9 @@
 package bench
 
 import (
+	"errors"
+	"fmt"
+	"slices"
 	"time"
 
 	"example.com/mentalpoker/internal/delay"
@@ -11,11 +14,36 @@ import (
 // messages and sends each to every seat. The model has no loss, jitter, framing,
 // slow start or disk, so a real network is slower.
 type Network struct {
-	// Latency is one way, between a seat and the relay. A hop takes two.
+	// Latency is one way, between a seat and the relay. A round trip takes two.
 	Latency time.Duration `json:"latency_ns"`
 	// Bandwidth is each link's, in bits a second in each direction. Zero is unlimited.
 	Bandwidth int64 `json:"bandwidth_bits_per_second"`
 }
+
+func checkNetworks(networks []Network) error {
+	for i, n := range networks {
+		if n.Latency < 0 || n.Bandwidth < 0 {
+			return errors.New("neither latency nor bandwidth can be negative")
+		}
+		if slices.Contains(networks[:i], n) {
+			return fmt.Errorf("a network with a latency of %v is listed twice", n.Latency)
+		}
+	}
+	return nil
+}
+
+// A processor says what the seats compute on in a replay.
+type processor uint8
+
+const (
+	// instant takes no time, which leaves only the network's.
+	instant processor = iota
+	// coreEach is how players meet, each on a machine of their own.
+	coreEach
+	// oneCore is how the seats run when a [Relay] is measured. They take turns on it in
+	// the order of the trace.
+	oneCore
+)
 
 // A link is one direction between a seat and the relay, and is busy until a time.
 type link time.Duration
@@ -28,21 +56,25 @@ func (n Network) carry(l *link, at time.Duration, size int) time.Duration {
 }
 
 // replay returns how much later the last seat ends each phase than the one before.
-// Unless computing counts, it takes no time.
-func (n Network) replay(t trace, computing bool) []time.Duration {
+func (n Network) replay(t trace, p processor) []time.Duration {
 	seats := make([]struct {
 		now      time.Duration
 		up, down link
 	}, t.seats)
 	relayed := map[uint64]time.Duration{}
 	ends := make([]time.Duration, len(t.phases))
+	var coreFree time.Duration
 	for _, e := range t.events {
 		s := &seats[e.seat]
 		switch e.kind {
 		case computed:
-			if computing {
+			if p == oneCore {
+				s.now = max(s.now, coreFree)
+			}
+			if p != instant {
 				s.now += e.cpu
 			}
+			coreFree = s.now
 		case sent:
 			relayed[e.message] = n.carry(&s.up, s.now, e.size)
 		case deposited:
@@ -54,16 +86,22 @@ func (n Network) replay(t trace, computing bool) []time.Duration {
 		}
 		ends[e.phase] = max(ends[e.phase], s.now)
 	}
+	return lengths(ends)
+}
+
+// lengths turns the time at which each phase ends into the time that it adds.
+func lengths(ends []time.Duration) []time.Duration {
 	for phase := len(ends) - 1; phase > 0; phase-- {
 		ends[phase] -= ends[phase-1]
 	}
 	return ends
 }
 
-// hops counts each phase's sequential hops, as its time where only hops take any.
+// hops counts the round trips on each phase's critical path, as its time on a network
+// where nothing else takes any.
 func (t trace) hops() (hops []int) {
 	const unit = time.Second
-	for _, d := range (Network{Latency: unit / 2}).replay(t, false) {
+	for _, d := range (Network{Latency: unit / 2}).replay(t, instant) {
 		hops = append(hops, int(d/unit))
 	}
 	return hops

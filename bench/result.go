@@ -11,9 +11,11 @@ import (
 
 // A Report is what [Run] measured. In JSON, times are nanoseconds.
 type Report struct {
-	Machine Machine  `json:"machine"`
-	Streets bool     `json:"streets"`
-	Network *Network `json:"network_model,omitempty"`
+	Machine Machine `json:"machine"`
+	Streets bool    `json:"streets"`
+	// Networks are all that the plan has, and Network is the first of them.
+	Network  *Network  `json:"network_model,omitempty"`
+	Networks []Network `json:"networks,omitempty"`
 	// Partial says that the run was cut short, so that cases or figures may be missing.
 	Partial bool     `json:"partial"`
 	Results []Result `json:"results"`
@@ -60,6 +62,7 @@ type Setting struct {
 	Dealing  string `json:"dealing"`
 	Players  int    `json:"players"`
 	Deck     int    `json:"deck"`
+	Dropout  bool   `json:"dropout"`
 }
 
 // A Result is the figures of one [Case].
@@ -79,25 +82,53 @@ type Result struct {
 	// ProofBytes is the length of that proof.
 	ProofBytes int `json:"proof_bytes,omitzero"`
 	// Strip takes a seat's lock off the board and the others' cards, with any proof.
+	// Sealing them is the same work.
 	Strip Estimate `json:"strip,omitzero"`
 
 	// Deal is the whole table, from opening to closing: all of its Phases.
 	Deal   Cost   `json:"deal,omitzero"`
 	Phases []Cost `json:"phases,omitempty"`
 	// FirstCard is the modelled time from the start of the shuffle until every seat
-	// has read its private cards, in the reference deal.
+	// has read its private cards, in the reference deal, on the report's first network.
+	// FirstCardHops is the round trips that it takes.
+	FirstCard     Estimate `json:"first_card,omitzero"`
+	FirstCardHops int      `json:"first_card_hops,omitzero"`
+	// Networks has the times on each of the report's networks.
+	Networks []NetworkTimes `json:"networks,omitempty"`
+}
+
+// NetworkTimes are how long the players wait on one network.
+type NetworkTimes struct {
+	Network
+	// Modelled gives each seat a core of its own, as players have.
+	Modelled Waits `json:"modelled"`
+	// Measured is the elapsed time over the plan's [Relay], if it has one. All seats
+	// then share one core, so OneCore is the model to compare it with.
+	OneCore  Waits `json:"modelled_on_one_core,omitzero"`
+	Measured Waits `json:"measured,omitzero"`
+	// MeasuredCPU is all that the process computed meanwhile. What it has beyond the
+	// deal's own CPU is the work of the relay and its clients, which the model leaves out.
+	MeasuredCPU Estimate `json:"measured_cpu,omitzero"`
+}
+
+// Waits are the elapsed times of a table. Their names mean what they do in a [Result].
+type Waits struct {
 	FirstCard Estimate `json:"first_card,omitzero"`
+	Deal      Estimate `json:"deal"`
+	// Phases says how much later the last seat ends each phase than the one before.
+	Phases []Estimate `json:"phases"`
 }
 
 // The phases of a table, in order. The reference deal has either PhaseCards or the
-// five after it, and PhaseReveal only in showdown mode. Any other [Game] has only
-// PhasePlay between opening and closing.
+// streets from PhaseSeal to PhaseRiver, and PhaseReveal only in showdown mode. Any other
+// [Game] has only PhasePlay between opening and closing.
 const (
 	PhaseOpen    = "open" // join, and confirm the terms
 	PhaseShuffle = "shuffle"
 	PhaseCards   = "cards" // private cards and board together
 	PhaseSeal    = "seal"  // for all four streets; not when dealing in turn
 	PhaseHole    = "hole"
+	PhaseRecover = "recover" // with a dropout: a seat leaves, and the stock is drawn again
 	PhaseFlop    = "flop"
 	PhaseTurn    = "turn"
 	PhaseRiver   = "river"
@@ -118,10 +149,11 @@ type Cost struct {
 	Busiest Estimate   `json:"cpu_busiest_seat"`
 	Seats   []Estimate `json:"cpu_by_seat"`
 	Counts
-	// Hops is the length of the longest chain of messages, each waiting for the last.
+	// Hops is the round trips on the critical path: the length of the longest chain of
+	// messages, each of which goes to the relay and out again before the next can start.
 	Hops int `json:"hops"`
 	// Modelled is how much later the last seat ends this phase than the one before,
-	// on the report's [Network].
+	// on the report's first [Network].
 	Modelled Estimate `json:"modelled,omitzero"`
 }
 

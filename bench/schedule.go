@@ -25,6 +25,9 @@ type scheduler struct {
 	progress func(fraction float64, doing string)
 }
 
+// enoughRuns is the fewest that give a 95% interval for a median.
+const enoughRuns = 6
+
 // firstPass is the progress bar's share for the runs whose lengths are not yet known.
 const firstPass = 0.5
 
@@ -88,7 +91,12 @@ func allot(tasks []*task, left time.Duration, most int) []int {
 	for {
 		next := -1
 		spent := func(i int) time.Duration {
-			return time.Duration(runs[i]+1) * tasks[i].cost / time.Duration(tasks[i].share)
+			share := tasks[i].share
+			if runs[i]+1 < enoughRuns {
+				// Otherwise a quick deal would get all its runs, and its moves no interval.
+				share = dealShare
+			}
+			return time.Duration(runs[i]+1) * tasks[i].cost / time.Duration(share)
 		}
 		for i, t := range tasks {
 			if runs[i] < most && t.cost <= left && (next < 0 || spent(i) < spent(next)) {

@@ -1,11 +1,9 @@
 package bench
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"runtime"
-	"slices"
 	"time"
 
 	"example.com/mentalpoker/bench/internal/workload"
@@ -16,14 +14,23 @@ import (
 // A subject is a case, and all that has been measured of it.
 type subject struct {
 	config  protocol.Config
+	dropout bool
 	script  script
-	network *Network
+	relay   Relay
 
 	moves                         *workload.Moves
 	encrypt, prove, verify, strip series
 
-	phases []string
-	tables []table
+	phases   []string
+	tables   []table
+	networks []*networkRuns
+}
+
+// networkRuns are the times on one network, by run and then by phase.
+type networkRuns struct {
+	network                     Network
+	modelled, oneCore, measured [][]time.Duration
+	measuredCPU                 []time.Duration // by run
 }
 
 // A series is the timings of one move.
@@ -34,15 +41,18 @@ type series struct {
 
 // A table is the figures of one run.
 type table struct {
-	counts   []Counts          // by phase; only the first run has allocations and operations
-	hops     []int             // by phase
-	cpu      [][]time.Duration // by seat, then by phase
-	modelled []time.Duration   // by phase
+	counts []Counts          // by phase; only the first run has allocations and operations
+	hops   []int             // by phase
+	cpu    [][]time.Duration // by seat, then by phase
 }
 
 func (s *subject) String() string {
 	c := s.config
-	return fmt.Sprintf("%s, %d players, %d cards, %s %s, %s, %s", c.Group.Info().Name, c.Seats, c.Cards, c.Mode, c.Game, c.Dealing, c.Argument.Name())
+	name := fmt.Sprintf("%s, %d players, %d cards, %s %s, %s, %s", c.Group.Info().Name, c.Seats, c.Cards, c.Mode, c.Game, c.Dealing, c.Argument.Name())
+	if s.dropout {
+		name += ", with a dropout"
+	}
+	return name
 }
 
 func (s *subject) begun() bool { return len(s.encrypt.samples) > 0 }
@@ -59,7 +69,13 @@ func (s *subject) tasks() []*task {
 			s.move("prove", &s.prove, func() error { s.moves.Shuffle(); return nil }),
 			s.move("verify", &s.verify, func() error { return s.moves.Verify() }))
 	}
-	return append(tasks, &task{name: WholeDeal, subject: s, share: dealShare, run: s.deal})
+	tasks = append(tasks, &task{name: WholeDeal, subject: s, share: dealShare, run: s.deal})
+	if s.relay != nil {
+		for _, runs := range s.networks {
+			tasks = append(tasks, s.overRelay(runs))
+		}
+	}
+	return tasks
 }
 
 // dealShare is a deal's claim on the budget, where a single move has 1.
@@ -103,92 +119,12 @@ func (s *subject) deal(ctx context.Context, moved func(phase string)) error {
 	for _, e := range m.events {
 		times.cpu[e.seat][e.phase] += e.cpu
 	}
-	if s.network != nil {
-		times.modelled = s.network.replay(m.trace, true)
+	for _, runs := range s.networks {
+		runs.modelled = append(runs.modelled, runs.network.replay(m.trace, coreEach))
+		if s.relay != nil {
+			runs.oneCore = append(runs.oneCore, runs.network.replay(m.trace, oneCore))
+		}
 	}
 	s.phases, s.tables = m.phases, append(s.tables, times)
 	return nil
-}
-
-func (s *subject) result() Result {
-	info := s.config.Group.Info()
-	r := Result{
-		Group: info.Name, SecurityBits: info.SecurityBits, ConstantTime: info.ConstantTime, Path: info.Path,
-		Setting: Setting{s.config.Game, s.config.Argument.Name(), s.config.Mode.String(), s.config.Dealing.String(), s.config.Seats, s.config.Cards},
-		Encrypt: estimate(s.encrypt.samples), Strip: estimate(s.strip.samples),
-		Prove: estimate(s.prove.samples), Verify: estimate(s.verify.samples),
-	}
-	if s.config.Mode == protocol.Proved {
-		r.ProofBytes = s.moves.ProofSize()
-	}
-	if len(s.tables) == 0 {
-		return r
-	}
-	r.Deal = s.cost(WholeDeal, 0, len(s.phases))
-	for i, name := range s.phases {
-		r.Phases = append(r.Phases, s.cost(name, i, i+1))
-	}
-	if shuffle := slices.Index(s.phases, PhaseShuffle); shuffle >= 0 {
-		r.FirstCard = s.cost("", shuffle, max(slices.Index(s.phases, PhaseHole), shuffle+1)+1).Modelled
-	}
-	return r
-}
-
-// cost sums the phases from one index up to, but excluding, another.
-func (s *subject) cost(name string, from, to int) Cost {
-	c, seats := Cost{Name: name}, s.config.Seats
-	typical := s.typicalTable()
-	for phase := from; phase < to; phase++ {
-		counts, first := typical.counts[phase], s.tables[0].counts[phase]
-		counts.Allocations, counts.AllocatedBytes, counts.Operations = first.Allocations, first.AllocatedBytes, first.Operations
-		c.add(counts)
-		c.Hops += typical.hops[phase]
-	}
-	var total, mean, busiest, modelled []time.Duration
-	bySeat := make([][]time.Duration, seats)
-	for _, h := range s.timedTables() {
-		cpu := make([]time.Duration, seats)
-		for seat := range seats {
-			cpu[seat] = sum(h.cpu[seat][from:to])
-			bySeat[seat] = append(bySeat[seat], cpu[seat])
-		}
-		total, mean = append(total, sum(cpu)), append(mean, sum(cpu)/time.Duration(seats))
-		busiest = append(busiest, slices.Max(cpu))
-		if s.network != nil {
-			modelled = append(modelled, sum(h.modelled[from:to]))
-		}
-	}
-	c.CPU, c.PerSeat, c.Busiest, c.Modelled = estimate(total), estimate(mean), estimate(busiest), estimate(modelled)
-	for _, samples := range bySeat {
-		c.Seats = append(c.Seats, estimate(samples))
-	}
-	return c
-}
-
-// typicalTable returns the run with the median log, since a game's length may
-// depend on its cards.
-func (s *subject) typicalTable() table {
-	size := func(t table) (bytes int64) {
-		for _, c := range t.counts {
-			bytes += c.Bytes
-		}
-		return bytes
-	}
-	return slices.SortedFunc(slices.Values(s.tables), func(a, b table) int { return cmp.Compare(size(a), size(b)) })[len(s.tables)/2]
-}
-
-// timedTables leaves out the first run, which ran cold and was slowed by counting,
-// if the rest still give a 95% interval.
-func (s *subject) timedTables() []table {
-	if len(s.tables) > 6 {
-		return s.tables[1:]
-	}
-	return s.tables
-}
-
-func sum(times []time.Duration) (total time.Duration) {
-	for _, t := range times {
-		total += t
-	}
-	return total
 }

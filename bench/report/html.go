@@ -13,14 +13,15 @@ import (
 var pageSource string
 
 type page struct {
-	Machine, Partial         string
-	Advice, Missing          []string
-	Overview, Growth         []template.HTML
-	Summary, Network, Phases section
+	Machine, Partial string
+	Advice, Missing  []string
+	Overview, Growth []template.HTML
+	Sections         []section
+	Phases           section
 }
 
 // HTML writes one page of plots and tables, which loads nothing and runs no script.
-// It plots growth with players and with deck size if the report varies them.
+// It plots growth with latency, players and deck size if the report varies them.
 func HTML(w io.Writer, r bench.Report) error {
 	// Parsed here, so that a program that writes no page does not start more slowly.
 	layout, err := template.New("page").Parse(pageSource)
@@ -28,12 +29,14 @@ func HTML(w io.Writer, r bench.Report) error {
 		return err
 	}
 	rivals := sideBySide(r)
-	content := page{Machine: describeMachine(r.Machine), Advice: advice(r), Summary: summary(rivals), Network: network(rivals), Phases: phases(r)}
+	content := page{Machine: describeMachine(r.Machine), Advice: advice(r), Phases: phases(r)}
+	content.Sections = append([]section{summary(rivals)}, waiting(r)...)
 	if r.Partial {
 		content.Partial = partialNote
 	}
 	if p := newPlotter(rivals); len(p.results) > 0 {
 		content.Overview = markup(p.sideBySide(), p.moves(), p.timeAgainstBytes())
+		content.Growth = markup(p.againstLatency()...)
 		for _, d := range dimensions() {
 			plots := p.growth(d)
 			if content.Growth = append(content.Growth, markup(plots...)...); len(plots) == 0 {

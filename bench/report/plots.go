@@ -44,6 +44,8 @@ func byGroup(results []bench.Result) [][]bench.Result {
 	return partition(results, func(r bench.Result) string { return r.Group })
 }
 
+const whiskerKey = "A whisker is the 95% interval of the median or, with under six runs, their range."
+
 func value(e bench.Estimate) chart.Value {
 	return chart.Value{Mid: float64(e.Median), Low: float64(e.Low), High: float64(e.High)}
 }
@@ -59,10 +61,10 @@ func (p plotter) bars(title string, panels ...chart.Panel) string {
 	}
 	code := ""
 	if path := p.first[0].Path; path != "" {
-		code = fmt.Sprintf(" %s ran on %s.", printable(p.first[0].Group), printable(path))
+		code = fmt.Sprintf(" The first row ran on %s.", printable(path))
 	}
 	subtitle := fmt.Sprintf("Median %s on one core of %s, %s.%s Less is better.", p.machine.Clock, p.machine.CPU, p.machine.Go, code)
-	return chart.Bars(chart.Heading{Title: title + ": " + describeSetting(p.first[0].Setting), Subtitle: subtitle}, rows, panels...)
+	return chart.Bars(chart.Heading{Title: title + ": " + describeSetting(p.first[0].Setting), Subtitle: subtitle, Key: whiskerKey}, rows, panels...)
 }
 
 func (p plotter) sideBySide() string {
@@ -101,7 +103,42 @@ func (p plotter) lines(h chart.Heading, x chart.Axis, results []bench.Result, at
 		slices.SortFunc(s.Points, func(a, b chart.Point) int { return cmp.Compare(a.X, b.X) })
 		all = append(all, s)
 	}
-	return chart.Lines(h, x, chart.Axis{Title: "Whole deal, all seats", Format: nanoseconds}, all)
+	h.Key = whiskerKey
+	return chart.Lines(h, x, chart.Axis{Title: "Time of a whole deal, summed over all seats", Format: nanoseconds}, all)
+}
+
+// againstLatency returns a plot of the first setting for each bandwidth that has several
+// latencies above zero.
+func (p plotter) againstLatency() (plots []string) {
+	byBandwidth := func(r bench.Result) [][]bench.NetworkTimes {
+		delayed := filter(r.Networks, func(n bench.NetworkTimes) bool { return n.Latency > 0 })
+		slices.SortStableFunc(delayed, func(a, b bench.NetworkTimes) int { return cmp.Compare(a.Latency, b.Latency) })
+		return partition(delayed, func(n bench.NetworkTimes) int64 { return n.Bandwidth })
+	}
+	for i, networks := range byBandwidth(p.first[0]) {
+		if len(networks) < 2 {
+			continue
+		}
+		var all []chart.Series
+		for _, r := range p.first {
+			model := chart.Series{Label: printable(r.Group), Colour: p.colours[r.Group]}
+			measured := chart.Series{Label: model.Label + ", measured", Colour: model.Colour, Dashed: true}
+			for _, n := range byBandwidth(r)[i] {
+				model.Points = append(model.Points, chart.Point{X: float64(n.Latency), Y: value(n.Modelled.Deal)})
+				if n.Measured.Deal.Runs > 0 {
+					measured.Points = append(measured.Points, chart.Point{X: float64(n.Latency), Y: value(n.Measured.Deal)})
+				}
+			}
+			all = append(all, model, measured)
+		}
+		all = filter(all, func(s chart.Series) bool { return len(s.Points) > 0 })
+		plots = append(plots, chart.Lines(chart.Heading{
+			Title:    "Growth with latency: " + describeSetting(p.first[0].Setting),
+			Subtitle: "Solid lines are the model, with " + describeBandwidth(networks[0].Bandwidth) + ". Both axes are logarithmic.",
+			Key:      whiskerKey,
+		}, chart.Axis{Title: "Latency, each way", Format: nanoseconds}, chart.Axis{Title: "Elapsed time of a whole deal", Format: nanoseconds}, all))
+	}
+	return plots
 }
 
 func (p plotter) timeAgainstBytes() string {

@@ -28,14 +28,15 @@ func JSON(w io.Writer, r bench.Report) error {
 	return encoder.Encode(r)
 }
 
-// A move is one of the single operations of a result.
-type move struct {
+// A timing is a time and the name of what took it.
+type timing struct {
 	name string
 	time bench.Estimate
 }
 
-func movesOf(r bench.Result) []move {
-	return []move{{"encrypt", r.Encrypt}, {"prove", r.Prove}, {"verify", r.Verify}, {"strip", r.Strip}}
+// movesOf returns the single operations of a result.
+func movesOf(r bench.Result) []timing {
+	return []timing{{"encrypt", r.Encrypt}, {"prove", r.Prove}, {"verify", r.Verify}, {"strip", r.Strip}}
 }
 
 // costsOf returns a result's phases and then their sum, if a hand was finished.
@@ -46,10 +47,18 @@ func costsOf(r bench.Result) []bench.Cost {
 	return append(slices.Clip(r.Phases), r.Deal)
 }
 
+// phaseName is the name for people. In the formats for programs the sum is just "deal".
+func phaseName(c bench.Cost) string {
+	if c.Name == bench.WholeDeal {
+		return "whole deal"
+	}
+	return c.Name
+}
+
 func dealt(r bench.Result) bool { return r.Deal.CPU.Runs > 0 }
 
 // partition groups results by a key, in order of first appearance.
-func partition[K comparable](results []bench.Result, key func(bench.Result) K) (parts [][]bench.Result) {
+func partition[T any, K comparable](results []T, key func(T) K) (parts [][]T) {
 	index := map[K]int{}
 	for _, r := range results {
 		i, ok := index[key(r)]
@@ -61,16 +70,19 @@ func partition[K comparable](results []bench.Result, key func(bench.Result) K) (
 	return parts
 }
 
-// sideBySide moves what is being compared from each result's setting to the name of
-// its group, so that the rivals meet in one table and one plot.
+// sideBySide moves whatever is being compared from each result's setting to the name of
+// its group, so that the rivals meet in one table and one plot. It returns a copy.
 func sideBySide(r bench.Report) bench.Report {
-	r = withArguments(r)
-	if len(partition(filter(r.Results, proved), func(r bench.Result) string { return r.Dealing })) < 2 {
-		return r
-	}
-	for i, result := range r.Results {
-		if proved(result) {
-			r.Results[i].Group, r.Results[i].Dealing = result.Group+" / "+result.Dealing, ""
+	bothDealings := len(partition(filter(r.Results, proved), func(r bench.Result) string { return r.Dealing })) > 1
+	// One group's rows stay next to each other.
+	r.Results = slices.Concat(byGroup(withArguments(r).Results)...)
+	for i := range r.Results {
+		result := &r.Results[i]
+		if bothDealings && proved(*result) {
+			result.Group, result.Dealing = result.Group+" / "+result.Dealing, ""
+		}
+		if result.Dropout {
+			result.Group, result.Dropout = result.Group+" / dropout", false
 		}
 	}
 	return r
@@ -94,8 +106,8 @@ func bySetting(results []bench.Result) [][]bench.Result {
 	return partition(results, func(r bench.Result) bench.Setting { return r.Setting })
 }
 
-func filter(results []bench.Result, keep func(bench.Result) bool) []bench.Result {
-	return slices.DeleteFunc(slices.Clone(results), func(r bench.Result) bool { return !keep(r) })
+func filter[T any](results []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(results), func(r T) bool { return !keep(r) })
 }
 
 // printable keeps a name from moving the cursor or breaking a line.
@@ -125,6 +137,9 @@ func describeRules(s bench.Setting) string {
 	if s.Dealing != "" {
 		rules += ", dealt " + strings.ReplaceAll(s.Dealing, "-", " ")
 	}
+	if s.Dropout {
+		rules += ", with a dropout"
+	}
 	if ownGame(s) {
 		rules += ", playing " + printable(s.Game)
 	}
@@ -134,11 +149,14 @@ func describeRules(s bench.Setting) string {
 func ownGame(s bench.Setting) bool { return s.Game != game.DealName }
 
 func describeNetwork(n bench.Network) string {
-	bandwidth := "unlimited bandwidth"
-	if n.Bandwidth > 0 {
-		bandwidth = scaled(float64(n.Bandwidth), "bit/s", "kbit/s", "Mbit/s", "Gbit/s")
+	return fmt.Sprintf("%v each way between seat and relay, %s", n.Latency, describeBandwidth(n.Bandwidth))
+}
+
+func describeBandwidth(bits int64) string {
+	if bits == 0 {
+		return "unlimited bandwidth"
 	}
-	return fmt.Sprintf("%v each way between seat and relay, %s", n.Latency, bandwidth)
+	return scaled(float64(bits), "bit/s", "kbit/s", "Mbit/s", "Gbit/s")
 }
 
 // scaled gives three significant digits in the fitting unit, of units 1,000 apart.
@@ -171,7 +189,7 @@ func thin(e bench.Estimate) bool { return e.Runs > 0 && e.Confidence < 0.95 }
 // starred is median for a figure whose interval is not shown beside it.
 func starred(e bench.Estimate) string {
 	if thin(e) {
-		return "*" + median(e)
+		return median(e) + "*"
 	}
 	return median(e)
 }

@@ -15,6 +15,8 @@ import (
 
 const awkward = "=1+1 <script>\"a/b\",\x1b[2J\n</script>"
 
+var slow = bench.Network{Latency: time.Millisecond, Bandwidth: 1e7}
+
 func result(name string, bits int, constant bool, players, deck int, t time.Duration) bench.Result {
 	e := bench.Estimate{Median: t, Low: t * 9 / 10, High: t * 11 / 10, Confidence: 0.75, Runs: 3, Samples: []time.Duration{t * 9 / 10, t, t * 11 / 10}}
 	cost := func(name string) bench.Cost {
@@ -22,15 +24,16 @@ func result(name string, bits int, constant bool, players, deck int, t time.Dura
 	}
 	return bench.Result{
 		Group: name, SecurityBits: bits, ConstantTime: constant, Path: name,
-		Setting: bench.Setting{Game: "deal", Argument: awkward, Mode: "proved", Players: players, Deck: deck},
+		Setting: bench.Setting{Game: "deal", Argument: awkward, Mode: "proved", Dealing: "together", Players: players, Deck: deck},
 		Encrypt: e, Prove: e, Verify: e, Strip: e, FirstCard: e,
 		Deal: cost(bench.WholeDeal), Phases: []bench.Cost{cost(bench.PhaseShuffle)},
+		Networks: []bench.NetworkTimes{{Network: slow, Modelled: bench.Waits{FirstCard: e, Deal: e, Phases: []bench.Estimate{e}}}},
 	}
 }
 
 func sample() bench.Report {
 	const ms = time.Millisecond
-	return bench.Report{Network: &bench.Network{Latency: ms, Bandwidth: 1e7}, Partial: true, Results: []bench.Result{
+	return bench.Report{Network: &slow, Networks: []bench.Network{slow}, Partial: true, Results: []bench.Result{
 		result("weak", 112, true, 6, 52, 50*ms), result("fast", 128, true, 6, 52, 20*ms),
 		result("strong", 192, false, 6, 52, 200*ms), result(awkward, 152, true, 6, 52, 300*ms),
 		result("fast", 128, true, 2, 52, 3*ms), result("fast", 128, true, 6, 104, 35*ms),
@@ -71,8 +74,8 @@ func TestArgumentsMeetInOneTableAndPlot(t *testing.T) {
 		r.Results[i].Argument, r.Results[i].Game, r.Results[i].ProofBytes = name, "snap", 3584
 	}
 	text := written(t, Table, r)
-	contains(t, text, "proved mode, playing snap", "security: curve / quick.", "*1 ms", "3.58 kB", "the whole game")
-	if strings.Count(text, "WHOLE DEAL") != 1 {
+	contains(t, text, "proved mode, dealt together, playing snap", "security: curve / quick.", "1 ms*", "3.58 kB", "the whole game")
+	if strings.Count(text, "SECURITY") != 1 {
 		t.Error(text)
 	}
 	contains(t, written(t, SVG, r), "curve / slow", "curve / quick")
@@ -127,7 +130,11 @@ func TestBenchstat(t *testing.T) {
 	runs := 0
 	for line := range strings.Lines(written(t, Benchstat, sample())) {
 		if fields := strings.Fields(line); strings.HasPrefix(line, "Benchmark") {
-			if runs++; len(fields)%2 != 0 || fields[3] != "ns/op" || strings.Count(fields[0], "/") != 8 {
+			keys := 9
+			if strings.HasPrefix(line, "BenchmarkModel") {
+				keys += 2 // latency and bandwidth
+			}
+			if runs++; len(fields)%2 != 0 || fields[3] != "ns/op" || strings.Count(fields[0], "/") != keys {
 				t.Errorf("malformed: %q", line)
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/mentalpoker/bench"
 )
@@ -30,7 +29,7 @@ func summary(r bench.Report) section {
 	anyThin := false
 	for _, results := range bySetting(r.Results) {
 		t := table{Title: describeSetting(results[0].Setting), Labels: 4, Head: []string{
-			"group", "security", "const. time", "code path", "encrypt", "prove", "verify", "strip", "proof", "whole deal", "95% CI", "runs", "bytes",
+			"group", "security", "const. time", "code path", "encrypt", "prove", "verify", "strip", "proof", "whole deal", "95% CI", "deals run", "bytes",
 		}}
 		for _, result := range results {
 			constant, proof, bytes := "no", absent, absent
@@ -67,7 +66,8 @@ func summary(r bench.Report) section {
 		fmt.Sprintf("A whole deal sums all seats, from opening to closing: %s.", played),
 	}
 	if anyThin {
-		s.Notes = append(s.Notes, "* marks under six runs, too few for a 95% interval; their range stands in. A larger budget gives more.")
+		s.Notes = append(s.Notes, "* marks a figure that was itself timed under six times, too few for a 95% interval. Moves are timed apart from deals.",
+			"A larger budget gives more runs.")
 	}
 	return s
 }
@@ -106,11 +106,35 @@ func advice(r bench.Report) (lines []string) {
 	return lines
 }
 
+// dropouts gives the cost of each recovery.
+func dropouts(r bench.Report) section {
+	s := section{Title: "Recovering from a dropout", Notes: []string{
+		"The last seat leaves before the flop, and the others draw the stock again. CPU sums their time. A seat that",
+		"falls silent costs the time limit as well. Seals go with the old stock, so each later street must make its own.",
+	}}
+	for _, results := range bySetting(filter(withArguments(r).Results, func(r bench.Result) bool { return r.Dropout && dealt(r) })) {
+		t := table{Title: "Recovery: " + describeSetting(results[0].Setting), Labels: 1, Head: []string{
+			"group", "CPU", "95% CI", "busiest seat", "bytes", "round trips",
+		}}
+		for _, result := range results {
+			for _, c := range result.Phases {
+				if c.Name == bench.PhaseRecover {
+					t.Rows = append(t.Rows, []string{
+						printable(result.Group), median(c.CPU), spread(c.CPU), median(c.Busiest), byteSize(float64(c.Bytes)), whole(c.Hops),
+					})
+				}
+			}
+		}
+		s.Tables = append(s.Tables, t)
+	}
+	return s
+}
+
 func phases(r bench.Report) section {
 	s := section{Title: "Phase by phase", Notes: []string{
 		"CPU, allocations and operations sum all seats. Per seat is their mean, and busiest the most that one took.",
 		"Powers are single exponentiations. Secret and public terms are those of constant-time and variable-time",
-		"multi-exponentiations. Hops are messages that each wait for the one before.",
+		"multi-exponentiations. A held round's messages are its receipts and its release. Hops are round trips on the critical path.",
 	}}
 	for _, result := range filter(r.Results, dealt) {
 		t := table{Title: printable(result.Group) + ": " + describeSetting(result.Setting), Labels: 1, Head: []string{
@@ -120,44 +144,11 @@ func phases(r bench.Report) section {
 		for _, c := range costsOf(result) {
 			o := c.Operations
 			t.Rows = append(t.Rows, []string{
-				c.Name, median(c.CPU), spread(c.CPU), median(c.PerSeat), median(c.Busiest),
+				phaseName(c), median(c.CPU), spread(c.CPU), median(c.PerSeat), median(c.Busiest),
 				whole(c.Allocations), byteSize(float64(c.AllocatedBytes)),
 				whole(o.Powers), whole(o.SecretTerms), whole(o.PublicTerms), whole(o.Hashes), whole(o.Decodings),
 				byteSize(float64(c.Bytes)), whole(c.Messages), whole(c.Hops),
 			})
-		}
-		s.Tables = append(s.Tables, t)
-	}
-	return s
-}
-
-func network(r bench.Report) section {
-	if r.Network == nil {
-		return section{}
-	}
-	s := section{Title: "On a modelled network", Notes: []string{
-		"This is a model, not a measurement: the real messages and CPU times, replayed with a core for each seat.",
-		"It has no loss, jitter or framing. First card is from the start of the shuffle until all have read their cards.",
-	}}
-	for _, results := range bySetting(filter(r.Results, dealt)) {
-		t := table{
-			Title: fmt.Sprintf("Model of %s: %s", describeNetwork(*r.Network), describeSetting(results[0].Setting)),
-			Head:  []string{"group", "first card"}, Labels: 1,
-		}
-		longest := slices.MaxFunc(results, func(a, b bench.Result) int { return len(a.Phases) - len(b.Phases) })
-		for _, c := range costsOf(longest) {
-			t.Head = append(t.Head, strings.Replace(c.Name, bench.WholeDeal, "whole deal", 1))
-		}
-		for _, result := range results {
-			row := []string{printable(result.Group), median(result.FirstCard)}
-			modelled := map[string]bench.Estimate{}
-			for _, c := range costsOf(result) {
-				modelled[c.Name] = c.Modelled
-			}
-			for _, c := range costsOf(longest) {
-				row = append(row, median(modelled[c.Name]))
-			}
-			t.Rows = append(t.Rows, row)
 		}
 		s.Tables = append(s.Tables, t)
 	}

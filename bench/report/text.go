@@ -11,7 +11,8 @@ import (
 
 const partialNote = "The run was cut short. This is what it had measured."
 
-// Table writes the groups and arguments side by side, which to choose, and any network model.
+// Table writes the groups and arguments side by side, which to choose, the round trips,
+// and any recoveries and networks.
 func Table(w io.Writer, r bench.Report) error {
 	var b strings.Builder
 	fmt.Fprintln(&b, describeMachine(r.Machine))
@@ -20,7 +21,9 @@ func Table(w io.Writer, r bench.Report) error {
 	}
 	summary(sideBySide(r)).write(&b)
 	writeLines(&b, advice(r))
-	network(sideBySide(r)).write(&b)
+	for _, s := range waiting(r) {
+		s.write(&b)
+	}
 	_, err := io.WriteString(w, b.String())
 	return err
 }

@@ -42,7 +42,7 @@ func Bars(h Heading, rows []Row, panels ...Panel) string {
 			scale, y := (width-valueWidth)/largest, centre(i)
 			c.rect(x, y-barHeight/2, max(scale*v.Mid, 1.5), barHeight, rows[i].Colour)
 			if v.High > v.Low {
-				c.line(x+scale*v.Low, y, x+scale*v.High, y, 1.5, ink)
+				c.whisker(x+scale*v.Low, y, x+scale*v.High, y, ink)
 			}
 			c.text(x+scale*max(v.Mid, v.High)+7, y, start, ink, panel.Format(v.Mid))
 		}

@@ -16,6 +16,7 @@ type Point struct {
 type Series struct {
 	Label, Colour string
 	Points        []Point
+	Dashed        bool
 }
 
 // An Axis is logarithmic. With no Ticks it gets round ones.
@@ -40,7 +41,7 @@ func (s scale) at(v float64) float64 {
 
 // ticks returns the sparsest round values of which at least three are in range.
 func (s scale) ticks() (ticks []float64) {
-	for _, steps := range [][]float64{{1}, {1, 2, 5}, {1, 1.5, 2, 3, 4, 5, 6, 7, 8, 9}} {
+	for _, steps := range [][]float64{{1}, {1, 2, 5}} {
 		ticks = nil
 		for decade := math.Pow(10, math.Floor(math.Log10(s.low))); decade <= s.high; decade *= 10 {
 			for _, step := range steps {
@@ -53,7 +54,23 @@ func (s scale) ticks() (ticks []float64) {
 			return ticks
 		}
 	}
-	return []float64{s.low, s.high}
+	return s.evenTicks()
+}
+
+// evenTicks is for a range so narrow that it is nearly linear. It returns the multiples
+// of the largest round step that has at least three in range.
+func (s scale) evenTicks() (ticks []float64) {
+	for decade := math.Pow(10, math.Ceil(math.Log10(s.high-s.low))); ; decade /= 10 {
+		for _, step := range []float64{decade, decade / 2, decade / 5} {
+			ticks = nil
+			for n := math.Ceil(s.low / step); n*step <= s.high; n++ {
+				ticks = append(ticks, n*step)
+			}
+			if len(ticks) >= 3 {
+				return ticks
+			}
+		}
+	}
 }
 
 // Lines draws each series as joined dots, and names it beside its last one. Both
@@ -89,10 +106,14 @@ func Lines(h Heading, x, y Axis, series []Series) string {
 		var lastX, lastY float64
 		for i, p := range s.Points {
 			px, py := across.at(p.X), up.at(p.Y.Mid)
-			if i > 0 {
+			if i > 0 && s.Dashed {
+				c.dashes(lastX, lastY, px, py, s.Colour)
+			} else if i > 0 {
 				c.line(lastX, lastY, px, py, 2, s.Colour)
 			}
-			c.line(px, up.at(p.Y.Low), px, up.at(p.Y.High), 1.5, s.Colour)
+			if p.Y.High > p.Y.Low {
+				c.whisker(px, up.at(p.Y.Low), px, up.at(p.Y.High), s.Colour)
+			}
 			c.dot(px, py, s.Colour, s.Label+": "+x.Format(p.X)+", "+y.Format(p.Y.Mid))
 			lastX, lastY = px, py
 		}
