@@ -13,6 +13,7 @@ type Kind string
 // The kinds, with the fields that each fills in.
 const (
 	Began     Kind = "began"     // Setup; Seat is the button. The blinds are in, and the shuffle is next
+	Posted    Kind = "posted"    // Setup. At an open table, the forced bets go in only now
 	Dealt     Kind = "dealt"     // seats have new private cards
 	Awaiting  Kind = "awaiting"  // Seat is being asked
 	Acted     Kind = "acted"     // Seat, Action, Options
@@ -108,6 +109,10 @@ type Result struct {
 	Net    []Chips `json:"net"`
 	// Forfeited lists the seats that were put out during the hand.
 	Forfeited []int `json:"forfeited,omitempty"`
+	// Missed lists the seats that went out of an open table before they had cards, and so
+	// staked nothing. CalledOff says that too few were left to play, so no chip moved.
+	Missed    []int `json:"missed,omitempty"`
+	CalledOff bool  `json:"called_off,omitempty"`
 	// Void says why the hand could not be finished, if so. See [Betting.Void].
 	Void string `json:"void,omitempty"`
 	// State is as the payouts left it.

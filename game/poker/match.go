@@ -32,6 +32,9 @@ func (v Variant) Play(ctx context.Context, t *protocol.Table, r Rules) (Standing
 			}
 		}
 		seats := m.players(t)
+		if err := t.BeginHand(seats...); err != nil {
+			return m.Standings, err
+		}
 		plan := handPlan{number: m.Hands + 1, setup: m.next(seats), stacks: m.Stacks}
 		plan.next = m.likelyNext(seats)
 		result, err := v.playHand(ctx, t, plan)

@@ -24,11 +24,8 @@ type handPlan struct {
 	without func(gone []int) Setup
 }
 
-// playHand plays one hand, from beginning it on the table to paying its pots.
+// playHand plays a hand that the match has begun on the table, and ends it.
 func (v Variant) playHand(ctx context.Context, t *protocol.Table, plan handPlan) (Result, error) {
-	if err := t.BeginHand(plan.setup.Clockwise()...); err != nil {
-		return Result{}, err
-	}
 	h, err := newHand(t, plan.number, plan.setup, plan.stacks)
 	if err != nil {
 		return Result{}, err
