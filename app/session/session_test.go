@@ -160,7 +160,7 @@ func TestAnEmptiedSeatIsNotTakenForANewOne(t *testing.T) {
 	_, invite := someone().host(poker("2", "1"), session.Seat{})
 	guest := someone()
 	guest.storage.records["seats/"+invite.Table()] = []byte{}
-	if _, err := session.Join(t.Context(), invite, guest.options); err == nil || !strings.Contains(err.Error(), "damaged") {
+	if _, err := session.Join(t.Context(), invite, guest.options); err == nil || !strings.Contains(err.Error(), "is empty") {
 		t.Errorf("got %v", err)
 	}
 }

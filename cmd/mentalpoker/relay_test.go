@@ -92,6 +92,9 @@ func TestADamagedTableIsNamedAtBothEndsAndTheOthersAreServed(t *testing.T) {
 }
 
 func TestATableClosesInOrderWhenItsQuotasRunOut(t *testing.T) {
+	if os.Getenv("CI") != "true" {
+		t.Skip("plays over a hundred hands, so it runs only with CI=true")
+	}
 	s := newScenario(t)
 	address := s.startRelay("--max-place-mib 1 --max-write-kib 100000")
 	// These two only fold, so neither runs out of chips first.

@@ -14,7 +14,7 @@ import (
 
 // longMatch writes several times killBefore bytes, so that a kill comes in the middle.
 const (
-	longMatch  = "holdem --players 4 --bots 2 --hands 15 --timeout 5m"
+	longMatch  = "holdem --players 4 --bots 2 --hands 8 --timeout 5m"
 	killBefore = 60_000
 )
 

@@ -177,8 +177,8 @@ func (c *hostCommand) advised(program cli.Program, folder string, err error) err
 		return fmt.Errorf("%q: %w: %s", folder, err, abandon)
 	case resuming && errors.Is(err, server.ErrListen):
 		return fmt.Errorf("%w: free that address, %s", err, abandon)
-	case resuming && (errors.Is(err, relay.ErrNoTable) || errors.Is(err, relay.ErrDamaged)):
-		return fmt.Errorf("%w: restore the relay's folder, %s", err, abandon)
+	case errors.Is(err, relay.ErrNoTable), errors.Is(err, relay.ErrDamaged):
+		return fmt.Errorf("%w: have the relay's store restored, %s", err, abandon)
 	case resuming:
 		return fmt.Errorf("%w\nIf it cannot be resumed, %s", c.commonFlags.advised(program, err), abandon)
 	case errors.Is(err, server.ErrListen):
