@@ -105,9 +105,10 @@ func TestATableClosesInOrderWhenItsQuotasRunOut(t *testing.T) {
 			for found := !ended[u]; found; {
 				var line stdioLine
 				line, found = u.poll()
-				if line.Type == "question" {
+				switch line.Type {
+				case "question":
 					u.fold(line)
-				} else if line.Type == "end" {
+				case "end":
 					ended[u], found = true, false
 				}
 			}

@@ -149,6 +149,11 @@ func TestAResumedSeatReadsOnlyFromItsLastHand(t *testing.T) {
 		guest.fold(question)
 	}
 	guest.kill()
+	// With no log to continue, the seat reads the whole table once, and writes it again.
+	noError(t, os.Remove(s.path("guest.log")))
+	guest = s.startStdio(join)
+	guest.next("question")
+	guest.kill()
 	host.kill()
 	host = host.again()
 	resumed := s.join("guest").exits(0)
