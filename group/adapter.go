@@ -84,15 +84,24 @@ func (a *adapter[E]) Decode(b []byte, n int) (Elements, error) {
 }
 
 func (a *adapter[E]) Concat(vectors ...Elements) Elements {
-	elements, encodings := make([][]E, len(vectors)), make([][]byte, len(vectors))
-	for i, v := range vectors {
-		elements[i], encodings[i] = a.own(v).elements, a.own(v).cached()
+	n, known := 0, 0 // elements, and bytes of their encodings
+	for _, v := range vectors {
+		n += v.Len()
+		known += len(a.own(v).cached())
 	}
-	joined := a.vector(slices.Concat(elements...)...)
-	if b := slices.Concat(encodings...); len(b) == joined.Len()*a.info.ElementSize {
-		return joined.encodedAs(b)
+	elements := make([]E, 0, n)
+	for _, v := range vectors {
+		elements = append(elements, a.own(v).elements...)
 	}
-	return joined
+	joined := a.vector(elements...)
+	if known < n*a.info.ElementSize {
+		return joined
+	}
+	b := make([]byte, 0, known)
+	for _, v := range vectors {
+		b = v.Append(b)
+	}
+	return joined.encodedAs(b)
 }
 
 func (a *adapter[E]) vector(elements ...E) *vector[E] {
@@ -113,6 +122,9 @@ func (a *adapter[E]) multiExp(method func([]E, Scalars) E, bases []E, k Scalars)
 	mustMatch(len(bases), k.Len())
 	if len(bases) == 0 {
 		return a.identity
+	}
+	if parallel.Parts(len(bases), a.termsGrain) == 1 {
+		return a.vector(method(bases, k))
 	}
 	parts := collect(len(bases), a.termsGrain, func(from, to int) E {
 		return method(bases[from:to], k.Slice(from, to))
@@ -136,10 +148,13 @@ func collect[T any](n, grain int, work func(from, to int) T) []T {
 
 // spread is collect for work with no result.
 func spread(n, grain int, work func(from, to int)) {
-	collect(n, grain, func(from, to int) struct{} {
-		work(from, to)
-		return struct{}{}
-	})
+	switch parts := parallel.Parts(n, grain); {
+	case n == 0:
+	case parts == 1:
+		work(0, n)
+	default:
+		parallel.Split(n, parts, func(_, from, to int) { work(from, to) })
+	}
 }
 
 func mustMatch(n, m int) {

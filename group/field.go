@@ -62,6 +62,27 @@ func (f *Field) Vector(scalars ...Scalar) Scalars {
 	return v
 }
 
+// Combine returns Σ weights[i]·vectors[i]. It is as long as the longest of the
+// vectors, and the others count as ending in zeros.
+func (f *Field) Combine(weights Scalars, vectors []Scalars) Scalars {
+	f.mustOwn(weights.field)
+	mustMatch(weights.Len(), len(vectors))
+	n := 0
+	for _, v := range vectors {
+		f.mustOwn(v.field)
+		n = max(n, v.Len())
+	}
+	sum, term := f.Zeros(n), make([]uint64, f.words)
+	defer clear(term)
+	for i, v := range vectors {
+		for j := range v.Len() {
+			f.mod.Mul(term, v.at(j), weights.at(i))
+			f.mod.Add(sum.at(j), sum.at(j), term)
+		}
+	}
+	return sum
+}
+
 // Draw returns n scalars within 2^-128 of uniform. Each is the next Size()+16
 // bytes of random, big-endian, modulo q. It panics if random fails, which
 // neither crypto/rand nor a hash's output stream does.

@@ -45,6 +45,9 @@ func TestScalarsAgainstBig(t *testing.T) {
 			check("Neg", x.Neg(), new(big.Int).Neg(a))
 			check("Mul", v.Mul(f.Vector(y, x)).At(1), new(big.Int).Mul(a, b))
 			check("RunningProducts", v.RunningProducts().At(1), new(big.Int).Mul(a, b))
+			combined := f.Combine(f.Vector(y, x, y), []group.Scalars{v.Slice(0, 1), v, f.Zeros(0)})
+			check("Combine", combined.At(0), new(big.Int).Mul(a, new(big.Int).Add(a, b)))
+			check("Combine, past the shorter vector", combined.At(1), new(big.Int).Mul(a, b))
 			check("Multiples", x.Multiples(5).At(4), new(big.Int).Mul(a, big.NewInt(5)))
 			check("Powers", x.Powers(5).At(4), new(big.Int).Exp(a, big.NewInt(5), q))
 			if !x.IsZero() {

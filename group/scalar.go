@@ -83,7 +83,15 @@ func (s Scalar) series(n int, op operation) Scalars {
 func (s Scalar) Bytes() []byte { return s.vector().Append(nil) }
 
 // Integer returns s as a back end reads it.
-func (s Scalar) Integer() Integer { return s.vector().Integers()[0] }
+func (s Scalar) Integer() Integer { return s.PutInteger(make(Integer, len(s.words))) }
+
+// PutInteger is Integer in memory that the caller brings, with as many words as q
+// has. It returns dst.
+func (s Scalar) PutInteger(dst Integer) Integer {
+	mustMatch(len(dst), len(s.words))
+	s.field.mod.ToInteger(dst, s.words)
+	return dst
+}
 
 // An Integer is a scalar's value in [0, q) as little-endian words, as many as q has.
 type Integer []uint64

@@ -22,19 +22,14 @@ func verify(t *Transcript, responses []byte, key group.FixedBase, equations []eq
 	t.Bytes("responses", responses)
 	weights := t.Weights("equations", len(equations))
 
-	f, keyLen := t.group.Field(), 0
-	for _, eq := range equations {
-		keyLen = max(keyLen, eq.key.Len())
-	}
-	onKey := f.Zeros(keyLen)
+	f := t.group.Field()
 	var bases []group.Elements
-	exponents := make([]group.Scalars, len(equations))
+	keys, exponents := make([]group.Scalars, len(equations)), make([]group.Scalars, len(equations))
 	for i, eq := range equations {
-		if n := eq.key.Len(); n > 0 {
-			onKey = onKey.Add(eq.key.Scale(weights.At(i)).Concat(f.Zeros(keyLen - n)))
-		}
-		bases, exponents[i] = append(bases, eq.bases...), eq.exponents.Scale(weights.At(i))
+		bases = append(bases, eq.bases...)
+		keys[i], exponents[i] = eq.key, eq.exponents.Scale(weights.At(i))
 	}
+	onKey := f.Combine(weights, keys)
 	if !key.VarTimeMultiExp(onKey, t.group.Concat(bases...), f.Zeros(0).Concat(exponents...)).Equal(t.group.Identity()) {
 		return fmt.Errorf("%w: its equations do not hold", ErrInvalid)
 	}

@@ -62,47 +62,17 @@ func (b backEnd) DecodeAll(dst []curve.Point, encodings []byte) bool {
 
 func (b backEnd) EncodeAll(dst []byte, src []curve.Point) { b.curve.Encode(dst, src) }
 
-func (b backEnd) ExpAll(dst, src []curve.Point, k group.Scalar) {
-	x := k.Integer()
-	defer clear(x)
-	b.curve.Exp(dst, src, x)
-}
-
-func (b backEnd) ExpGenerator(k group.Scalar) curve.Point {
-	x := k.Integer()
-	defer clear(x)
-	return b.curve.ExpGenerator(x)
-}
+func (b backEnd) ExpAll(dst, src []curve.Point, k group.Scalar) { b.curve.Exp(dst, src, k) }
+func (b backEnd) ExpGenerator(k group.Scalar) curve.Point       { return b.curve.ExpGenerator(k) }
 
 func (b backEnd) MultiExp(bases []curve.Point, k group.Scalars) curve.Point {
-	x := k.Integers()
-	defer wipe(x)
-	return b.curve.MultiExp(bases, x, k.Bits())
+	return b.curve.MultiExp(bases, k)
 }
 
 func (b backEnd) VarTimeMultiExp(bases []curve.Point, k group.Scalars) curve.Point {
-	return b.curve.VarTimeMultiExp(bases, k.Integers(), k.Bits())
+	return b.curve.VarTimeMultiExp(bases, k)
 }
 
 func (b backEnd) Precompute(bases []curve.Point) group.Table[curve.Point] {
-	return table{b.curve.Precompute(bases)}
-}
-
-type table struct{ fixed curve.Fixed }
-
-func (t table) MultiExp(k group.Scalars) curve.Point {
-	x := k.Integers()
-	defer wipe(x)
-	return t.fixed.MultiExp(x, k.Bits())
-}
-
-func (t table) VarTimeMultiExp(k group.Scalars, others []curve.Point, l group.Scalars) curve.Point {
-	all := k.Concat(l)
-	return t.fixed.VarTimeMultiExp(others, all.Integers(), all.Bits())
-}
-
-func wipe(k []group.Integer) {
-	for _, x := range k {
-		clear(x)
-	}
+	return b.curve.Precompute(bases)
 }

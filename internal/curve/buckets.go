@@ -14,8 +14,15 @@ const (
 )
 
 // bucketsPay reports whether Pippenger's method beats Straus's. With few terms or
-// short exponents, adding up the buckets costs more than they save.
-func bucketsPay(terms, bits int) bool { return terms >= 800 && bits >= 128 }
+// short exponents, adding up the buckets costs more than they save. With four
+// lanes they pay sooner, as moving them is cheap beside a product.
+func bucketsPay[L lanes](terms, bits int) bool {
+	least := 800
+	if laneCount[L]() == 4 {
+		least = 400
+	}
+	return terms >= least && bits >= 128
+}
 
 // A bucket is the sum of the bases whose digit in one window is ± one size, with
 // their signs. Size 0 takes the terms that add nothing.
@@ -28,7 +35,7 @@ func (b buckets[L]) of(step, size int) []Point {
 
 // varTimePippenger gives every lane its own window, so that no two lanes ever
 // want the same bucket.
-func (c *path[L]) varTimePippenger(bases []Point, k []group.Integer, bits int) Point {
+func (c *path[L]) varTimePippenger(bases []Point, bits int, k func(term int) group.Scalar) Point {
 	w := c.workspace()
 	defer c.pool.Put(w)
 	l := newLayout[L](signed.Windows(bits, bucketWindow), bucketWindow)
@@ -37,7 +44,7 @@ func (c *path[L]) varTimePippenger(bases []Point, k []group.Integer, bits int) P
 		eight := bases[from:min(from+tableSize, len(bases))]
 		w.toAddends(w.rows[:], w.load(eight))
 		for i := range eight {
-			digits := signed.Recode(k[from+i], bucketWindow)
+			digits := recode(k(from+i), bucketWindow)
 			for step := 0; step < l.steps; step += digitBatches {
 				w.varTimeDrop(all, l, step, i, &digits)
 			}

@@ -37,8 +37,8 @@ func (c *path[L]) onCombs(others []Point, digits ...signed.Digits) Point {
 	})
 }
 
-func (c *path[L]) ExpGenerator(k group.Integer) Point {
-	digits := []signed.Digits{signed.Recode(k, window)}
+func (c *path[L]) ExpGenerator(k group.Scalar) Point {
+	digits := []signed.Digits{recode(k, window)}
 	defer clear(digits)
 	return c.onCombs(nil, digits...)
 }
@@ -47,13 +47,7 @@ func (c *path[L]) VarTimeDoubleExp(s, k group.Integer, comb *Comb) Point {
 	if !slidingPays[L]() {
 		return c.onCombs(comb[:], signed.Recode(s, window), signed.Recode(k, window))
 	}
-	var words [2 * teeth]uint64
-	var pieces [2 * teeth]group.Integer
-	for i := range teeth {
-		words[i], words[teeth+i] = piece(s, i), piece(k, i)
-	}
-	for i := range pieces {
-		pieces[i] = words[i : i+1]
-	}
-	return c.varTimeSliding(c.generator().odd(), comb[:], pieces[:], toothBits)
+	return c.varTimeSliding(c.generator().odd(), comb[:], toothBits, func(term int) exponent {
+		return exponent{piece([...]group.Integer{s, k}[term/teeth], term%teeth)}
+	})
 }

@@ -8,8 +8,8 @@ import (
 )
 
 // A Curve does the arithmetic on one path, and owns the scratch memory for it. It
-// is safe for concurrent use. Vectors must not be empty, and no exponent may be
-// longer than the bits that are given with it, or than the group's order.
+// is safe for concurrent use. Vectors must not be empty, and exponents are below
+// the order of ristretto255.
 type Curve interface {
 	// Path names the kernels.
 	Path() string
@@ -19,15 +19,15 @@ type Curve interface {
 	// Add returns p + q.
 	Add(p, q Point) Point
 	// Exp sets dst[i] = k·src[i].
-	Exp(dst, src []Point, k group.Integer)
+	Exp(dst, src []Point, k group.Scalar)
 	// ExpGenerator returns k times the generator.
-	ExpGenerator(k group.Integer) Point
+	ExpGenerator(k group.Scalar) Point
 	// MultiExp returns Σ k[i]·bases[i].
-	MultiExp(bases []Point, k []group.Integer, bits int) Point
+	MultiExp(bases []Point, k group.Scalars) Point
 	// VarTimeMultiExp is MultiExp for public inputs.
-	VarTimeMultiExp(bases []Point, k []group.Integer, bits int) Point
+	VarTimeMultiExp(bases []Point, k group.Scalars) Point
 	// Precompute keeps public bases, and builds their tables when they are first used.
-	Precompute(bases []Point) Fixed
+	Precompute(bases []Point) group.Table[Point]
 
 	// Equal reports whether p and q are the same element of ristretto255.
 	Equal(p, q Point) bool
@@ -45,15 +45,6 @@ type Curve interface {
 	VarTimeDoubleExp(s, k group.Integer, comb *Comb) Point
 	// EncodeEdwards writes 32 bytes for each point of edwards25519, as in RFC 8032.
 	EncodeEdwards(dst []byte, src []Point)
-}
-
-// Fixed is some bases with their tables. Its methods use the first few of them.
-type Fixed interface {
-	// MultiExp returns Σ k[i]·bases[i].
-	MultiExp(k []group.Integer, bits int) Point
-	// VarTimeMultiExp is MultiExp for public inputs, except that the last exponents
-	// of k are for the others.
-	VarTimeMultiExp(others []Point, k []group.Integer, bits int) Point
 }
 
 // New returns the fastest path that this CPU and build can run.

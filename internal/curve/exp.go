@@ -11,6 +11,17 @@ const (
 	maxWindows = 256 / window
 )
 
+// An exponent is a scalar's value, in little-endian words.
+type exponent [4]uint64
+
+// recode returns the signed digits of k.
+func recode(k group.Scalar, width int) signed.Digits {
+	var x exponent
+	digits := signed.Recode(k.PutInteger(x[:]), width)
+	clear(x[:])
+	return digits
+}
+
 // tabulate sets w.table[j] to (j+1)·bases, for up to pointBatches batches. It
 // returns as many batches of w.p, for reuse.
 func (w *workspace[L]) tabulate(bases []Point) []points[L] {
@@ -23,15 +34,15 @@ func (w *workspace[L]) tabulate(bases []Point) []points[L] {
 	return p
 }
 
-func (c *path[L]) Exp(dst, src []Point, k group.Integer) {
+func (c *path[L]) Exp(dst, src []Point, k group.Scalar) {
+	digits := recode(k, window)
+	defer clear(digits[:])
 	if len(src) == 1 && laneCount[L]() > 1 { // the windows of one exponent fill the lanes better
-		dst[0] = c.MultiExp(src, []group.Integer{k}, signed.MaxBits)
+		dst[0] = c.straus(nil, src, maxWindows, func(int) signed.Digits { return digits })
 		return
 	}
 	w := c.workspace()
 	defer c.pool.Put(w)
-	digits := signed.Recode(k, window)
-	defer clear(digits[:])
 	for from, to := range chunks[L](len(src), pointBatches) {
 		p := w.tabulate(src[from:to])
 		w.setIdentity(p)

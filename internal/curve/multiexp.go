@@ -8,18 +8,72 @@ import (
 	"example.com/mentalpoker/internal/signed"
 )
 
-func (c *path[L]) MultiExp(bases []Point, k []group.Integer, bits int) Point {
-	return c.multiExp(nil, bases, k, bits)
+// terms are the bases and exponents of a multi-exponentiation: the first few of some
+// fixed bases, and then others.
+type terms[L lanes] struct {
+	fixed             *fixed[L] // nil if there are none
+	known             int       // how many of them are used
+	others            []Point
+	onKnown, onOthers group.Scalars
 }
 
-func (c *path[L]) VarTimeMultiExp(bases []Point, k []group.Integer, bits int) Point {
+func (t *terms[L]) count() int { return t.known + len(t.others) }
+
+// bits returns a bound on the length of the exponents.
+func (t *terms[L]) bits() int { return max(t.onKnown.Bits(), t.onOthers.Bits()) }
+
+func (t *terms[L]) exponent(i int) group.Scalar {
+	if i < t.known {
+		return t.onKnown.At(i)
+	}
+	return t.onOthers.At(i - t.known)
+}
+
+func (c *path[L]) MultiExp(bases []Point, k group.Scalars) Point {
+	return c.multiExp(terms[L]{others: bases, onOthers: k})
+}
+
+func (c *path[L]) VarTimeMultiExp(bases []Point, k group.Scalars) Point {
+	return c.varTimeMultiExp(terms[L]{others: bases, onOthers: k})
+}
+
+func (f *fixed[L]) MultiExp(k group.Scalars) Point {
+	return f.curve.multiExp(terms[L]{fixed: f, known: k.Len(), onKnown: k})
+}
+
+func (f *fixed[L]) VarTimeMultiExp(k group.Scalars, others []Point, l group.Scalars) Point {
+	return f.curve.varTimeMultiExp(terms[L]{f, k.Len(), others, k, l})
+}
+
+func (c *path[L]) multiExp(t terms[L]) Point {
+	var rows []addends[L]
+	if t.known > 0 {
+		rows = t.fixed.rows()[:t.known*rowBatches[L]()]
+	}
+	return c.straus(rows, t.others, signed.Windows(t.bits(), window), func(term int) signed.Digits {
+		return recode(t.exponent(term), window)
+	})
+}
+
+func (c *path[L]) varTimeMultiExp(t terms[L]) Point {
 	switch {
-	case bucketsPay(len(bases), bits):
-		return c.varTimePippenger(bases, k, bits)
+	case bucketsPay[L](t.count(), t.bits()):
+		bases := t.others
+		if t.known > 0 {
+			bases = slices.Concat(t.fixed.bases[:t.known], t.others)
+		}
+		return c.varTimePippenger(bases, t.bits(), t.exponent)
 	case slidingPays[L]():
-		return c.varTimeSliding(nil, bases, k, bits)
+		var odd []addends[L]
+		if t.known > 0 {
+			odd = t.fixed.odd()[:t.known*oddCount(fixedWidth)]
+		}
+		return c.varTimeSliding(odd, t.others, t.bits(), func(term int) (k exponent) {
+			t.exponent(term).PutInteger(k[:])
+			return k
+		})
 	default:
-		return c.multiExp(nil, bases, k, bits)
+		return c.multiExp(t)
 	}
 }
 
@@ -31,28 +85,13 @@ type fixed[L lanes] struct {
 	rows, odd func() []addends[L]
 }
 
-func (c *path[L]) Precompute(bases []Point) Fixed { return c.newFixed(bases) }
+func (c *path[L]) Precompute(bases []Point) group.Table[Point] { return c.newFixed(bases) }
 
 func (c *path[L]) newFixed(bases []Point) *fixed[L] {
 	return &fixed[L]{
 		curve: c, bases: bases,
 		rows: sync.OnceValue(func() []addends[L] { return c.rowsOf(bases) }),
 		odd:  sync.OnceValue(func() []addends[L] { return c.oddMultiplesOf(bases) }),
-	}
-}
-
-func (f *fixed[L]) MultiExp(k []group.Integer, bits int) Point {
-	return f.curve.multiExp(f.rows(), nil, k, bits)
-}
-
-func (f *fixed[L]) VarTimeMultiExp(others []Point, k []group.Integer, bits int) Point {
-	switch {
-	case bucketsPay(len(k), bits):
-		return f.curve.varTimePippenger(slices.Concat(f.bases[:len(k)-len(others)], others), k, bits)
-	case slidingPays[L]():
-		return f.curve.varTimeSliding(f.odd(), others, k, bits)
-	default:
-		return f.curve.multiExp(f.rows(), others, k, bits)
 	}
 }
 
@@ -89,14 +128,6 @@ type layout struct{ width, steps, lanesUsed int }
 func newLayout[L lanes](windows, width int) layout {
 	steps := batches[L](windows)
 	return layout{width, steps, (windows + steps - 1) / steps}
-}
-
-// multiExp returns Σ k[i]·P[i]. The others are the last of P, and rows begins with the rest.
-func (c *path[L]) multiExp(rows []addends[L], others []Point, k []group.Integer, bits int) Point {
-	rows = rows[:(len(k)-len(others))*rowBatches[L]()]
-	return c.straus(rows, others, signed.Windows(bits, window), func(term int) signed.Digits {
-		return signed.Recode(k[term], window)
-	})
 }
 
 // straus adds up multiples of the bases of rows and then of the others, given

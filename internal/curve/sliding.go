@@ -60,29 +60,30 @@ func (w *workspace[L]) oddMultiples(odd []addends[L], base []Point) {
 	}
 }
 
-// varTimeSliding is Straus's method with sliding windows. It returns Σ k[i]·P[i],
-// where the others are the last of P, and fixedOdd begins with the tables of the rest.
-func (c *path[L]) varTimeSliding(fixedOdd []addends[L], others []Point, k []group.Integer, length int) Point {
+// varTimeSliding is Straus's method with sliding windows. It adds up multiples of the
+// bases of fixedOdd and then of the others, given each term's exponent.
+func (c *path[L]) varTimeSliding(fixedOdd []addends[L], others []Point, length int, k func(term int) exponent) Point {
 	w := c.workspace()
 	defer c.pool.Put(w)
-	s, known := &w.sliding, len(k)-len(others)
+	s, known := &w.sliding, len(fixedOdd)/oddCount(fixedWidth)
+	count := known + len(others)
 	width := min(max(bits.Len(uint(length))-2, 2), 5) // short exponents do not repay a large table
 	room := min(len(others), slidingTerms) * oddCount(width)
 	s.odd = slices.Grow(s.odd[:0], room)[:room]
 
 	total := w.partials[:1]
 	w.setIdentity(total)
-	for from := 0; from < len(k); from += slidingTerms {
+	for from := 0; from < count; from += slidingTerms {
 		s.tables, s.additions = s.tables[:0], s.additions[:0]
 		clear(s.first[:])
 		free := s.odd
-		for i := from; i < min(from+slidingTerms, len(k)); i++ {
+		for i := from; i < min(from+slidingTerms, count); i++ {
 			if i < known {
-				s.addTerm(fixedOdd[i*oddCount(fixedWidth):], fixedWidth, k[i], length)
+				s.addTerm(fixedOdd[i*oddCount(fixedWidth):], fixedWidth, k(i), length)
 				continue
 			}
 			w.oddMultiples(free[:oddCount(width)], others[i-known:][:1])
-			s.addTerm(free, width, k[i], length)
+			s.addTerm(free, width, k(i), length)
 			free = free[oddCount(width):]
 		}
 		w.toAddends(w.q, w.varTimeRun(length))
@@ -94,11 +95,11 @@ func (c *path[L]) varTimeSliding(fixedOdd []addends[L], others []Point, k []grou
 
 // addTerm lists the digits of k in non-adjacent form: each is odd, and below
 // 2^(width−1) in size.
-func (s *slidingScratch[L]) addTerm(odd []addends[L], width int, k group.Integer, length int) {
+func (s *slidingScratch[L]) addTerm(odd []addends[L], width int, k exponent, length int) {
 	term := int16(len(s.tables))
 	s.tables = append(s.tables, odd)
 	for at, carry := 0, uint64(0); at <= length; {
-		ahead := k.Window(at, 32) + carry
+		ahead := group.Integer(k[:]).Window(at, 32) + carry
 		if ahead&1 == 0 {
 			at += bits.TrailingZeros32(uint32(ahead))
 			continue

@@ -93,7 +93,7 @@ func (m *Modulus) FromInteger(z, x []uint64) { m.Mul(z, x, m.rr) }
 // ToInteger sets z to x as a plain integer below m.
 func (m *Modulus) ToInteger(z, x []uint64) {
 	if len(m.m) == 4 {
-		m.Mul(z, x, []uint64{1, 0, 0, 0})
+		divide4((*[4]uint64)(z), (*[4]uint64)(x), (*[4]uint64)(m.m), m.neg)
 		return
 	}
 	var scratch [2 * MaxWords]uint64

@@ -102,3 +102,17 @@ func mul4(z, x, y, m *[4]uint64, neg uint64) {
 	keep := -borrow
 	z[0], z[1], z[2], z[3] = d0^(d0^z0)&keep, d1^(d1^z1)&keep, d2^(d2^t.lo)&keep, d3^(d3^t.mid)&keep
 }
+
+// divide4 is divide for a value of 256 bits. As x < m, the result needs no subtraction:
+// it is (x + u·m)/R for some u < R, which is below m.
+func divide4(z, x, m *[4]uint64, neg uint64) {
+	x0, x1, x2, x3 := x[0], x[1], x[2], x[3]
+	for range 4 {
+		u := x0 * neg
+		t := column{lo: x0}.add(u, m[0]).next().plus(column{lo: x1}).add(u, m[1])
+		x0, t = t.lo, t.next().plus(column{lo: x2}).add(u, m[2])
+		x1, t = t.lo, t.next().plus(column{lo: x3}).add(u, m[3])
+		x2, x3 = t.lo, t.mid
+	}
+	z[0], z[1], z[2], z[3] = x0, x1, x2, x3
+}
