@@ -223,7 +223,7 @@ func (s *Server) unloadUnused(ctx context.Context) {
 		if t.users > 0 {
 			continue
 		}
-		if t.saved != t.state.Last {
+		if t.saved != t.state.Last && t.failure == nil {
 			changed = append(changed, t)
 		}
 		t.unload()

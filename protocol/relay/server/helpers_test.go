@@ -131,7 +131,7 @@ func (w *world) keep(log *relay.Log, err error) (*relay.Log, error) {
 }
 
 func (w *world) dialing(options relay.Options) relay.Options {
-	if options.Dial == nil {
+	if options.Dial == nil && w.network != nil {
 		options.Dial = w.network.Dial
 	}
 	return options

@@ -2,8 +2,10 @@ package server
 
 import (
 	"bytes"
+	"context"
 	"crypto/ed25519"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -300,5 +302,57 @@ func TestInvitePinsTheRelaysKey(t *testing.T) {
 		w.start(Options{})
 		must(relay.Create(w.ctx, early, twoSeats, w.dialing(relay.Options{}))).Close()
 		_ = w.refuses(pinned, relay.Options{}, relay.ErrDenied)
+	})
+}
+
+// The relay forks the table once the hole cards are dealt, and each side times the
+// other out. Even with one side's help, it has only what those seats could see.
+func TestForkShowsInTheHeadsAndLeaksNoCard(t *testing.T) {
+	simulate(t, func(w *world) {
+		const seats = 4
+		relays := []*Server{w.start(Options{}), w.start(Options{Listen: other})}
+		m := newMatch(seats, 1, time.Minute)
+		invite, logs := w.seat(m, home, other)
+		var dealt, running sync.WaitGroup
+		dealt.Add(seats)
+		forked := make(chan struct{})
+		play := func(ctx context.Context, table *protocol.Table) ([]protocol.Pile, error) {
+			stock := must(table.Shuffle(ctx, m.config.Cards))
+			hands := must(table.Deal(ctx, stock.Take(2*seats), protocol.RoundRobin))
+			dealt.Done()
+			<-forked
+			_, err := table.Open(ctx, stock.Take(5))
+			return hands, err
+		}
+		outcomes := make([]protocol.Outcome[[]protocol.Pile], seats)
+		for seat, log := range logs {
+			running.Go(func() {
+				lobby := must(protocol.Host(log, m.config))
+				if seat > 0 {
+					lobby = must(protocol.Join(w.ctx, log, m.config))
+				}
+				outcomes[seat] = must(protocol.Play(w.ctx, lobby, protocol.Seat{After: seat}, play))
+			})
+		}
+		dealt.Wait()
+		check(w, relays[1].Close())
+		fork := &memoryTable{records: w.store.records(invite.Table())}
+		fork.settings, _, _ = w.store.Describe(w.ctx, invite.Table())
+		w.store = &memory{tables: map[string]*memoryTable{invite.Table(): fork}, notes: map[string]memoryNote{}}
+		w.start(Options{Listen: other})
+		close(forked)
+		running.Wait()
+
+		for seat, o := range outcomes {
+			if o.Verdict != protocol.VerdictTimeouts || o.Head != outcomes[seat^2].Head || o.Head == outcomes[seat^1].Head {
+				w.Errorf("seat %d: %s on %x, with %v out", seat, o.Verdict, o.Head, o.Out)
+			}
+			for holder, hand := range o.Result {
+				faces := o.View.Faces(hand)
+				if hidden := slices.Equal(faces, []int{protocol.Unknown, protocol.Unknown}); hidden == (holder == seat) {
+					w.Errorf("seat %d sees %v of seat %d's hand", seat, faces, holder)
+				}
+			}
+		}
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"net/url"
 	"sync"
 	"time"
 
@@ -88,10 +89,13 @@ func Connect(ctx context.Context, options NATS, warn func(string)) (*Store, erro
 	return s, nil
 }
 
-func (s *Store) open(ctx context.Context, url string, settings ...nats.Option) (err error) {
+func (s *Store) open(ctx context.Context, addresses string, settings ...nats.Option) (err error) {
 	// Nothing is held back over an outage: the relay reads on, and decides again.
 	settings = append(settings, nats.MaxReconnects(-1), nats.ReconnectWait(200*time.Millisecond), nats.ReconnectBufSize(-1))
-	s.conn, err = nats.Connect(url, settings...)
+	s.conn, err = nats.Connect(addresses, settings...)
+	if _, malformed := errors.AsType[*url.Error](err); malformed {
+		return errors.New("an address is malformed") // the error would quote it, with its password
+	}
 	if err != nil {
 		return err
 	}
