@@ -40,6 +40,7 @@ type Signer struct {
 	// counter is that of the latest post or chat.
 	counter    uint64
 	checkpoint storedCheckpoint
+	committed  secret.Box[[]byte]
 }
 
 // NewSigner loads a seat's secrets, or makes them if the store is empty or nil.
@@ -50,6 +51,7 @@ func NewSigner(store Store) (*Signer, error) {
 	}
 	s := &Signer{store: store, seed: secret.Hide(slices.Clone(state.Seed)), height: int(state.Height), counter: state.Counter}
 	s.answer, _ = wire.Parse(state.Message)
+	s.Commit(state.Committed)
 	keySeed := s.SecretBytes(wire.Head{}, "signing key")
 	s.key = secret.Hide(ed25519.NewKeyFromSeed(keySeed[:]))
 	s.checkpoint, err = parseCheckpoint(state.Checkpoint)
@@ -148,6 +150,13 @@ func (s *Signer) signAnswer(kind wire.Kind, seat, height int, head wire.Head, bo
 	return message, nil
 }
 
+// Commit keeps a move that the seat's next answer commits to. It is stored in one write
+// with that answer, and so before the commitment can be sent.
+func (s *Signer) Commit(move []byte) { s.committed = secret.Hide(slices.Clone(move)) }
+
+// Committed returns what was last given to [Signer.Commit], even before a restart.
+func (s *Signer) Committed() []byte { return s.committed() }
+
 // nextCounter returns a number for a post or a chat, which the seat never uses again.
 func (s *Signer) nextCounter() (uint64, error) {
 	s.counter++
@@ -160,9 +169,12 @@ func (s *Signer) signUnstored(kind wire.Kind, seat int, head wire.Head, body []b
 	return wire.Sign(s.key(), kind, seat, head, body)
 }
 
-// save stores an answer and the checkpoint in one write.
+// save stores an answer, the checkpoint and the committed move in one write.
 func (s *Signer) save(answer []byte, height int) error {
-	err := s.write(wire.State{Seed: s.seed(), Message: answer, Height: uint64(height), Counter: s.counter, Checkpoint: s.checkpoint.encoded})
+	err := s.write(wire.State{
+		Seed: s.seed(), Message: answer, Height: uint64(height),
+		Counter: s.counter, Checkpoint: s.checkpoint.encoded, Committed: s.committed(),
+	})
 	if err == nil {
 		s.checkpoint.unsaved = false
 	}
@@ -190,4 +202,5 @@ func (s *Signer) Erase() error {
 func (s *Signer) Forget() {
 	clear(s.seed())
 	clear(s.key())
+	clear(s.committed())
 }

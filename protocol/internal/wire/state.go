@@ -27,6 +27,9 @@ type State struct {
 	// resume from, if anywhere but the start. Version 1 has neither.
 	Counter    uint64
 	Checkpoint []byte
+	// Committed is the latest move that the seat committed to in secret, which it must
+	// be able to open. Version 1 has none.
+	Committed []byte
 }
 
 // Encode returns the state behind its version, followed by a checksum.
@@ -39,6 +42,8 @@ func (s State) Encode() []byte {
 	b.AddUint64(s.Counter)
 	b.AddUint32(uint32(len(s.Checkpoint)))
 	b.AddBytes(s.Checkpoint)
+	b.AddUint32(uint32(len(s.Committed)))
+	b.AddBytes(s.Committed)
 	b.AddBytes(s.Message)
 	sum := sha256.Sum256(b.BytesOrPanic())
 	return append(b.BytesOrPanic(), sum[:]...)
@@ -55,9 +60,12 @@ func ParseState(b []byte) (state State, err error) {
 	if version < 1 || version > stateVersion {
 		return state, fmt.Errorf("the stored state has version %d, but this program knows only up to version %d", version, stateVersion)
 	}
-	var length uint32
+	readField := func(field *[]byte) bool {
+		var length uint32
+		return s.ReadUint32(&length) && s.ReadBytes(field, int(length))
+	}
 	ok := s.ReadUint8LengthPrefixed((*cryptobyte.String)(&state.Seed)) && s.ReadUint64(&state.Height) &&
-		(version == 1 || s.ReadUint64(&state.Counter) && s.ReadUint32(&length) && s.ReadBytes(&state.Checkpoint, int(length))) &&
+		(version == 1 || s.ReadUint64(&state.Counter) && readField(&state.Checkpoint) && readField(&state.Committed)) &&
 		s.ReadBytes(&state.Message, len(s)-sha256.Size) && sha256.Sum256(b[:len(b)-sha256.Size]) == [sha256.Size]byte(s)
 	_, whole := Parse(state.Message)
 	if !ok || len(state.Seed) != 0 && len(state.Seed) != 32 || len(state.Message) > 0 && !whole {
