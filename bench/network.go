@@ -40,8 +40,7 @@ const (
 	instant processor = iota
 	// coreEach is how players meet, each on a machine of their own.
 	coreEach
-	// oneCore is how the seats run when a [Relay] is measured. They take turns on it in
-	// the order of the trace.
+	// oneCore is how the seats run when a [Relay] is measured. They take turns on it.
 	oneCore
 )
 
@@ -63,6 +62,12 @@ func (n Network) replay(t trace, p processor) []time.Duration {
 	}, t.seats)
 	relayed := map[uint64]time.Duration{}
 	ends := make([]time.Duration, len(t.phases))
+	if p == oneCore {
+		// A real core is shared in slices, so a seat with little left of one phase does
+		// not wait while another does a long move of the next.
+		t.events = slices.Clone(t.events)
+		slices.SortStableFunc(t.events, func(a, b event) int { return a.phase - b.phase })
+	}
 	var coreFree time.Duration
 	for _, e := range t.events {
 		s := &seats[e.seat]

@@ -86,6 +86,13 @@ func TestSeatsTakeTurnsOnOneCore(t *testing.T) {
 	}
 }
 
+func TestOnOneCoreAMoveIsChargedToItsOwnPhase(t *testing.T) {
+	early := trace{seats: 2, phases: []string{"open", "shuffle"}, events: []event{{seat: 0, phase: 1, cpu: 100}, {seat: 1, cpu: 1}}}
+	if got := (Network{}).replay(early, oneCore); !slices.Equal(got, []time.Duration{1, 100}) {
+		t.Errorf("times %v", got)
+	}
+}
+
 func TestEveryNetworkIsModelled(t *testing.T) {
 	r := measure(t, Plan{Cases: []Case{{Players: 2, Deck: 9}}, Networks: []Network{{Latency: time.Hour}, {Latency: 5 * time.Hour}}})[0]
 	if len(r.Networks) != 2 || r.FirstCardHops != 2+2+1 || r.FirstCard.Median != r.Networks[0].Modelled.FirstCard.Median {

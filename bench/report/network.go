@@ -107,8 +107,8 @@ func networks(r bench.Report) section {
 		s.Notes = []string{
 			"The model replays the real messages and CPU times with a core for each seat, as players have. Measured is elapsed time",
 			"over a real relay and delayed connections, all on one core of this machine, so compare it with the model on one core.",
-			"The excess over that is the work of the relay and its clients, which is the difference in CPU, and waiting for the disk",
-			"or for other programs. * marks under six runs.",
+			"The excess over that is the work of the relay and its clients, which is the difference in CPU; waiting for the disk or",
+			"for other programs; and, on a narrow link, the bytes that wrap each entry. * marks under six runs.",
 		}
 	}
 	for _, results := range bySetting(filter(r.Results, dealt)) {
