@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 
 	"example.com/mentalpoker/bench"
@@ -170,6 +171,11 @@ func (p plotter) growth(d dimension) (plots []string) {
 		x := chart.Axis{Title: d.name, Format: func(v float64) string { return whole(int(v)) }}
 		for _, same := range partition(results, size) {
 			x.Ticks = append(x.Ticks, size(same[0]))
+		}
+		if len(x.Ticks) == 2 { // a third shows that the axis is logarithmic
+			if middle := math.Round(math.Sqrt(x.Ticks[0] * x.Ticks[1])); !slices.Contains(x.Ticks, middle) {
+				x.Ticks = append(x.Ticks, middle)
+			}
 		}
 		if s := results[0].Setting; len(x.Ticks) > 1 {
 			plots = append(plots, p.lines(chart.Heading{

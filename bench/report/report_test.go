@@ -68,6 +68,13 @@ func TestTable(t *testing.T) {
 	}
 }
 
+func TestAStarIsBesideItsOwnCountOfRuns(t *testing.T) {
+	r := result("curve", 128, true, 6, 52, time.Second)
+	r.Deal.CPU.Runs, r.Deal.CPU.Confidence = 16, 0.98
+	text := strings.Join(strings.Fields(written(t, Table, bench.Report{Results: []bench.Result{r}})), " ")
+	contains(t, text, "1 s* 3 – 1 s ±10% 16 ")
+}
+
 func TestArgumentsMeetInOneTableAndPlot(t *testing.T) {
 	r := bench.Report{Results: []bench.Result{result("curve", 128, true, 6, 52, time.Second), result("curve", 128, true, 6, 52, time.Millisecond)}}
 	for i, name := range []string{"slow", "quick"} {

@@ -29,7 +29,7 @@ func summary(r bench.Report) section {
 	anyThin := false
 	for _, results := range bySetting(r.Results) {
 		t := table{Title: describeSetting(results[0].Setting), Labels: 4, Head: []string{
-			"group", "security", "const. time", "code path", "encrypt", "prove", "verify", "strip", "proof", "whole deal", "95% CI", "deals run", "bytes",
+			"group", "security", "const. time", "code path", "encrypt", "prove", "verify", "strip", "runs", "proof", "whole deal", "95% CI", "runs", "bytes",
 		}}
 		for _, result := range results {
 			constant, proof, bytes := "no", absent, absent
@@ -43,11 +43,15 @@ func summary(r bench.Report) section {
 				bytes = byteSize(float64(result.Deal.Bytes))
 			}
 			row := []string{printable(result.Group), whole(result.SecurityBits) + " bits", constant, printable(result.Path)}
+			moveRuns := result.Encrypt.Runs
 			for _, m := range movesOf(result) {
 				row, anyThin = append(row, starred(m.time)), anyThin || thin(m.time)
+				if m.time.Runs > 0 {
+					moveRuns = min(moveRuns, m.time.Runs)
+				}
 			}
 			deal := result.Deal.CPU
-			t.Rows = append(t.Rows, append(row, proof, median(deal), spread(deal), whole(deal.Runs), bytes))
+			t.Rows = append(t.Rows, append(row, whole(moveRuns), proof, median(deal), spread(deal), whole(deal.Runs), bytes))
 			anyThin = anyThin || thin(deal)
 		}
 		s.Tables = append(s.Tables, t)
@@ -64,10 +68,10 @@ func summary(r bench.Report) section {
 	s.Notes = []string{
 		fmt.Sprintf("Medians of %s on one core. Encrypt, prove (a shuffle), verify and strip are one seat's move, and proof is a shuffle's.", r.Machine.Clock),
 		fmt.Sprintf("A whole deal sums all seats, from opening to closing: %s.", played),
+		"Moves and deals are timed apart, so each has its own count of runs. That of the moves is the least among them.",
 	}
 	if anyThin {
-		s.Notes = append(s.Notes, "* marks a figure that was itself timed under six times, too few for a 95% interval. Moves are timed apart from deals.",
-			"A larger budget gives more runs.")
+		s.Notes = append(s.Notes, "* marks under six runs, too few for a 95% interval; their range stands in. A larger budget gives more.")
 	}
 	return s
 }
