@@ -19,6 +19,7 @@ import (
 )
 
 func TestSixProcessesAndALateWatcher(t *testing.T) {
+	onlyInCI(t)
 	s := newScenario(t)
 	address := s.startRelay("")
 	host := s.host("holdem --hands 3 --relay " + address)

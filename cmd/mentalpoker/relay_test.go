@@ -42,6 +42,7 @@ func TestAStoredTableFollowsItsRelayToAnotherAddress(t *testing.T) {
 }
 
 func TestADamagedTableIsNamedAtBothEndsAndTheOthersAreServed(t *testing.T) {
+	onlyInCI(t)
 	for name, c := range map[string]struct {
 		file   string
 		damage func([]byte) []byte
@@ -92,9 +93,7 @@ func TestADamagedTableIsNamedAtBothEndsAndTheOthersAreServed(t *testing.T) {
 }
 
 func TestATableClosesInOrderWhenItsQuotasRunOut(t *testing.T) {
-	if os.Getenv("CI") != "true" {
-		t.Skip("plays over a hundred hands, so it runs only with CI=true")
-	}
+	onlyInCI(t)
 	s := newScenario(t)
 	address := s.startRelay("--max-place-mib 1 --max-write-kib 100000")
 	// These two only fold, so neither runs out of chips first.
@@ -125,6 +124,7 @@ func TestATableClosesInOrderWhenItsQuotasRunOut(t *testing.T) {
 }
 
 func TestAWatcherIsToldOfSilenceAndCanResume(t *testing.T) {
+	onlyInCI(t)
 	s := newScenario(t)
 	host := s.host("holdem --players 2 --hands 1 --timeout 2s --relay " + s.startRelay(""))
 	watcher := s.as("watcher", "watch invite")
@@ -142,6 +142,7 @@ func TestAWatcherIsToldOfSilenceAndCanResume(t *testing.T) {
 }
 
 func TestFinishedTableLeavesASharedRelay(t *testing.T) {
+	onlyInCI(t)
 	s := newScenario(t)
 	host := s.host("holdem --players 3 --bots 1 --hands 1 --relay " + s.startRelay("--linger 1s"))
 	s.join("guest").exits(0)

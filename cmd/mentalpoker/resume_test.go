@@ -19,6 +19,7 @@ const (
 )
 
 func TestPlayerKilledAtRandomPointsResumes(t *testing.T) {
+	onlyInCI(t)
 	s := newScenario(t)
 	host, guest := s.host(longMatch), s.join("guest")
 	var size int64
@@ -37,6 +38,7 @@ func TestPlayerKilledAtRandomPointsResumes(t *testing.T) {
 }
 
 func TestHostKilledResumesAtTheSameAddress(t *testing.T) {
+	onlyInCI(t)
 	s := newScenario(t)
 	host := s.host(longMatch)
 	invite := host.says(`join (mp\d-\S+)`)
@@ -59,6 +61,7 @@ func TestHostKilledResumesAtTheSameAddress(t *testing.T) {
 }
 
 func TestPlayerThatNeverReturnsIsTimedOut(t *testing.T) {
+	onlyInCI(t)
 	s := newScenario(t)
 	host, gone := s.host("holdem --players 3 --hands 3 --timeout 3s"), s.join("gone")
 	gone.says("Seat 1: gone")

@@ -20,6 +20,13 @@ import (
 // generous bounds whatever should happen at once.
 const generous = time.Minute
 
+// onlyInCI skips a test that takes seconds, so that the usual run stays short.
+func onlyInCI(t *testing.T) {
+	if os.Getenv("CI") != "true" {
+		t.Skip("is slow, and runs only with CI=true")
+	}
+}
+
 func noError(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {

@@ -39,6 +39,7 @@ func (s scenario) certify(name string) tls.Certificate {
 
 // Behind the relay is a NATS server, and before it a proxy that asks for client certificates.
 func TestClientCertificatesAndARelayOnNATS(t *testing.T) {
+	onlyInCI(t)
 	s := newScenario(t)
 	store, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, NoSigs: true, JetStream: true, StoreDir: s.path("nats")})
 	noError(t, err)
