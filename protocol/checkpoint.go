@@ -103,6 +103,7 @@ func (t *Table) restore(ctx context.Context, state any) error {
 	if json.Unmarshal(encoded, &stored) != nil || len(stored.Plans) != len(r.chain.Sides()) || len(stored.Attendance.Seats) != len(r.chain.Roster()) {
 		return errCheckpoint
 	}
+	clearStored(reflect.ValueOf(state))
 	if err := json.Unmarshal(stored.Game, state); err != nil {
 		return fmt.Errorf("%w: %w", errCheckpoint, err)
 	}
@@ -136,4 +137,21 @@ func (t *Table) restore(ctx context.Context, state any) error {
 		r.rig.Resumed(t.events)
 	}
 	return nil
+}
+
+// clearStored zeroes those parts of a value that JSON stores. Decoding only adds to a map,
+// and passes over a field that was omitted, so what the game began with would stay.
+func clearStored(v reflect.Value) {
+	switch {
+	case v.Kind() == reflect.Pointer && !v.IsNil():
+		clearStored(v.Elem())
+	case v.Kind() == reflect.Struct:
+		for field, value := range v.Fields() {
+			if (field.IsExported() || field.Anonymous) && field.Tag.Get("json") != "-" {
+				clearStored(value)
+			}
+		}
+	case v.CanSet():
+		v.SetZero()
+	}
 }

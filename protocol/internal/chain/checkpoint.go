@@ -97,6 +97,9 @@ func (p *Participant) WantsCheckpoint() bool {
 // wait. Only a seat that gave no answer since the one before writes it at once.
 func (p *Participant) KeepCheckpoint(table json.RawMessage) error {
 	head, lastEntry := p.head, sha256.Sum256(p.latest.Data)
+	if earlier := p.signer.checkpoint; earlier.Entries == p.entries {
+		copy(lastEntry[:], earlier.LastEntry) // a seat that has just jumped does not have the data
+	}
 	now := checkpoint{
 		Origin: p.origin[:], Head: head[:], Height: p.height,
 		Entries: p.entries, Bytes: p.bytes, Latest: p.latest.Time.UnixNano(), LastEntry: lastEntry[:], Bookmark: p.log.Bookmark(),
