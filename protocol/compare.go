@@ -68,7 +68,7 @@ func Compare[R any](ctx context.Context, a, b *Lobby, game Game[R]) (Comparison,
 	c.Parted = shared < len(trails[0].heads) && shared < len(trails[1].heads)
 	for i := 0; c.Parted && i < len(trails); i++ {
 		for _, f := range c.Branches[i].Timeouts {
-			if c.Common <= f.Number && f.Number < trails[i].heads[shared].height {
+			if c.Common <= f.Number && f.Number < trails[i].endOfRound(shared) {
 				c.Branches[i].RestsOn = append(c.Branches[i].RestsOn, f)
 			}
 		}
@@ -81,6 +81,8 @@ func Compare[R any](ctx context.Context, a, b *Lobby, game Game[R]) (Comparison,
 type trail struct {
 	lobby *Lobby
 	heads []numberedHead
+	// taken has the heads that come of taking a prepared deck, and not of a round.
+	taken map[wire.Head]bool
 	// answers are all that the log holds, even those that the table skipped. Their
 	// signatures have not been checked.
 	answers []signedAnswer
@@ -100,8 +102,17 @@ type signedAnswer struct {
 
 func newTrail(lobby *Lobby) *trail {
 	t := &trail{lobby: lobby, heads: []numberedHead{{lobby.chain.Height(), lobby.chain.Head()}}}
-	lobby.chain.OnHead = func(height int, head wire.Head) { t.heads = append(t.heads, numberedHead{height, head}) }
+	t.taken = map[wire.Head]bool{}
+	read := false // whether an entry has come since the last head, as one must to end a round
+	lobby.chain.OnHead = func(height int, head wire.Head) {
+		t.heads = append(t.heads, numberedHead{height, head})
+		if !read {
+			t.taken[head] = true
+		}
+		read = false
+	}
 	lobby.link.onEntry = func(entry Entry) {
+		read = true
 		messages := [][]byte{entry.Data}
 		if entry.Mark == hold.MarkRelease {
 			release, _ := hold.ParseRelease(entry.Data)
@@ -115,6 +126,15 @@ func newTrail(lobby *Lobby) *trail {
 		}
 	}
 	return t
+}
+
+// endOfRound returns the height after the first round that ends at head i or later. A log
+// that leaves out a prepared step parts as the deck is taken, and times its seat out next.
+func (t *trail) endOfRound(i int) int {
+	for t.taken[t.heads[i].head] && i+1 < len(t.heads) {
+		i++
+	}
+	return t.heads[i].height
 }
 
 // doubleAnswers returns a fault for each seat that signed two different answers on one
