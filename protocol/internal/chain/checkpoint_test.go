@@ -1,0 +1,44 @@
+package chain
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"testing"
+	"time"
+
+	"example.com/mentalpoker/protocol/internal/wire"
+)
+
+// An emptyLog has no entries, and takes any bookmark.
+type emptyLog struct{ Log }
+
+func (emptyLog) Next(context.Context, time.Duration) (Entry, bool, error) {
+	return Entry{}, false, io.EOF
+}
+func (emptyLog) Seek(context.Context, []byte) (bool, error) { return true, nil }
+
+// FuzzCheckpoint checks that a seat either refuses a checkpoint or can jump to it.
+func FuzzCheckpoint(f *testing.F) {
+	head := make([]byte, len(wire.Head{}))
+	sound, _ := json.Marshal(checkpoint{
+		Origin: head, Head: head, Height: 9, Bookmark: []byte{1}, Plans: 1, Unread: [][]byte{make([]byte, 2*wire.Overhead)},
+		Sides: []storedSide{{First: head, Order: []int{0, 1}, Steps: [][]byte{make([]byte, wire.Overhead)}}},
+	})
+	f.Add(sound)
+	f.Add([]byte(`{"head":"AA==","height":9}`))
+	f.Fuzz(func(t *testing.T, encoded []byte) {
+		signer, err := NewSigner(&memoryStore{wire.State{Seed: head, Checkpoint: encoded}.Encode()})
+		if err != nil {
+			return
+		}
+		p := NewParticipant(emptyLog{})
+		p.signer = signer
+		if _, err := p.Jump(t.Context()); err == nil && p.Behind() {
+			t.Errorf("the seat stopped at step %d, short of its checkpoint", p.Height())
+		}
+		for _, side := range p.Sides() {
+			side.Next()
+		}
+	})
+}
