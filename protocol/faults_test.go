@@ -39,7 +39,7 @@ func TestADropoutAtEveryMessage(t *testing.T) {
 	const seats, messages = 4, 8 // the last is the closing signature
 	clean, _ := run(t, version1(seats, 16), holdem)
 	for seat := range seats {
-		for after := 1; after < messages; after++ {
+		for after := 1 + seat%scaled(4, 1); after < messages; after += scaled(4, 1) {
 			for kind, verdict := range map[protocoltest.Kind]Verdict{protocoltest.Vanish: VerdictTimeouts, protocoltest.Garble: VerdictCheated} {
 				if after == messages-1 && kind == protocoltest.Garble {
 					continue // a closing signature has no body
@@ -83,48 +83,50 @@ func TestRecoveryDealsNoMuckedCardAgain(t *testing.T) {
 }
 
 func TestUnrecoverable(t *testing.T) {
-	for name, c := range map[string]struct {
-		before func(context.Context, *Table, Pile) Pile
-		want   string
-	}{
-		"a peek by a seat that stays": {func(ctx context.Context, t *Table, stock Pile) Pile {
-			check(t.Peek(ctx, 0, stock[5:6]))
-			return stock
-		}, "has seen it"},
-		"a peek, then a mix": {func(ctx context.Context, t *Table, stock Pile) Pile {
-			check(t.Peek(ctx, 0, stock[5:6]))
-			return must(t.Mix(ctx, 1, stock))
-		}, "has seen it"},
-		"two shuffles": {func(ctx context.Context, t *Table, stock Pile) Pile {
-			return must(t.Reshuffle(ctx, stock[:4]))
-		}, "more than one shuffle"},
-		"two shuffles, then a mix": {func(ctx context.Context, t *Table, stock Pile) Pile {
-			return must(t.Mix(ctx, 1, slices.Concat(must(t.Reshuffle(ctx, stock[:4])), stock[4:])))
-		}, "more than one shuffle"},
-		"nobody left": {func(_ context.Context, t *Table, stock Pile) Pile {
-			t.Withdraw(0)
-			t.Withdraw(1)
-			return stock
-		}, "no seat is left"},
-		"a peek by the seat that goes": {func(ctx context.Context, t *Table, stock Pile) Pile {
-			check(t.Peek(ctx, 2, stock[:1]))
-			return stock
-		}, ""},
-		"a peek at a card since burnt": {func(ctx context.Context, t *Table, stock Pile) Pile {
-			check(t.Peek(ctx, 0, stock[:1]))
-			check(t.Muck(stock[0]))
-			return stock[1:]
-		}, ""},
-	} {
-		_, err := protocoltest.Run(t.Context(), version1(3, 8), script(func(ctx context.Context, t *Table) []int {
-			stock := c.before(ctx, t, must(t.Shuffle(ctx, 8)))
-			t.Withdraw(2)
-			return must(t.Open(ctx, stock[:1]))
-		}))
-		if errors.Is(err, ErrUnrecoverable) != (c.want != "") || err != nil && !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%s: got %v, want %q", name, err, c.want)
+	onBothVersions(t, func(t *testing.T, newTable tableKind) {
+		for name, c := range map[string]struct {
+			before func(context.Context, *Table, Pile) Pile
+			want   string
+		}{
+			"a peek by a seat that stays": {func(ctx context.Context, t *Table, stock Pile) Pile {
+				check(t.Peek(ctx, 0, stock[5:6]))
+				return stock
+			}, "has seen it"},
+			"a peek, then a mix": {func(ctx context.Context, t *Table, stock Pile) Pile {
+				check(t.Peek(ctx, 0, stock[5:6]))
+				return must(t.Mix(ctx, 1, stock))
+			}, "has seen it"},
+			"two shuffles": {func(ctx context.Context, t *Table, stock Pile) Pile {
+				return must(t.Reshuffle(ctx, stock[:4]))
+			}, "more than one shuffle"},
+			"two shuffles, then a mix": {func(ctx context.Context, t *Table, stock Pile) Pile {
+				return must(t.Mix(ctx, 1, slices.Concat(must(t.Reshuffle(ctx, stock[:4])), stock[4:])))
+			}, "more than one shuffle"},
+			"nobody left": {func(_ context.Context, t *Table, stock Pile) Pile {
+				t.Withdraw(0)
+				t.Withdraw(1)
+				return stock
+			}, "no seat is left"},
+			"a peek by the seat that goes": {func(ctx context.Context, t *Table, stock Pile) Pile {
+				check(t.Peek(ctx, 2, stock[:1]))
+				return stock
+			}, ""},
+			"a peek at a card since burnt": {func(ctx context.Context, t *Table, stock Pile) Pile {
+				check(t.Peek(ctx, 0, stock[:1]))
+				check(t.Muck(stock[0]))
+				return stock[1:]
+			}, ""},
+		} {
+			_, err := protocoltest.Run(t.Context(), newTable(3, 8), script(func(ctx context.Context, t *Table) []int {
+				stock := c.before(ctx, t, must(t.Shuffle(ctx, 8)))
+				t.Withdraw(2)
+				return must(t.Open(ctx, stock[:1]))
+			}))
+			if errors.Is(err, ErrUnrecoverable) != (c.want != "") || err != nil && !strings.Contains(err.Error(), c.want) {
+				t.Errorf("%s: got %v, want %q", name, err, c.want)
+			}
 		}
-	}
+	})
 }
 
 // Seat 3 has read its card when seat 2, which had released that one, aborts the
@@ -166,28 +168,30 @@ func TestOperationsReturnTheFaultOfASeatThatTheyNeed(t *testing.T) {
 }
 
 func TestRecoveryTakesBackAFoldedHandAndLeavesTheBoard(t *testing.T) {
-	s, pooled := version1(3, 8), 0
-	s.Auditor = func(_ View, e Event) {
-		if step := e.(Step); step.Action == Recovering && pooled == 0 {
-			pooled = step.Cards
+	onBothVersions(t, func(t *testing.T, newTable tableKind) {
+		s, pooled := newTable(3, 8), 0
+		s.Auditor = func(_ View, e Event) {
+			if step := e.(Step); step.Action == Recovering && pooled == 0 {
+				pooled = step.Cards
+			}
 		}
-	}
-	result, _ := run(t, s, script(func(ctx context.Context, tb *Table) []int {
-		stock := must(tb.Shuffle(ctx, 8))
-		folded := must(tb.Deal(ctx, stock.Take(2), To(2, Everyone)))[2]
-		check(tb.Peek(ctx, 0, folded)) // no obstacle, since it is not refilled
-		tb.Withdraw(2)
-		rest := must(tb.Open(ctx, stock))
-		if check(tb.EndHand(ctx, folded...)); tb.Live(folded[0]) {
-			t.Error("a card that went back to the pool is live again")
+		result, _ := run(t, s, script(func(ctx context.Context, tb *Table) []int {
+			stock := must(tb.Shuffle(ctx, 8))
+			folded := must(tb.Deal(ctx, stock.Take(2), To(2, Everyone)))[2]
+			check(tb.Peek(ctx, 0, folded)) // no obstacle, since it is not refilled
+			tb.Withdraw(2)
+			rest := must(tb.Open(ctx, stock))
+			if check(tb.EndHand(ctx, folded...)); tb.Live(folded[0]) {
+				t.Error("a card that went back to the pool is live again")
+			}
+			_, err := tb.Show(ctx, 2, folded)
+			wantError(t, "showing it in the next hand", err, ErrRefused)
+			return rest
+		}))
+		if wantDistinct(t, result.Audit.Result, 6); pooled != 7 {
+			t.Errorf("the recovery shuffled %d cards, want all but the one that is up", pooled)
 		}
-		_, err := tb.Show(ctx, 2, folded)
-		wantError(t, "showing it in the next hand", err, ErrRefused)
-		return rest
-	}))
-	if wantDistinct(t, result.Audit.Result, 6); pooled != 7 {
-		t.Errorf("the recovery shuffled %d cards, want all but the one that is up", pooled)
-	}
+	})
 }
 
 // gullible is a shuffle argument that proves nothing.
@@ -201,25 +205,27 @@ func (gullible) Prove(*proof.Transcript, proof.Statement, proof.Witness, io.Read
 func (gullible) Verify(*proof.Transcript, proof.Statement, []byte) error { return nil }
 
 func TestAnUnsoundArgumentVoidsTheHandAndRevealsNoKey(t *testing.T) {
-	for want, held := range map[string]int{"opened to no card": 0, "proved is false": 7} {
-		s := version1(3, 8, fault{Seat: 1, Kind: protocoltest.ForeignCard})
-		s.Config.Argument, s.Stack = gullible{}, [][]int{{}}
-		s.Auditor = func(_ View, e Event) {
-			if e.(Step).Action == Revealing {
-				t.Error("a key was revealed")
+	onBothVersions(t, func(t *testing.T, newTable tableKind) {
+		for want, held := range map[string]int{"opened to no card": 0, "proved is false": 7} {
+			s := newTable(3, 8, fault{Seat: 1, Kind: protocoltest.ForeignCard})
+			s.Config.Argument, s.Stack = gullible{}, [][]int{{}}
+			s.Auditor = func(_ View, e Event) {
+				if e.(Step).Action == Revealing {
+					t.Error("a key was revealed")
+				}
+			}
+			_, err := protocoltest.Run(t.Context(), s, script(func(ctx context.Context, t *Table) []int {
+				stock := must(t.Shuffle(ctx, 8))
+				if must(t.Deal(ctx, stock.Take(held), To(0))); held > 0 {
+					t.Withdraw(2)
+				}
+				return must(t.Open(ctx, stock))
+			}))
+			if !errors.Is(err, ErrUnrecoverable) || !strings.Contains(err.Error(), want) {
+				t.Errorf("got %v, want %q", err, want)
 			}
 		}
-		_, err := protocoltest.Run(t.Context(), s, script(func(ctx context.Context, t *Table) []int {
-			stock := must(t.Shuffle(ctx, 8))
-			if must(t.Deal(ctx, stock.Take(held), To(0))); held > 0 {
-				t.Withdraw(2)
-			}
-			return must(t.Open(ctx, stock))
-		}))
-		if !errors.Is(err, ErrUnrecoverable) || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
-		}
-	}
+	})
 }
 
 func TestASeatThatIsOutSignsNothing(t *testing.T) {
@@ -230,7 +236,7 @@ func TestASeatThatIsOutSignsNothing(t *testing.T) {
 }
 
 func TestACardThatNeverArrivedCannotBeShown(t *testing.T) {
-	_, err := protocoltest.Run(t.Context(), version1(3, 8), script(func(ctx context.Context, t *Table) Move {
+	_, err := protocoltest.Run(t.Context(), table(3, 8), script(func(ctx context.Context, t *Table) Move {
 		top := must(t.Shuffle(ctx, 8))[:1]
 		check(t.Peek(ctx, 1, top))
 		t.Withdraw(2)

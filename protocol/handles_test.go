@@ -12,7 +12,7 @@ import (
 )
 
 func TestALiveHandleOfAnotherTableIsRefused(t *testing.T) {
-	run(t, version1(2, 4), script(func(ctx context.Context, outer *Table) int {
+	run(t, table(2, 4), script(func(ctx context.Context, outer *Table) int {
 		foreign := must(outer.Shuffle(ctx, 4))
 		must(Local(ctx, Config{Seats: 2}, Room{}, func(ctx context.Context, inner *Table) (int, error) {
 			_, err := inner.Open(ctx, foreign)
@@ -41,29 +41,31 @@ func TestACardOfAFailedOpeningCannotBeDealt(t *testing.T) {
 }
 
 func TestSeatsOutsideTheHandHoldNothing(t *testing.T) {
-	run(t, version1(3, 6), script(func(ctx context.Context, tb *Table) int {
-		stock := must(tb.Shuffle(ctx, 6))
-		held := must(tb.Deal(ctx, stock.Take(1), To(2)))[2]
-		check(tb.EndHand(ctx, append(stock, held...)...))
-		if tb.Foul(2, errors.New("a foul")); tb.Live(held[0]) {
-			t.Error("the card of a seat that is out is live between hands")
-		}
-		if hands := must(tb.Deal(ctx, stock.Take(2), To(0, 2))); len(hands[0]) != 1 || len(hands[2]) != 0 || must(tb.Mix(ctx, 0, nil)) != nil {
-			t.Errorf("dealt %v", hands)
-		}
-		tb.Withdraw(0)
-		tb.Withdraw(1)
-		_, err := tb.Deal(ctx, stock, RoundRobin)
-		wantError(t, "dealing to nobody", err, ErrUnrecoverable)
-		return 0
-	}))
+	onBothVersions(t, func(t *testing.T, newTable tableKind) {
+		run(t, newTable(3, 6), script(func(ctx context.Context, tb *Table) int {
+			stock := must(tb.Shuffle(ctx, 6))
+			held := must(tb.Deal(ctx, stock.Take(1), To(2)))[2]
+			check(tb.EndHand(ctx, append(stock, held...)...))
+			if tb.Foul(2, errors.New("a foul")); tb.Live(held[0]) {
+				t.Error("the card of a seat that is out is live between hands")
+			}
+			if hands := must(tb.Deal(ctx, stock.Take(2), To(0, 2))); len(hands[0]) != 1 || len(hands[2]) != 0 || must(tb.Mix(ctx, 0, nil)) != nil {
+				t.Errorf("dealt %v", hands)
+			}
+			tb.Withdraw(0)
+			tb.Withdraw(1)
+			_, err := tb.Deal(ctx, stock, RoundRobin)
+			wantError(t, "dealing to nobody", err, ErrUnrecoverable)
+			return 0
+		}))
+	})
 }
 
 func TestTheZeroHandleIsNoCard(t *testing.T) {
 	if face, up := (Card{}).Face(); up || face != Unknown || fmt.Sprint(Card{}) != "no card" {
 		t.Errorf("it is %v, with the face %d", Card{}, face)
 	}
-	run(t, version1(2, 4), script(func(ctx context.Context, tb *Table) int {
+	run(t, table(2, 4), script(func(ctx context.Context, tb *Table) int {
 		_, err := tb.Mix(ctx, 0, Pile{{}})
 		wantError(t, "mixing it", err, ErrRefused)
 		return 0
@@ -89,7 +91,7 @@ func TestMisusePanicsByName(t *testing.T) {
 }
 
 func TestAQuestionWithNoAnswerIsTheGamesFault(t *testing.T) {
-	run(t, version1(2, 4), script(func(ctx context.Context, tb *Table) int {
+	run(t, table(2, 4), script(func(ctx context.Context, tb *Table) int {
 		cards := must(tb.NewDeck(2))
 		for _, q := range []Question{Choice{}, Pick{From: cards, Min: 1}, Pick{From: cards, Min: 3, Max: 3}, Pick{Min: -1, Max: -1}} {
 			_, err := tb.Ask(ctx, 1, q)
@@ -100,7 +102,7 @@ func TestAQuestionWithNoAnswerIsTheGamesFault(t *testing.T) {
 }
 
 func TestAFailedLogEndsEveryLaterOperation(t *testing.T) {
-	_, log := run(t, version1(3, 12), holdem)
+	_, log := run(t, table(3, 12), holdem)
 	deaf := func(_ View, event Event) {
 		if _, told := event.(Note); told {
 			t.Error("an event was told after the failure")
@@ -122,7 +124,7 @@ func TestAFailedLogEndsEveryLaterOperation(t *testing.T) {
 }
 
 func TestAnEndedHandLetsGoOfItsCards(t *testing.T) {
-	run(t, version1(2, 4), script(func(ctx context.Context, tb *Table) int {
+	run(t, table(2, 4), script(func(ctx context.Context, tb *Table) int {
 		dropped, carried := must(tb.Shuffle(ctx, 4)), must(tb.Shuffle(ctx, 4))
 		held := must(tb.Deal(ctx, carried.Take(1), To(1)))[1]
 		check(tb.EndHand(ctx, append(carried, held...)...))
@@ -144,7 +146,7 @@ func TestAnEndedHandLetsGoOfItsCards(t *testing.T) {
 }
 
 func TestACardThatARecoveryTookBackDiesWithItsDeck(t *testing.T) {
-	run(t, version1(3, 4), script(func(ctx context.Context, tb *Table) int {
+	run(t, table(3, 4), script(func(ctx context.Context, tb *Table) int {
 		stock := must(tb.Shuffle(ctx, 4))
 		folded := must(tb.Deal(ctx, stock.Take(1), To(2)))[2]
 		tb.Withdraw(2)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/ed25519"
 	"errors"
+	"flag"
 	"fmt"
 	"slices"
 	"testing"
@@ -19,6 +20,16 @@ type (
 	fault     = protocoltest.Fault
 	recording = protocoltest.Recording
 )
+
+var long = flag.Bool("long", false, "try more cases and larger tables, which takes minutes")
+
+// scaled returns the first number, or with -long the second.
+func scaled(usual, more int) int {
+	if *long {
+		return more
+	}
+	return usual
+}
 
 // bail carries an error out of a script.
 type bail struct{ error }
@@ -85,6 +96,15 @@ func version1(seats, cards int, faults ...fault) setup {
 	return s
 }
 
+// A tableKind is [table] or [version1].
+type tableKind func(seats, cards int, faults ...fault) setup
+
+// onBothVersions runs a test that does not count messages on today's tables and on stored ones.
+func onBothVersions(t *testing.T, test func(*testing.T, tableKind)) {
+	t.Run("default", func(t *testing.T) { test(t, table) })
+	t.Run("version 1", func(t *testing.T) { test(t, version1) })
+}
+
 func everyoneAnswers(seats int, move ...int) Room {
 	answer := PlayerFunc(func(context.Context, View, Question) (Move, error) { return move, nil })
 	return Room{Seats: slices.Repeat([]Seat{{Player: answer}}, seats)}
@@ -130,10 +150,7 @@ func signingKey(seat int) ed25519.PrivateKey {
 	return ed25519.NewKeyFromSeed(key)
 }
 
-func message(entry Entry) wire.Message {
-	m, _ := wire.Parse(entry.Data)
-	return m
-}
+func message(entry Entry) wire.Message { return parse(entry.Data) }
 
 // A street is the result of holdem: the hands, and what was opened.
 type street struct {

@@ -91,7 +91,7 @@ func TestFindSaysWhyItCannotFollow(t *testing.T) {
 }
 
 func TestALobbyKeepsToItsOwnTable(t *testing.T) {
-	_, log := run(t, version1(2, 9), holdem)
+	_, log := run(t, table(2, 9), holdem)
 	_, err := Play(t.Context(), must(Host(&scripted{entries: log}, Config{Seats: 2, Cards: 9})), Seat{}, holdem)
 	wantError(t, "hosting on a used log", err, ErrOccupied)
 
@@ -278,7 +278,7 @@ func TestJoinRefusesOtherTerms(t *testing.T) {
 }
 
 func TestShowdownModeNeedsConsent(t *testing.T) {
-	s := version1(2, 9)
+	s := table(2, 9)
 	s.Config.Mode = Showdown
 	_, log := run(t, s, holdem)
 	sit := func(lobby *Lobby, allow bool) error {
@@ -291,13 +291,13 @@ func TestShowdownModeNeedsConsent(t *testing.T) {
 }
 
 func TestFindUsesAKnownGroup(t *testing.T) {
-	s, g := version1(2, 9), circl.Ristretto255()
+	s, g := table(2, 9), circl.Ristretto255()
 	s.Config.Group = disguised{g, "mine", g.Field()}
 	_, log := run(t, s, holdem)
 	if _, err := Find(t.Context(), log.Replay(), Known{}); err == nil || !strings.Contains(err.Error(), "list it in protocol.Known") {
 		t.Errorf("with the group unlisted: %v", err)
 	}
-	if _, err := Join(t.Context(), log.Replay(), version1(2, 9).Config); !errors.Is(err, ErrTerms) || strings.Contains(err.Error(), "Known") {
+	if _, err := Join(t.Context(), log.Replay(), table(2, 9).Config); !errors.Is(err, ErrTerms) || strings.Contains(err.Error(), "Known") {
 		t.Errorf("joining with another group: %v", err)
 	}
 	lobby := must(Find(t.Context(), log.Replay(), Known{Groups: []group.Group{s.Config.Group}}))

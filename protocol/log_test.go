@@ -188,58 +188,70 @@ func TestNobodyIsTimedOutAfterTheGame(t *testing.T) {
 }
 
 func TestNoEditFramesAnHonestSeat(t *testing.T) {
-	clean, log := run(t, version1(3, 12), holdem)
-	// The same keys on a fork of this table, and other keys at another table.
-	_, fork := run(t, version1(3, 12, fault{Seat: 2, Kind: protocoltest.Vanish, After: 3}), holdem)
-	elsewhere := version1(3, 12)
-	elsewhere.Seed = "elsewhere"
-	_, other := run(t, elsewhere, holdem)
-	spare, random := slices.Concat(log, fork, other), rand.New(rand.NewPCG(3, 4))
-	for round := range 2 * *programs {
-		edited := slices.Clone(log)
-		for range 1 + random.IntN(3) {
-			i, j := random.IntN(len(edited)), random.IntN(len(edited))
-			switch random.IntN(4) {
-			case 0:
-				edited = slices.Delete(edited, i, i+1)
-			case 1:
-				edited[i], edited[j] = edited[j], edited[i]
-			case 2:
-				from := random.IntN(len(spare))
-				edited = slices.Insert(edited, i, spare[from:min(len(spare), from+1+random.IntN(9))]...)
-			default:
-				edited[i].Data = slices.Clone(edited[i].Data)
-				edited[i].Data[random.IntN(len(edited[i].Data))] ^= 1 << random.IntN(8)
+	onBothVersions(t, func(t *testing.T, newTable tableKind) {
+		game := match(2)
+		clean, log := run(t, newTable(3, 4), game)
+		// The same keys on a fork of this table, and other keys at another table.
+		_, fork := run(t, newTable(3, 4, fault{Seat: 2, Kind: protocoltest.Vanish, After: 3}), game)
+		elsewhere := newTable(3, 4)
+		elsewhere.Seed = "elsewhere"
+		_, other := run(t, elsewhere, game)
+		spare, random := slices.Concat(log, fork, other), rand.New(rand.NewPCG(3, 4))
+		for round := range scaled(60, 5000) {
+			edited := slices.Clone(log)
+			for range 1 + random.IntN(3) {
+				i, j := random.IntN(len(edited)), random.IntN(len(edited))
+				switch random.IntN(6) {
+				case 0:
+					edited = slices.Delete(edited, i, i+1)
+				case 1:
+					edited[i], edited[j] = edited[j], edited[i]
+				case 2:
+					from := random.IntN(len(spare))
+					edited = slices.Insert(edited, i, spare[from:min(len(spare), from+1+random.IntN(9))]...)
+				case 3:
+					edited[i].Mark = Mark(random.IntN(3))
+				case 4: // any message that a seat ever signed, shown as a deposit
+					if releases := indicesOf(edited, func(e Entry) bool { return len(depositsOf(e)) == 3 }); len(releases) > 0 {
+						i = releases[i%len(releases)]
+						edited[i] = withDeposit(edited[i], j%3, spare[random.IntN(len(spare))].Data)
+					}
+				default:
+					edited[i].Data = slices.Clone(edited[i].Data)
+					edited[i].Data[random.IntN(len(edited[i].Data))] ^= 1 << random.IntN(8)
+				}
+			}
+			outcome, _ := audit(edited, game)
+			if outcome.Verdict == VerdictCheated || outcome.Verdict == VerdictComplete && outcome.Head != clean.Audit.Head {
+				t.Fatalf("round %d: %s with %v", round, outcome.Verdict, outcome.Out)
 			}
 		}
-		outcome, _ := audit(edited, holdem)
-		if outcome.Verdict == VerdictCheated || outcome.Verdict == VerdictComplete && outcome.Head != clean.Audit.Head {
-			t.Fatalf("round %d: %s with %v", round, outcome.Verdict, outcome.Out)
+		for cut := len(log) - 1; cut > 0; cut -= scaled(3, 1) {
+			outcome, err := audit(log[:cut], game)
+			if wantReport(t, outcome.Report, VerdictTruncated, "[]"); errors.Is(err, ErrTruncated) != (cut < len(log)-3) {
+				t.Errorf("cut at %d: %v", cut, err)
+			}
 		}
-	}
-	for cut := 1; cut < len(log); cut++ {
-		outcome, err := audit(log[:cut], holdem)
-		if wantReport(t, outcome.Report, VerdictTruncated, "[]"); errors.Is(err, ErrTruncated) != (cut < closes) {
-			t.Errorf("cut at %d: %v", cut, err)
-		}
-	}
+	})
 }
 
 func TestARelayThatDropsRepeatsAndReplays(t *testing.T) {
-	clean, _ := run(t, version1(4, 16, fault{Seat: 1, Kind: protocoltest.Vanish, After: 4}), holdem)
-	s, history := version1(4, 16, fault{Seat: 1, Kind: protocoltest.Vanish, After: 4}), [][]byte{}
-	s.Relay = func(_ int, data []byte) [][]byte {
-		first := !slices.ContainsFunc(history, func(old []byte) bool { return bytes.Equal(old, data) })
-		history = append(history, data)
-		if first && data[0] != byte(wire.Tick) {
-			return nil
+	onBothVersions(t, func(t *testing.T, newTable tableKind) {
+		clean, _ := run(t, newTable(4, 16, fault{Seat: 1, Kind: protocoltest.Vanish, After: 4}), holdem)
+		s, history := newTable(4, 16, fault{Seat: 1, Kind: protocoltest.Vanish, After: 4}), [][]byte{}
+		s.Relay = func(_ int, data []byte) [][]byte {
+			first := !slices.ContainsFunc(history, func(old []byte) bool { return bytes.Equal(old, data) })
+			history = append(history, data)
+			if first && data[0] != byte(wire.Tick) {
+				return nil
+			}
+			return [][]byte{[]byte("junk"), data, data, history[len(history)/2]}
 		}
-		return [][]byte{[]byte("junk"), data, data, history[len(history)/2]}
-	}
-	result, _ := run(t, s, holdem)
-	if wantReport(t, result.Audit.Report, VerdictTimeouts, "[1 timed-out]"); len(faces(result)) != len(faces(clean)) {
-		t.Errorf("dealt %v", faces(result))
-	}
+		result, _ := run(t, s, holdem)
+		if wantReport(t, result.Audit.Report, VerdictTimeouts, "[1 timed-out]"); len(faces(result)) != len(faces(clean)) {
+			t.Errorf("dealt %v", faces(result))
+		}
+	})
 }
 
 // A second process with a seat's key must not make the first disagree with the rest.

@@ -3,7 +3,6 @@ package protocol_test
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -14,8 +13,6 @@ import (
 	. "example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/protocoltest"
 )
-
-var programs = flag.Int("programs", 80, "how many random programs to play")
 
 const (
 	undealt  = -1
@@ -51,6 +48,9 @@ type program struct {
 	facts []*fact
 	// stays is a seat that never withdraws, or −1.
 	stays int
+	// sealed is the cards of the latest seal, which were sealed for these recipients.
+	sealed     []*fact
+	recipients []int
 }
 
 // reversing is every seat's player in a program.
@@ -144,9 +144,11 @@ func (p *program) step(last bool) (string, error) {
 		pile, err := t.Shuffle(ctx, t.Config().Cards)
 		p.facts = nil
 		p.replace(nil, pile, func(int) fact { return fact{holder: undealt} })
+		// These are the cards of any deck that was prepared.
+		p.sealed, p.recipients = slices.Clone(p.facts[:min(2, len(p.facts))]), []int{inHand[0], Everyone}
 		return "shuffle", err
 	}
-	choice := p.IntN(14)
+	choice := p.IntN(21)
 	switch {
 	case last || choice == 0:
 		cards := p.some(anything, map[bool]int{true: 1000, false: 2}[last])
@@ -215,6 +217,31 @@ func (p *program) step(last bool) (string, error) {
 			return fact{holder: undealt}
 		})
 		return "reshuffle", err
+	case choice <= 15:
+		p.sealed, p.recipients = p.some(heldBy(undealt), 3), nil
+		for range p.sealed {
+			p.recipients = append(p.recipients, []int{seat, other, Everyone}[p.IntN(3)])
+		}
+		cut := p.IntN(len(p.sealed) + 1)
+		return "seal", t.Seal(ctx, handles(p.sealed), p.recipients[:cut], p.recipients[cut:])
+	case choice <= 18:
+		if len(p.sealed) == 0 || slices.ContainsFunc(p.sealed, func(f *fact) bool { return f.holder != undealt || !t.Live(f.card) }) {
+			return "nothing", nil
+		}
+		_, err := t.Deal(ctx, handles(p.sealed), To(p.recipients...))
+		for i, f := range p.sealed {
+			if p.recipients[i] == Everyone {
+				_ = reveal(p.sealed[i:i+1], everyone, undealt, err)
+				continue
+			}
+			f.holder = p.recipients[i]
+			_ = reveal(p.sealed[i:i+1], 1<<f.holder, f.holder, err)
+		}
+		return "sealed deal", err
+	case choice == 19:
+		// The next operation has no cards, and so shuffles.
+		p.facts, p.sealed = nil, nil
+		return "prepare", t.Prepare(t.Config().Cards, inHand, []int{inHand[0], Everyone})
 	}
 	return "end", nil
 }
@@ -266,10 +293,10 @@ func (r *referee) observe(view View, event Event) {
 func TestRandomProgramsAgainstTheModel(t *testing.T) {
 	kinds := append(slices.Clone(cheats), protocoltest.Vanish, protocoltest.Vanish, protocoltest.Restart, protocoltest.RestartSent)
 	covered := map[string]int{}
-	for seed := range uint64(*programs) {
+	for seed := range uint64(scaled(60, 3000)) {
 		random := rand.New(rand.NewPCG(seed, 1))
-		seats := 2 + random.IntN(8)
-		s, r := version1(seats, 2+random.IntN(14)), &referee{t: t, faces: map[int]map[string]int{}, history: map[string]int{}}
+		seats := 2 + random.IntN(scaled(3, 8))
+		s, r := table(seats, 2+random.IntN(14)), &referee{t: t, faces: map[int]map[string]int{}, history: map[string]int{}}
 		s.Seed, s.Room.Seats = fmt.Sprint(seed), slices.Repeat([]Seat{{Player: reversing, Observer: r.observe}}, seats)
 		s.Auditor = func(view View, event Event) {
 			switch event := event.(type) {
@@ -280,12 +307,18 @@ func TestRandomProgramsAgainstTheModel(t *testing.T) {
 			}
 			r.observe(view, event)
 		}
-		after, faulty := 1+random.IntN(12), map[int]bool{}
+		after, faulty := 1+random.IntN(14), map[int]bool{}
 		for range min(1+random.IntN(2), seats-1) {
 			// The second comes soon after the first, so often within its recovery.
 			f := fault{Seat: random.IntN(seats), Kind: kinds[random.IntN(len(kinds))], After: after + random.IntN(3)}
 			s.Faults = append(s.Faults, f)
 			faulty[f.Seat] = faulty[f.Seat] || f.Kind != protocoltest.Restart && f.Kind != protocoltest.RestartSent
+		}
+		switch seed % 8 {
+		case 3:
+			s.Config.Dealing = InTurn
+		case 5:
+			s.Config.Version = 1
 		}
 		if seed%8 == 7 && !slices.ContainsFunc(s.Faults, func(f fault) bool { return slices.Contains(cheats[:4], f.Kind) }) {
 			s.Config.Mode = Showdown
@@ -306,7 +339,7 @@ func TestRandomProgramsAgainstTheModel(t *testing.T) {
 			t.Fatalf("with seed %d: %d seats, faults %v", seed, seats, s.Faults)
 		}
 	}
-	for _, want := range []string{"deal", "pass", "peek", "arrange", "reshuffle", "end", "void", "a fault in recover", "a fault in move"} {
+	for _, want := range []string{"deal", "pass", "peek", "arrange", "reshuffle", "end", "void", "seal", "sealed deal", "prepare", "a fault in unseal", "a fault in recover", "a fault in move"} {
 		if covered[want] == 0 {
 			t.Errorf("no program reached %q: %v", want, covered)
 		}

@@ -25,11 +25,8 @@ func dealing(cards int) Game[[]Pile] {
 }
 
 func TestEveryCardIsDealtOnceAndInPrivate(t *testing.T) {
-	for _, size := range [][2]int{{2, 2}, {3, 30}, {4, 108}, {6, 312}, {70, 3}, {2, MaxCards}} {
+	for _, size := range [][2]int{{2, 2}, {3, 30}, {4, 108}, {scaled(2, 6), 312}, {scaled(12, 70), 3}, {2, scaled(600, MaxCards)}} {
 		seats, cards := size[0], size[1]
-		if testing.Short() && seats*seats*cards > 12000 {
-			continue
-		}
 		outcomes, err := Local(t.Context(), Config{Seats: seats, Cards: cards}, Room{}, dealing(cards))
 		if err != nil {
 			t.Fatal(err)
@@ -55,59 +52,61 @@ func TestMessagesDoNotGrowWithTheDeal(t *testing.T) {
 }
 
 func TestRefusalsSendNothing(t *testing.T) {
-	foreign, _ := run(t, version1(2, 9), dealing(2))
-	game := func(misuse bool) Game[int] {
-		return script(func(ctx context.Context, tb *Table) int {
-			stock := must(tb.Shuffle(ctx, 9))
-			hands := must(tb.Deal(ctx, stock.Take(3), RoundRobin))
-			mucked, shuffled, other := stock.Take(1), stock.Take(2), must(tb.NewDeck(2))
-			check(tb.Muck(mucked...))
-			must(tb.Reshuffle(ctx, shuffled))
-			tb.Withdraw(2)
-			if !misuse {
+	onBothVersions(t, func(t *testing.T, newTable tableKind) {
+		foreign, _ := run(t, newTable(2, 9), dealing(2))
+		game := func(misuse bool) Game[int] {
+			return script(func(ctx context.Context, tb *Table) int {
+				stock := must(tb.Shuffle(ctx, 9))
+				hands := must(tb.Deal(ctx, stock.Take(3), RoundRobin))
+				mucked, shuffled, other := stock.Take(1), stock.Take(2), must(tb.NewDeck(2))
+				check(tb.Muck(mucked...))
+				must(tb.Reshuffle(ctx, shuffled))
+				tb.Withdraw(2)
+				if !misuse {
+					return 0
+				}
+				second := func(_ any, err error) error { return err }
+				for name, err := range map[string]error{
+					"dealing a held card":     second(tb.Deal(ctx, hands[0], To(1))),
+					"dealing to no seat":      second(tb.Deal(ctx, stock[:1], To(3))),
+					"showing another's card":  second(tb.Show(ctx, 1, hands[0])),
+					"showing a stock card":    second(tb.Show(ctx, 1, stock[:1])),
+					"showing for no seat":     second(tb.Show(ctx, -2, stock[:1])),
+					"passing another's card":  tb.Pass(ctx, 1, 0, hands[0]),
+					"passing out of the hand": tb.Pass(ctx, 0, 2, hands[0]),
+					"releasing a held card":   tb.Release(ctx, 0, hands[0]),
+					"mixing another's card":   second(tb.Mix(ctx, 1, hands[0])),
+					"mixing hand into stock":  second(tb.Mix(ctx, 0, slices.Concat(stock, hands[0]))),
+					"mixing two decks":        second(tb.Mix(ctx, 0, slices.Concat(stock, other))),
+					"shuffling two decks":     second(tb.Reshuffle(ctx, slices.Concat(stock, other))),
+					"a folded hand":           second(tb.Open(ctx, hands[2])),
+					"a mucked card":           second(tb.Open(ctx, mucked)),
+					"a shuffled handle":       tb.Peek(ctx, 0, shuffled),
+					"a repeated handle":       second(tb.Open(ctx, Pile{stock[0], stock[0]})),
+					"the zero handle":         tb.Muck(Card{}),
+					"another table's handle":  second(tb.Open(ctx, foreign.Audit.Result[0])),
+					"too large a deck":        second(tb.Shuffle(ctx, 10)),
+					"an empty deck":           second(tb.NewDeck(0)),
+					"asking a folded seat":    second(tb.Ask(ctx, 2, doing{})),
+					"asking for an order":     second(tb.Ask(ctx, 0, Arrangement{})),
+					"or for a wrapped one":    second(tb.Ask(ctx, 0, struct{ *Arrangement }{&Arrangement{}})),
+					"mixing the zero handle":  second(tb.Mix(ctx, 0, Pile{{}})),
+					"a hand within a hand":    tb.BeginHand(0, 1),
+				} {
+					wantError(t, name, err, ErrRefused)
+				}
 				return 0
-			}
-			second := func(_ any, err error) error { return err }
-			for name, err := range map[string]error{
-				"dealing a held card":     second(tb.Deal(ctx, hands[0], To(1))),
-				"dealing to no seat":      second(tb.Deal(ctx, stock[:1], To(3))),
-				"showing another's card":  second(tb.Show(ctx, 1, hands[0])),
-				"showing a stock card":    second(tb.Show(ctx, 1, stock[:1])),
-				"showing for no seat":     second(tb.Show(ctx, -2, stock[:1])),
-				"passing another's card":  tb.Pass(ctx, 1, 0, hands[0]),
-				"passing out of the hand": tb.Pass(ctx, 0, 2, hands[0]),
-				"releasing a held card":   tb.Release(ctx, 0, hands[0]),
-				"mixing another's card":   second(tb.Mix(ctx, 1, hands[0])),
-				"mixing hand into stock":  second(tb.Mix(ctx, 0, slices.Concat(stock, hands[0]))),
-				"mixing two decks":        second(tb.Mix(ctx, 0, slices.Concat(stock, other))),
-				"shuffling two decks":     second(tb.Reshuffle(ctx, slices.Concat(stock, other))),
-				"a folded hand":           second(tb.Open(ctx, hands[2])),
-				"a mucked card":           second(tb.Open(ctx, mucked)),
-				"a shuffled handle":       tb.Peek(ctx, 0, shuffled),
-				"a repeated handle":       second(tb.Open(ctx, Pile{stock[0], stock[0]})),
-				"the zero handle":         tb.Muck(Card{}),
-				"another table's handle":  second(tb.Open(ctx, foreign.Audit.Result[0])),
-				"too large a deck":        second(tb.Shuffle(ctx, 10)),
-				"an empty deck":           second(tb.NewDeck(0)),
-				"asking a folded seat":    second(tb.Ask(ctx, 2, doing{})),
-				"asking for an order":     second(tb.Ask(ctx, 0, Arrangement{})),
-				"or for a wrapped one":    second(tb.Ask(ctx, 0, struct{ *Arrangement }{&Arrangement{}})),
-				"mixing the zero handle":  second(tb.Mix(ctx, 0, Pile{{}})),
-				"a hand within a hand":    tb.BeginHand(0, 1),
-			} {
-				wantError(t, name, err, ErrRefused)
-			}
-			return 0
-		})
-	}
-	clean, _ := run(t, version1(3, 9), game(false))
-	if result, _ := run(t, version1(3, 9), game(true)); result.Audit.Head != clean.Audit.Head {
-		t.Error("a refused operation changed the log")
-	}
+			})
+		}
+		clean, _ := run(t, newTable(3, 9), game(false))
+		if result, _ := run(t, newTable(3, 9), game(true)); result.Audit.Head != clean.Audit.Head {
+			t.Error("a refused operation changed the log")
+		}
+	})
 }
 
 func TestOneOperationIsBounded(t *testing.T) {
-	run(t, version1(2, 5000), script(func(ctx context.Context, tb *Table) int {
+	run(t, table(2, 5000), script(func(ctx context.Context, tb *Table) int {
 		_, err := tb.Open(ctx, slices.Concat(must(tb.NewDeck(5000)), must(tb.NewDeck(5000))))
 		wantError(t, "10,000 cards", err, ErrRefused)
 		return 0
@@ -157,49 +156,53 @@ func TestAMuckedHandLeavesNoTrace(t *testing.T) {
 }
 
 func TestPeekAndArrange(t *testing.T) {
-	s := version1(3, 9)
-	s.Stack, s.Room = [][]int{{4, 5, 6}}, everyoneAnswers(3, 2, 0, 1)
-	type result struct {
-		Peeked Pile
-		Drawn  []int
-	}
-	got, _ := run(t, s, script(func(ctx context.Context, t *Table) result {
-		top := must(t.Shuffle(ctx, 9))[:3]
-		check(t.Peek(ctx, 1, top))
-		return result{top, must(t.Open(ctx, must(t.Arrange(ctx, 1, top))))}
-	}))
-	seen := func(seat int) []int { return got.Seats[seat].View.Faces(got.Seats[seat].Result.Peeked) }
-	if all := fmt.Sprint(seen(0), seen(1), got.Audit.Result.Drawn); all != "[-1 -1 -1] [4 5 6] [6 4 5]" {
-		t.Errorf("seat 0 saw, seat 1 saw, and the draws were %s", all)
-	}
+	onBothVersions(t, func(t *testing.T, newTable tableKind) {
+		s := newTable(3, 9)
+		s.Stack, s.Room = [][]int{{4, 5, 6}}, everyoneAnswers(3, 2, 0, 1)
+		type result struct {
+			Peeked Pile
+			Drawn  []int
+		}
+		got, _ := run(t, s, script(func(ctx context.Context, t *Table) result {
+			top := must(t.Shuffle(ctx, 9))[:3]
+			check(t.Peek(ctx, 1, top))
+			return result{top, must(t.Open(ctx, must(t.Arrange(ctx, 1, top))))}
+		}))
+		seen := func(seat int) []int { return got.Seats[seat].View.Faces(got.Seats[seat].Result.Peeked) }
+		if all := fmt.Sprint(seen(0), seen(1), got.Audit.Result.Drawn); all != "[-1 -1 -1] [4 5 6] [6 4 5]" {
+			t.Errorf("seat 0 saw, seat 1 saw, and the draws were %s", all)
+		}
+	})
 }
 
 func TestReshuffleRepeatsNothing(t *testing.T) {
-	result, _ := run(t, version1(3, 20), script(func(ctx context.Context, tb *Table) []int {
-		stock := must(tb.Shuffle(ctx, 20))
-		old, ciphertexts := slices.Clone(stock), map[string]bool{}
-		note := func(cards Pile) {
-			for _, c := range cards {
-				ciphertexts[Ciphertext(c)] = true
+	onBothVersions(t, func(t *testing.T, newTable tableKind) {
+		result, _ := run(t, newTable(3, 20), script(func(ctx context.Context, tb *Table) []int {
+			stock := must(tb.Shuffle(ctx, 20))
+			old, ciphertexts := slices.Clone(stock), map[string]bool{}
+			note := func(cards Pile) {
+				for _, c := range cards {
+					ciphertexts[Ciphertext(c)] = true
+				}
 			}
-		}
-		note(old)
-		must(tb.Open(ctx, stock.Take(8)))
-		must(tb.Deal(ctx, stock.Take(3), RoundRobin))
-		note(old)
-		before, again := len(ciphertexts), must(tb.Reshuffle(ctx, old))
-		if note(again); len(ciphertexts) != before+20 || len(again.Without(old...)) != 20 || slices.ContainsFunc(old, tb.Live) {
-			t.Error("a ciphertext or a handle outlived the reshuffle")
-		}
-		return must(tb.Open(ctx, again))
-	}))
-	wantDistinct(t, result.Audit.Result, 20)
+			note(old)
+			must(tb.Open(ctx, stock.Take(8)))
+			must(tb.Deal(ctx, stock.Take(3), RoundRobin))
+			note(old)
+			before, again := len(ciphertexts), must(tb.Reshuffle(ctx, old))
+			if note(again); len(ciphertexts) != before+20 || len(again.Without(old...)) != 20 || slices.ContainsFunc(old, tb.Live) {
+				t.Error("a ciphertext or a handle outlived the reshuffle")
+			}
+			return must(tb.Open(ctx, again))
+		}))
+		wantDistinct(t, result.Audit.Result, 20)
+	})
 }
 
 func TestMixingHidesWhichCardIsPassedOn(t *testing.T) {
 	positions := map[int]bool{}
 	for seed := range 12 {
-		s := version1(3, 9)
+		s := table(3, 9)
 		s.Seed, s.Stack = fmt.Sprint(seed), [][]int{{7}}
 		result, _ := run(t, s, script(func(ctx context.Context, t *Table) Pile {
 			stock := must(t.Shuffle(ctx, 9))
@@ -221,7 +224,7 @@ func TestMixingHidesWhichCardIsPassedOn(t *testing.T) {
 }
 
 func TestEqualFacesOfTwoDecksGetDifferentCiphertexts(t *testing.T) {
-	run(t, version1(2, 2), script(func(ctx context.Context, tb *Table) int {
+	run(t, table(2, 2), script(func(ctx context.Context, tb *Table) int {
 		cards := Pile{must(tb.NewDeck(2))[0], must(tb.NewDeck(2))[0]}
 		if must(tb.Deal(ctx, cards, To(1))); Ciphertext(cards[0]) == Ciphertext(cards[1]) {
 			t.Error("one key locked both decks")
@@ -231,53 +234,59 @@ func TestEqualFacesOfTwoDecksGetDifferentCiphertexts(t *testing.T) {
 }
 
 func TestOnlyCarriedHandlesOutliveAHand(t *testing.T) {
-	result, _ := run(t, version1(3, 9), script(func(ctx context.Context, tb *Table) []int {
-		check(tb.BeginHand(0, 2))
-		stock, other := must(tb.Shuffle(ctx, 9)), must(tb.NewDeck(2))
-		check(tb.EndHand(ctx, stock[:4]...))
-		if !tb.Live(stock[3]) || tb.Live(stock[4]) || tb.Live(other[0]) || len(tb.InHand()) != 3 {
-			t.Error("the wrong handles or seats are in the next hand")
-		}
-		wantError(t, "a hand with no such seat", tb.BeginHand(3), ErrRefused)
-		_, err := tb.Deal(ctx, stock[:4], To(1))
-		wantError(t, "dealing what seat 1 did not shuffle", err, ErrUnrecoverable)
-		_, err = tb.Open(ctx, stock[:1])
-		wantError(t, "opening it", err, ErrUnrecoverable)
-		wantError(t, "peeking at it", tb.Peek(ctx, 0, must(tb.Mix(ctx, 0, stock[3:4]))), ErrUnrecoverable)
-		return must(tb.Show(ctx, 1, must(tb.Deal(ctx, must(tb.Reshuffle(ctx, stock[:3])), To(1)))[1]))
-	}))
-	wantDistinct(t, result.Audit.Result, 3)
+	onBothVersions(t, func(t *testing.T, newTable tableKind) {
+		result, _ := run(t, newTable(3, 9), script(func(ctx context.Context, tb *Table) []int {
+			check(tb.BeginHand(0, 2))
+			stock, other := must(tb.Shuffle(ctx, 9)), must(tb.NewDeck(2))
+			check(tb.EndHand(ctx, stock[:4]...))
+			if !tb.Live(stock[3]) || tb.Live(stock[4]) || tb.Live(other[0]) || len(tb.InHand()) != 3 {
+				t.Error("the wrong handles or seats are in the next hand")
+			}
+			wantError(t, "a hand with no such seat", tb.BeginHand(3), ErrRefused)
+			_, err := tb.Deal(ctx, stock[:4], To(1))
+			wantError(t, "dealing what seat 1 did not shuffle", err, ErrUnrecoverable)
+			_, err = tb.Open(ctx, stock[:1])
+			wantError(t, "opening it", err, ErrUnrecoverable)
+			wantError(t, "peeking at it", tb.Peek(ctx, 0, must(tb.Mix(ctx, 0, stock[3:4]))), ErrUnrecoverable)
+			return must(tb.Show(ctx, 1, must(tb.Deal(ctx, must(tb.Reshuffle(ctx, stock[:3])), To(1)))[1]))
+		}))
+		wantDistinct(t, result.Audit.Result, 3)
+	})
 }
 
 func TestHeldAndFaceUpCardsNeedNoReshuffleForANewcomer(t *testing.T) {
-	result, _ := run(t, version1(3, 9), script(func(ctx context.Context, tb *Table) []int {
-		check(tb.BeginHand(0, 2))
-		cards := must(tb.Shuffle(ctx, 9))[:2]
-		must(tb.Deal(ctx, cards, To(0, Everyone)))
-		check(tb.EndHand(ctx, cards...))
-		return must(tb.Open(ctx, cards))
-	}))
-	wantDistinct(t, result.Audit.Result, 2)
+	onBothVersions(t, func(t *testing.T, newTable tableKind) {
+		result, _ := run(t, newTable(3, 9), script(func(ctx context.Context, tb *Table) []int {
+			check(tb.BeginHand(0, 2))
+			cards := must(tb.Shuffle(ctx, 9))[:2]
+			must(tb.Deal(ctx, cards, To(0, Everyone)))
+			check(tb.EndHand(ctx, cards...))
+			return must(tb.Open(ctx, cards))
+		}))
+		wantDistinct(t, result.Audit.Result, 2)
+	})
 }
 
 func TestAReleaseLeavesAloneWhatItCannotHelp(t *testing.T) {
-	run(t, version1(3, 9), script(func(ctx context.Context, tb *Table) int {
-		unchanged := func(why string, seat int, cards Pile) {
-			before := Ciphertext(cards[0])
-			if check(tb.Release(ctx, seat, cards)); Ciphertext(cards[0]) != before {
-				t.Errorf("a card that is %s was stripped", why)
+	onBothVersions(t, func(t *testing.T, newTable tableKind) {
+		run(t, newTable(3, 9), script(func(ctx context.Context, tb *Table) int {
+			unchanged := func(why string, seat int, cards Pile) {
+				before := Ciphertext(cards[0])
+				if check(tb.Release(ctx, seat, cards)); Ciphertext(cards[0]) != before {
+					t.Errorf("a card that is %s was stripped", why)
+				}
 			}
-		}
-		stock := must(tb.Shuffle(ctx, 9))
-		check(tb.Release(ctx, 0, stock[:1]))
-		unchanged("released already", 0, stock[:1])
-		tb.Withdraw(2)
-		unchanged("lost", 1, stock[:1])
-		stock = must(tb.Shuffle(ctx, 9))
-		check(tb.EndHand(ctx, stock...))
-		unchanged("not trusted", 1, stock)
-		return 0
-	}))
+			stock := must(tb.Shuffle(ctx, 9))
+			check(tb.Release(ctx, 0, stock[:1]))
+			unchanged("released already", 0, stock[:1])
+			tb.Withdraw(2)
+			unchanged("lost", 1, stock[:1])
+			stock = must(tb.Shuffle(ctx, 9))
+			check(tb.EndHand(ctx, stock...))
+			unchanged("not trusted", 1, stock)
+			return 0
+		}))
+	})
 }
 
 func TestASeatWithNothingToDoIsNotAwaited(t *testing.T) {
@@ -358,23 +367,25 @@ func TestAnHonestSeatNeverSignsAnIllegalMove(t *testing.T) {
 }
 
 func TestFoulsAndLeaving(t *testing.T) {
-	s := version1(4, 20)
-	s.Room.Seats[1].Player = PlayerFunc(func(context.Context, View, Question) (Move, error) { return nil, ErrLeave })
-	result, _ := run(t, s, holdem)
-	wantReport(t, result.Audit.Report, VerdictComplete, "[1 left]")
-	wantDistinct(t, faces(result), 4+3*2)
+	onBothVersions(t, func(t *testing.T, newTable tableKind) {
+		s := newTable(4, 20)
+		s.Room.Seats[1].Player = PlayerFunc(func(context.Context, View, Question) (Move, error) { return nil, ErrLeave })
+		result, _ := run(t, s, holdem)
+		wantReport(t, result.Audit.Report, VerdictComplete, "[1 left]")
+		wantDistinct(t, faces(result), 4+3*2)
 
-	revoked := errors.New("it did not follow suit")
-	fouled, _ := run(t, s, script(func(ctx context.Context, t *Table) []Pile {
-		if _, err := t.Ask(ctx, 1, doing{}); !IsFault(err) {
-			check(err)
-		}
-		t.Foul(1, revoked)
-		t.Foul(1, errors.New("a second foul"))
-		return must(dealing(4)(ctx, t))
-	}))
-	wantReport(t, fouled.Audit.Report, VerdictCheated, "[1 cheated]")
-	wantError(t, "the foul", fouled.Audit.Out[0], revoked)
+		revoked := errors.New("it did not follow suit")
+		fouled, _ := run(t, s, script(func(ctx context.Context, t *Table) []Pile {
+			if _, err := t.Ask(ctx, 1, doing{}); !IsFault(err) {
+				check(err)
+			}
+			t.Foul(1, revoked)
+			t.Foul(1, errors.New("a second foul"))
+			return must(dealing(4)(ctx, t))
+		}))
+		wantReport(t, fouled.Audit.Report, VerdictCheated, "[1 cheated]")
+		wantError(t, "the foul", fouled.Audit.Out[0], revoked)
+	})
 }
 
 func TestTablesAndViewsPrintNoSecret(t *testing.T) {

@@ -35,7 +35,7 @@ func TestARestartAtEveryMessageChangesNothing(t *testing.T) {
 	const seats, messages = 3, 8
 	clean, cleanLog := run(t, version1(seats, 12), holdem)
 	for seat := range seats {
-		for after := range messages {
+		for after := seat % scaled(3, 1); after < messages; after += scaled(3, 1) {
 			for _, kind := range []protocoltest.Kind{protocoltest.Restart, protocoltest.RestartSent} {
 				s, asked, confirmed := version1(seats, 12, fault{Seat: seat, Kind: kind, After: after}), 0, 0
 				s.Room.Seats[seat] = Seat{
