@@ -30,6 +30,12 @@ type Definition struct {
 	// Bot plays any seat, so it must be safe for concurrent use. The default makes
 	// random legal moves.
 	Bot protocol.Player
+	// Open says that Play begins its hands with [protocol.Table.NextHand], so that players
+	// can come and go. A hosted table of the game is then open.
+	Open bool
+	// StandIn moves for a player at an open table who is out of time, or leaving. It should
+	// risk as little as the rules allow. The default is Bot.
+	StandIn protocol.Player
 	// View returns a new narrator for one participant. The default is [view.Default].
 	View func(protocol.Config) view.Narrator
 

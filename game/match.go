@@ -45,7 +45,12 @@ func (m Match) Follow(display view.Display) *view.Follower {
 	if m.definition.View != nil {
 		narrator = m.definition.View(m.Config)
 	}
-	return view.Follow(narrator, m.deck(), display)
+	follower := view.Follow(narrator, m.deck(), display)
+	follower.StandIn = m.definition.StandIn
+	if follower.StandIn == nil {
+		follower.StandIn = m.Bot
+	}
+	return follower
 }
 
 // deck returns what is printed on the cards. With none, they are called by number.

@@ -53,6 +53,8 @@ func (d *Default) Hear(s *Story, event protocol.Event) Pause {
 		return Beat
 	case *protocol.Fault:
 		return Beat
+	case protocol.Seated, protocol.Posted, protocol.Waiting, Accounts: // the Follower tells these
+		return Unchanged
 	case HandOver, Ended:
 		d.look(s, true)
 		text := Clean(sentence(s, event))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"example.com/mentalpoker/protocol"
@@ -12,10 +13,11 @@ import (
 // A Display shows views to one participant, and gets its answers. The table waits
 // for both methods.
 type Display interface {
-	// Show takes the next view, and returns at once.
+	// Show takes the next view, and returns at once. Its calls never overlap, but one
+	// for a [View.Refresh] can come from any goroutine, and during Ask.
 	Show(View)
 	// Ask takes a view with a question, and returns the answer, or
-	// [protocol.ErrLeave]. It must return when ctx ends: the seat has timed out.
+	// [protocol.ErrLeave]. It must return when ctx ends: the question has lapsed.
 	Ask(context.Context, View) (Answer, error)
 }
 
@@ -48,23 +50,52 @@ func (e Ended) String() string {
 
 // A Follower turns one participant's events and questions into views. Its Observe
 // method is that participant's [protocol.Observer], and it is a [protocol.Player].
+//
+// Set its fields before the table begins.
 type Follower struct {
-	narrator Narrator
-	display  Display
-	story    Story
+	// Timed says that others are waiting, so that views have a [Clock].
+	Timed bool
+	// StandIn moves for a player at an open table who is out of time, or leaving.
+	StandIn protocol.Player
+	// Behind, if set, reports that the participant is still reading old entries of the log.
+	Behind func() bool
 
-	introduced bool
+	// These belong to the table's goroutine.
+	narrator   Narrator
+	story      Story
+	introduced int
 	asked      int
-	last       atomic.Pointer[View]
+	waiting    bool
+	over       bool
+	earlier    []*PlayedHand
+
+	last    atomic.Pointer[View]
+	poster  protocol.Poster
+	leaving context.Context
+	quit    context.CancelFunc
+
+	// mu guards the rest, and is held during each call of the display's Show.
+	mu      sync.Mutex
+	display Display
+	desk    desk
+	chairs  int
+	chat    []Message
+	said    int
 }
 
 // Follow returns a follower for one run of one participant. The deck says what is
 // printed on each card.
 func Follow(narrator Narrator, deck []Card, display Display) *Follower {
-	f := &Follower{narrator: narrator, display: display, story: Story{deck: deck}}
-	f.last.Store(&View{Seat: protocol.Spectator})
+	f := &Follower{narrator: narrator, display: display, story: Story{deck: deck}, desk: desk{seat: protocol.Spectator}}
+	f.leaving, f.quit = context.WithCancel(context.Background())
+	f.keep(View{Seat: protocol.Spectator})
+	if connector, ok := display.(Connector); ok {
+		connector.Connect(f.Post)
+	}
 	return f
 }
+
+func (f *Follower) keep(v View) { f.last.Store(&v) }
 
 // Last returns the latest view. Any goroutine may call it at any time.
 func (f *Follower) Last() View { return *f.last.Load() }
@@ -74,93 +105,110 @@ func (f *Follower) Observe(sees protocol.View, event protocol.Event) {
 	s := &f.story
 	f.meet(sees)
 	shuffles := s.verified()
-	switch event := event.(type) {
-	case protocol.Step:
-		if event.Action == protocol.Shuffling && event.Cards == sees.Config().Cards {
-			s.fresh++
-		}
-	case *protocol.Fault:
-		f.tellFault(event)
-	case Ended:
-		s.Done = true
-	}
+	changed := f.hear(event)
 	pause := f.narrator.Hear(s, event)
 	if pause == Unchanged {
-		if _, over := event.(Ended); !over && len(s.news) == 0 && s.verified() == shuffles {
+		if !changed && len(s.news) == 0 && s.verified() == shuffles {
 			return
 		}
 		pause = NoPause
 	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	v := f.snapshot()
-	v.Pause = pause
+	if !v.Behind {
+		v.Pause = pause
+	}
 	f.display.Show(v)
 }
 
-// meet begins the story with who sits where, since faults give only seats' numbers.
-func (f *Follower) meet(sees protocol.View) {
+// hear takes in the events that every game has, and reports whether one needs a new view.
+func (f *Follower) hear(event protocol.Event) (changed bool) {
 	s := &f.story
-	s.Sees = sees
-	if f.introduced {
-		return
-	}
-	f.introduced = true
-	for seat, given := range sees.Names() {
-		if given != "" {
-			s.Add(Remark, fmt.Sprintf("Seat %d is %s.", seat, s.Names()[seat]))
+	switch event := event.(type) {
+	case protocol.Step:
+		if event.Action == protocol.Shuffling && event.Cards == s.Sees.Config().Cards {
+			s.fresh++
 		}
+		changed = f.waiting && event.Action != protocol.Reporting
+		f.waiting = f.waiting && !changed
+		return changed
+	case *protocol.Fault:
+		f.tellFault(event)
+	case protocol.Seated:
+		s.announced = append(s.announced, s.Does(event.Seat, "sits down."))
+	case protocol.Posted:
+		f.tellPost(event)
+	case protocol.Waiting:
+		f.waiting = true
+	case Accounts:
+		s.SetAccounts(event)
+	case Ended:
+		s.Done, f.over, f.waiting = true, true, false
+	default:
+		f.waiting = false
+		return false
 	}
+	return true
 }
 
-func (f *Follower) tellFault(fault *protocol.Fault) {
-	text := f.story.Name(fault.Seat) + " " + outBecause(fault)
-	if fault.Cause == protocol.Cheated {
-		text += ": " + fault.Reason.Error()
-	}
-	f.story.add(Line{Kind: Fault, Text: Clean(text + "."), Detail: Clean(fault.Error())})
-}
-
-func outBecause(fault *protocol.Fault) string {
-	if fault.Cause == protocol.TimedOut {
-		return "timed out"
-	}
-	return string(fault.Cause)
-}
-
-// snapshot returns the present view, and keeps it as the latest.
+// snapshot returns the present view, and keeps it as the latest. The caller holds the lock.
 func (f *Follower) snapshot() View {
-	s, config := &f.story, f.story.Sees.Config()
+	s, config, attendance := &f.story, f.story.Sees.Config(), f.story.Sees.Attendance()
 	v := View{Game: config.Game, Proved: config.Mode == protocol.Proved, Table: f.narrator.Draw(s)}
-	seats := make([]Seat, len(s.Names()))
-	copy(seats, v.Seats)
-	for seat, name := range s.Names() {
-		seats[seat].Name = name
-	}
-	// The table is asked who is out, because a resumed seat does not hear old faults.
-	for _, fault := range s.Sees.Out() {
-		seats[fault.Seat].Status, seats[fault.Seat].Turn = outBecause(fault), false
-		if fault.Seat == s.Seat() {
-			s.Out, s.Done = true, true
-		}
-	}
-	v.Seats = seats
+	f.describeSeats(&v.Table, attendance)
 	s.fill(&v)
-	kept := v
-	f.last.Store(&kept)
+	if v.Record != nil && (len(f.earlier) == 0 || f.earlier[len(f.earlier)-1].Hand != v.Hand) {
+		// Appending never changes the hands that earlier views hold.
+		f.earlier = append(f.earlier[max(0, len(f.earlier)-handsKept+1):], &PlayedHand{v.Hand, v.Table, v.Story, v.Result})
+	}
+	v.Earlier = slices.Clip(f.earlier)
+	v.Behind = f.Behind != nil && f.Behind()
+	if !v.Behind && slices.ContainsFunc(v.Seats, func(seat Seat) bool { return seat.Turn }) {
+		v.Clock = f.clock(s.Sees)
+	}
+	f.updateRoom(config, attendance)
+	v.Room = f.room()
+	f.keep(v)
 	return v
+}
+
+// updateRoom copies what the other goroutines need to know of the table.
+func (f *Follower) updateRoom(config protocol.Config, attendance protocol.Attendance) {
+	s, d := &f.story, &f.desk
+	d.seat, d.names, d.attendance, d.waiting, d.over = s.Seat(), s.Names(), attendance, f.waiting, f.over
+	d.open, d.connected = config.Open, d.connected && config.Version != 1
+	if config.Open {
+		f.chairs = config.Seats
+	}
+	if offerer, ok := f.narrator.(PostOfferer); ok {
+		d.gamePosts = offerer.Posts(s)
+	}
+	for _, text := range s.announced {
+		f.say(Message{Seat: protocol.Spectator, Text: text})
+	}
+	s.announced = nil
+	_ = f.postLeave() // If the mailbox is full, the next view tries again.
 }
 
 // Move implements [protocol.Player]. It asks the display until the answer is legal.
 func (f *Follower) Move(ctx context.Context, sees protocol.View, question protocol.Question) (protocol.Move, error) {
+	return f.Guard(protocol.PlayerFunc(f.ask)).Move(ctx, sees, question)
+}
+
+func (f *Follower) ask(ctx context.Context, sees protocol.View, question protocol.Question) (protocol.Move, error) {
 	f.meet(sees)
 	offer := f.narrator.Ask(&f.story, question)
-	problem := sees.Refusal()
+	problem, clock := sees.Refusal(), f.clock(sees)
 	if problem == nil {
 		f.asked++
 	}
 	for {
+		f.mu.Lock()
 		v := f.snapshot()
+		f.mu.Unlock()
 		v.Seats = slices.Clone(v.Seats)
-		v.Seats[v.Seat].Turn, v.Question = true, forDisplay(offer, f.asked, problem)
+		v.Seats[v.Seat].Turn, v.Question, v.Clock = true, forDisplay(offer, f.asked, problem), clock
 		answer, err := f.display.Ask(ctx, v)
 		if err != nil {
 			return nil, err

@@ -43,6 +43,12 @@ type Story struct {
 	lines, news []Line
 	result      string
 	record      *Record
+
+	// announced is the sentences that are yet to go into the chat.
+	announced []string
+	accounts  Accounts
+	// ledger is made from the accounts when a view first needs it.
+	ledger *Ledger
 }
 
 // Seat returns the participant's seat, or [protocol.Spectator].
@@ -142,6 +148,9 @@ func (s *Story) EndHand(result string, record fmt.Stringer) {
 	s.result, s.record = Clean(result), &Record{Text: record.String(), JSON: encoded}
 }
 
+// SetAccounts brings the ledger up to date, as telling the accounts as an event does.
+func (s *Story) SetAccounts(accounts Accounts) { s.accounts, s.ledger = accounts, nil }
+
 // PauseFor returns the pause before a seat's turn. It lets a person see whose turn
 // it is, and never delays the person's own.
 func (s *Story) PauseFor(seat int) Pause {
@@ -157,6 +166,10 @@ func (s *Story) fill(v *View) {
 	v.Story, v.News = orEmpty(s.lines), orEmpty(s.news)
 	v.Result, v.Record = s.result, s.record
 	s.news, s.record = nil, nil
+	if s.ledger == nil && s.accounts != nil {
+		s.ledger = NewLedger(s.accounts, s.Names())
+	}
+	v.Ledger = s.ledger
 }
 
 // orEmpty makes JSON show a list with nothing in it as [] and not as null.

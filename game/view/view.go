@@ -41,6 +41,23 @@ type View struct {
 	Record *Record `json:"record,omitempty"`
 	Progress
 
+	// Room is who may do what besides playing, and the chat.
+	Room Room `json:"room"`
+	// Clock is set while it is some seat's turn, unless nobody is waiting.
+	Clock *Clock `json:"clock,omitempty"`
+	// Ledger is set if the game keeps one.
+	Ledger *Ledger `json:"ledger,omitempty"`
+	// Earlier is the latest hands that this run has heard, oldest first. They are too long
+	// to encode with every view, so a display encodes them when its user asks.
+	Earlier []*PlayedHand `json:"-"`
+
+	// Refresh says that this is the latest view again, with a new Room. It can come while
+	// a question is open, and leaves that standing.
+	Refresh bool `json:"refresh,omitempty"`
+	// Behind says that the participant is still reading old entries of the log. A screen
+	// should drop every view that it has not yet shown, and so jump to the live hand.
+	Behind bool `json:"behind,omitempty"`
+
 	// Question is what the participant is being asked, if anything.
 	Question *Question `json:"question,omitempty"`
 	// Pause says how long a person would like to look at this view.
@@ -77,7 +94,7 @@ type Progress struct {
 	// Done says that the seat will be asked nothing more: it is out of the table or
 	// of chips, or the match is over.
 	Done bool `json:"done,omitempty"`
-	// Out says that the seat has left, timed out or cheated.
+	// Out says that the seat is out for good. One that is only away is not.
 	Out bool `json:"out,omitempty"`
 }
 
@@ -92,6 +109,9 @@ type Table struct {
 	HandSize int `json:"handSize,omitempty"`
 	// Seats has an element for each seat, in order.
 	Seats []Seat `json:"seats"`
+	// Order, if set, lists the seats to draw, clockwise. An open table has one, since
+	// its seats include all who have gone, and a newcomer takes any free chair.
+	Order []int `json:"order,omitempty"`
 	// Piles, Counters and Note belong to the middle of the table.
 	Piles    []Pile    `json:"piles,omitempty"`
 	Counters []Counter `json:"counters,omitempty"`
@@ -103,6 +123,12 @@ type Seat struct {
 	// Name differs visibly from every other seat's; see [Names]. The [Follower]
 	// fills it in.
 	Name string `json:"name"`
+	// Presence, Host, Bot and Timeouts are filled in by the [Follower] too. Host says
+	// that the seat may now give the host's orders.
+	Presence Presence `json:"presence,omitempty"`
+	Host     bool     `json:"host,omitempty"`
+	Bot      bool     `json:"bot,omitempty"`
+	Timeouts int      `json:"timeouts,omitempty"`
 	// Turn says that the seat is being asked. Several may be at once.
 	Turn bool `json:"turn,omitempty"`
 	// Dealer says that the seat deals, or has the button.
@@ -159,13 +185,14 @@ const (
 	Outcome   Kind = "outcome"   // who won what in a hand
 	Fault     Kind = "fault"     // a seat is out
 	Remark    Kind = "remark"    // belongs to no hand, such as who sits where
+	Refusal   Kind = "refusal"   // a post of the participant's own had no effect
 )
 
 // String returns the line as a written account of a match has it: in letters,
 // indented under its hand's heading, and marked if it is a fault.
 func (l Line) String() string {
 	switch l.Kind {
-	case Heading, Remark:
+	case Heading, Remark, Refusal:
 		return Plain(l.Text)
 	case Fault:
 		return "! " + l.Detail
