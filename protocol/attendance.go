@@ -26,6 +26,8 @@ type Attendance struct {
 type Attendee struct {
 	Name string
 	Bot  bool
+	// Dealt says that [Table.NextHand] dealt the seat into the latest hand.
+	Dealt bool
 	// SittingOut says that the seat has asked not to be dealt in.
 	SittingOut bool
 	// Away says that it was timed out and may come back, and Gone that it is out for good.
@@ -60,7 +62,9 @@ func (t *Table) Attendance() Attendance {
 	a := Attendance{Host: Nobody, Started: t.attendance.Started, Paused: t.attendance.Paused}
 	for seat, p := range t.attendance.Seats[:min(t.Seats(), len(r.chain.Roster()))] {
 		out, away := r.out[seat] != nil, r.isAway(seat)
-		a.Seats = append(a.Seats, Attendee{Name: t.Name(seat), Bot: p.Bot, SittingOut: p.SittingOut, Away: away, Gone: out && !away})
+		a.Seats = append(a.Seats, Attendee{
+			Name: t.Name(seat), Bot: p.Bot, Dealt: slices.Contains(t.dealt, seat), SittingOut: p.SittingOut, Away: away, Gone: out && !away,
+		})
 		if a.Host == Nobody && !out && !p.Bot {
 			a.Host = seat
 		}
@@ -99,6 +103,8 @@ func (a Attendance) Allows(seat int, post Post) error {
 	switch {
 	case !hasChair(seat):
 		return errors.New("only a player who has a seat can post")
+	case post.Kind == PostEnd && a.Host == Nobody && a.Seats[seat].Bot && !a.Seats[seat].Away:
+		return nil // or bots would wait for ever for people who have gone
 	case isOrder && seat != a.Host:
 		return fmt.Errorf("only the host can %s", post.Kind)
 	}
@@ -106,6 +112,9 @@ func (a Attendance) Allows(seat int, post Post) error {
 	case PostReturn:
 		return unless(a.Seats[seat].Away, "the seat is not away")
 	case PostStart:
+		if len(a.Present()) < 2 && !a.Started {
+			return errors.New("nobody else has sat down yet")
+		}
 		return unless(!a.Started || a.Paused, "the table is playing already")
 	case PostPause:
 		return unless(a.Started && !a.Paused, "the table is not playing")

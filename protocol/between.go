@@ -61,6 +61,7 @@ func (t *Table) NextHand(ctx context.Context, b Break) ([]int, error) {
 		case over || len(dealt) == 0 && t.config.Version == 1:
 			return nil, nil
 		case len(dealt) > 0:
+			t.dealt = slices.Clone(dealt)
 			return dealt, t.BeginHand(dealt...)
 		case rollCall:
 			t.callRoll(ctx)
@@ -85,7 +86,7 @@ func (t *Table) choose(b Break) (dealt []int, over bool) {
 	// With only bots left, nobody could ever give an order.
 	anyPerson := slices.ContainsFunc(present, func(seat int) bool { return !a.Seats[seat].Bot })
 	switch willing := a.Willing(); {
-	case state.Ended || len(present) == 0 || !state.Started && !anyPerson:
+	case state.Ended || len(present) == 0:
 		return nil, true
 	case !state.Started || state.Paused && anyPerson:
 		return nil, false
@@ -130,6 +131,8 @@ func (t *Table) obey(seat int, post Post, b Break) {
 	switch post.Kind {
 	case PostSitOut, PostBack:
 		state.Seats[seat].SittingOut = post.Kind == PostSitOut
+	case PostBot, PostPerson:
+		state.Seats[seat].Bot = post.Kind == PostBot
 	case PostReturn:
 		t.takeBack(seat)
 	case PostLeave:

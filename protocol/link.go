@@ -13,6 +13,8 @@ import (
 // A link is a [Log] as the chain uses it, with whichever optional methods it has.
 type link struct {
 	log Log
+	// idleWait is how long a table that waits for a post stays silent.
+	idleWait time.Duration
 	// onEntry, if set, sees each entry that is read.
 	onEntry func(Entry)
 }
@@ -44,7 +46,7 @@ func (l *link) nearlyFull() bool {
 
 func (l *link) Next(ctx context.Context, wait time.Duration) (chain.Entry, bool, error) {
 	if _, virtual := ability[*MemoryLog](l.log); wait == chain.Idle && !virtual {
-		wait = time.Minute // only a virtual clock needs to know that the wait has no end
+		wait = l.idleWait // only a virtual clock needs to know that the wait has no end
 	}
 	entry, err := l.log.Next(ctx, wait)
 	switch {

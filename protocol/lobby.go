@@ -64,6 +64,7 @@ func (l *Lobby) OnSilence(f func(time.Duration)) { l.chain.OnSilence = f }
 // adopt makes these the table's terms, and returns the chain's part of them.
 func (l *Lobby) adopt(config Config) chain.Terms {
 	l.config = config
+	l.link.idleWait = max(config.TimeLimit/2, time.Second)
 	return chain.Terms{Version: config.Version, Seats: config.Seats, Open: config.Open, Limit: config.TimeLimit}
 }
 

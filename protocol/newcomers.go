@@ -55,15 +55,11 @@ func (t *Table) makeRoomForSeat() {
 }
 
 // errand returns what a player at an open table should post by itself, going by the log
-// so far: a request if it has no seat, and its return if it is away.
+// so far. For one that has no seat, that is a request.
 func (t *Table) errand(player Seat) chain.Errand {
 	r := t.referee
 	if seat := r.Seat(); seat != Spectator {
-		back, _ := Post{Kind: PostReturn}.payload() // which has no numbers to refuse
-		if !r.isAway(seat) || r.chain.HasPost(seat, back) {
-			return chain.Errand{}
-		}
-		return chain.Errand{Kind: wire.Post, Payload: back}
+		return t.seatsErrand(seat, player.Bot)
 	}
 	key := r.chain.Signer().Public()
 	switch {
@@ -75,4 +71,23 @@ func (t *Table) errand(player Seat) chain.Errand {
 		return chain.Errand{Err: ErrFull}
 	}
 	return chain.Errand{Kind: wire.Ask, Payload: wire.Request{Bot: player.Bot, Member: wire.Member{Key: key, Name: player.Name}}.Encode()}
+}
+
+// seatsErrand says that a seat which was away is back, and whether a program plays it.
+// The first host has made no request that could say so, and a seat can change hands.
+func (t *Table) seatsErrand(seat int, bot bool) chain.Errand {
+	r, kind := t.referee, PostPerson
+	switch {
+	case r.isAway(seat):
+		kind = PostReturn
+	case !t.config.Open || r.out[seat] != nil || t.attendance.Seats[seat].Bot == bot:
+		return chain.Errand{}
+	case bot:
+		kind = PostBot
+	}
+	payload, _ := Post{Kind: kind}.payload() // which has no numbers to refuse
+	if r.chain.HasPost(seat, payload) {
+		return chain.Errand{}
+	}
+	return chain.Errand{Kind: wire.Post, Payload: payload}
 }

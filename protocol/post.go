@@ -21,10 +21,12 @@ const (
 	PostRollCall PostKind = "roll-call" // to time out whoever has gone, while the table waits
 	PostKeepOut  PostKind = "keep-out"  // to remove Seat, which has been timed out three times
 	PostGame     PostKind = "game"      // whatever the game makes of Move, such as a rebuy
+	PostBot      PostKind = "bot"       // that a program now plays the seat; it posts this by itself, going by [Seat.Bot]
+	PostPerson   PostKind = "person"    // that a person does, likewise
 
 	PostStart  PostKind = "start"  // the host's order to begin, or to go on after a pause
 	PostPause  PostKind = "pause"  // the host's order to deal no more hands for now
-	PostEnd    PostKind = "end"    // the host's order to close the table
+	PostEnd    PostKind = "end"    // the host's order to close the table, or a bot's while there is no host
 	PostRemove PostKind = "remove" // the host's order to remove Seat
 	PostAdmit  PostKind = "admit"  // the host's order to seat the newcomer at index Seat of [Attendance.Waiting]
 
@@ -34,7 +36,7 @@ const (
 // postKinds gives each kind its number in the log, so it may only be added to.
 var postKinds = [...]PostKind{
 	PostSitOut, PostBack, PostLeave, PostReturn, PostRollCall, PostKeepOut, PostGame,
-	PostStart, PostPause, PostEnd, PostRemove, PostAdmit,
+	PostStart, PostPause, PostEnd, PostRemove, PostAdmit, PostBot, PostPerson,
 }
 
 const (

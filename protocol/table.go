@@ -36,6 +36,7 @@ type Table struct {
 	events int
 
 	attendance attendance
+	dealt      []int // by the latest NextHand
 	prepared   []*preparedDeck
 	// checkpointed is the pointer that the game first gave to Checkpoint.
 	checkpointed any

@@ -16,6 +16,8 @@ import (
 type bot struct {
 	number int
 	table  *Table
+	// firstGuest is the seat after those of the host's bots.
+	firstGuest int
 	// dismissed says that no person is left to play against.
 	dismissed func() bool
 }
@@ -23,7 +25,7 @@ type bot struct {
 func (h *host) newBot(number int) bot {
 	options := h.table.options
 	options.Record, options.Notify = nil, nil
-	return bot{number, newTable(h.table.invite, options, hostedState(number)), func() bool {
+	return bot{number, newTable(h.table.invite, options, hostedState(number)), h.people.first, func() bool {
 		return h.table.leaving.Err() != nil && h.people.gone.Load()
 	}}
 }
@@ -36,6 +38,11 @@ func (b bot) run(ctx context.Context) error {
 	}
 	seat := BotSeat(t.Match.Bot, b.number, b.dismissed)
 	seat.Store, seat.After, seat.AllowShowdown = t.store(), b.number, true
+	if t.Match.Config.Open {
+		care := &caretaker{poster: &protocol.Poster{}, firstGuest: b.firstGuest}
+		defer care.stop()
+		seat.Player, seat.Bot, seat.Poster, seat.Observer = paced(t.Match.Bot), true, care.poster, care.observe
+	}
 	_, err := protocol.Play(ctx, t.lobby, seat, t.Match.Play)
 	if unlessFromLog(err) != nil && !errors.Is(err, protocol.ErrClosed) {
 		return err
@@ -56,8 +63,8 @@ func BotSeat(player protocol.Player, number int, dismissed func() bool) protocol
 	return protocol.Seat{Name: fmt.Sprint("Bot ", number), Player: protocol.PlayerFunc(move)}
 }
 
-// people follows, from the host's seat, whether any person is still playing. It knows
-// no rules, so it takes a guest who made no step in a whole hand to be out of the match.
+// people follows, from the host's seat, whether any person is still playing at a table that
+// is not open. It knows no rules, so it takes a guest who made no step in a whole hand to be out of the match.
 type people struct {
 	// first is the first guest's seat.
 	first int

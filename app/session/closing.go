@@ -37,7 +37,7 @@ func (h *host) drain(ctx context.Context, report protocol.Report) {
 	defer notice.Stop()
 
 	// A guest that timed out or cheated may never say that it is done.
-	readers := t.Match.Config.Seats
+	readers := len(report.Names)
 	for _, fault := range report.Out {
 		if fault.Seat > h.plan.Bots && fault.Cause != protocol.Left {
 			readers--

@@ -57,6 +57,7 @@ type Addresses struct {
 
 // match returns the match that the plan describes, or what is wrong with it.
 func (p Plan) match() (game.Match, error) {
+	p.Base.Open = p.Game.Open
 	match, err := p.Game.New(p.Base, p.Options)
 	if err != nil {
 		return match, err

@@ -34,7 +34,7 @@ func (t *Table) attend(ctx context.Context, seat Seat) (protocol.Outcome[any], e
 		t.options.notify(Progress, "Your seat at this table is finished. Following it as a watcher.")
 	}
 	outcome, err := t.run(ctx, seat)
-	if err == nil || errors.Is(err, ErrLeft) {
+	if err == nil || errors.Is(err, ErrLeft) || errors.Is(err, protocol.ErrFull) {
 		t.connection.Done(ctx)
 	}
 	return outcome, err
@@ -44,8 +44,9 @@ func (t *Table) attend(ctx context.Context, seat Seat) (protocol.Outcome[any], e
 func (t *Table) run(ctx context.Context, seat Seat) (outcome protocol.Outcome[any], err error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	follower, player := t.roles(seat)
+	follower, own := t.roles(seat)
 	t.follower.Store(follower)
+	t.lobby.OnChat(follower.HearChat)
 
 	// A guest that is leaving goes once the table has no more need of it.
 	unneeded, release := context.WithCancel(context.Background())
@@ -53,12 +54,12 @@ func (t *Table) run(ctx context.Context, seat Seat) (outcome protocol.Outcome[an
 	if !t.plays() {
 		release()
 	}
-	if t.host == nil {
-		go t.stopOnLeaving(ctx, unneeded, stop)
-	}
+	go t.followLeaving(ctx, unneeded, stop)
 	var need need
+	care := &caretaker{poster: own.Poster}
+	defer care.stop()
 	silence := t.watchSilence()
-	observer := func(sees protocol.View, event protocol.Event) {
+	own.Observer = func(sees protocol.View, event protocol.Event) {
 		silence.end()
 		follower.Observe(sees, event)
 		if seat.Observer != nil {
@@ -67,23 +68,27 @@ func (t *Table) run(ctx context.Context, seat Seat) (outcome protocol.Outcome[an
 		if need.over(follower.Last()) {
 			release()
 		}
+		if own.Bot {
+			care.observe(sees, event)
+		}
 		if t.host != nil {
 			t.host.people.observe(sees, event, follower.Last())
 		}
 	}
 
-	if t.plays() {
-		// Consent was checked already, and a seat that resumes needs none.
-		own := protocol.Seat{Name: seat.Name, Player: t.leaver(player), Observer: observer, Store: t.store(), AllowShowdown: true}
-		outcome, err = protocol.Play(ctx, t.lobby, own, t.Match.Play)
-	} else {
-		outcome, err = protocol.Watch(ctx, t.lobby, observer, t.Match.Play)
+	if !t.plays() {
+		outcome, err = protocol.Watch(ctx, t.lobby, own.Observer, t.Match.Play)
+		return outcome, causeOf(ctx, unlessFromLog(err))
+	}
+	outcome, err = protocol.Play(ctx, t.lobby, own, t.Match.Play)
+	if unlessFromLog(err) == nil && outcome.View.Seat() == protocol.Spectator {
+		return outcome, fmt.Errorf("%w: it closed before it could seat you", protocol.ErrFull)
 	}
 	return outcome, causeOf(ctx, unlessFromLog(err))
 }
 
-// roles fills in a seat's defaults.
-func (t *Table) roles(seat Seat) (*view.Follower, protocol.Player) {
+// roles returns the participant's follower and, unless it only watches, its seat.
+func (t *Table) roles(seat Seat) (*view.Follower, protocol.Seat) {
 	display, player := seat.Display, seat.Player
 	if display == nil {
 		display = view.ShowFunc(func(view.View) {})
@@ -92,41 +97,53 @@ func (t *Table) roles(seat Seat) (*view.Follower, protocol.Player) {
 		}
 	}
 	follower := t.Match.Follow(display)
-	if player == nil {
-		player = follower
+	follower.Timed, follower.Behind = true, t.Behind
+	if !t.plays() {
+		return follower, protocol.Seat{}
 	}
-	return follower, player
+	// Consent was checked already, and a seat that resumes needs none.
+	own := protocol.Seat{Name: seat.Name, Player: follower, Store: t.store(), Poster: follower.Poster(), AllowShowdown: true}
+	switch {
+	case player == nil:
+	case seat.Person:
+		own.Player = follower.Guard(player)
+	default:
+		// A bot is not sat out for being slow, since it would never ask to come back.
+		follower.Timed = false
+		own.Player, own.Bot = follower.Guard(paced(player)), true
+	}
+	return follower, own
 }
 
-// leaver wraps a player so that [Table.Leave] answers for it, even in the middle of a question.
-func (t *Table) leaver(player protocol.Player) protocol.Player {
-	return protocol.PlayerFunc(func(ctx context.Context, sees protocol.View, question protocol.Question) (protocol.Move, error) {
-		if t.leaving.Err() != nil {
-			return nil, protocol.ErrLeave
-		}
-		asking, withdraw := context.WithCancel(ctx)
-		defer withdraw()
-		defer context.AfterFunc(t.leaving, withdraw)()
-		move, err := player.Move(asking, sees, question)
-		if errors.Is(err, protocol.ErrLeave) {
-			t.leave()
-		}
-		if err != nil && ctx.Err() == nil && t.leaving.Err() != nil {
-			return nil, protocol.ErrLeave
-		}
-		return move, err
-	})
-}
-
-func (t *Table) stopOnLeaving(ctx, unneeded context.Context, stop context.CancelCauseFunc) {
-	for _, condition := range []context.Context{t.leaving, unneeded} {
+// followLeaving joins the two ways to leave, which are [Table.Leave] and a post. It then
+// ends a guest's run as soon as the table can do without it.
+func (t *Table) followLeaving(ctx, unneeded context.Context, stop context.CancelCauseFunc) {
+	follower := t.follower.Load()
+	select {
+	case <-follower.Leaving():
+		t.leave()
+	case <-t.leaving.Done():
+		_ = follower.Post(view.Post{Name: view.Leave}) // It is refused only if there is nothing left to do.
+	case <-ctx.Done():
+		return
+	}
+	if t.host != nil {
+		return
+	}
+	if !t.awaitsSeat() {
 		select {
-		case <-condition.Done():
+		case <-unneeded.Done():
 		case <-ctx.Done():
 			return
 		}
 	}
 	stop(ErrLeft)
+}
+
+// awaitsSeat reports whether the participant is a newcomer whom an open table has not seated.
+func (t *Table) awaitsSeat() bool {
+	last := t.Last()
+	return last.Room.Chairs > 0 && last.Seat == protocol.Spectator && (t.stage == arriving || !last.Behind)
 }
 
 // A need follows whether a table still awaits anything from a seat.
@@ -137,13 +154,14 @@ type need struct {
 }
 
 // over takes each view in turn. A seat with no chips is still needed until the next
-// hand begins, because if there is none it must sign the end of the table.
+// hand begins, because if there is none it must sign the end of the table. At an open
+// table it stays until its leaving is read, which frees its chair.
 func (n *need) over(v view.View) bool {
 	if v.Done && !n.done {
 		n.doneAt = v.Hand
 	}
 	n.done = v.Done
-	return v.Out || v.Done && v.Hand > n.doneAt
+	return v.Out || v.Room.Chairs == 0 && v.Done && v.Hand > n.doneAt
 }
 
 // A silence tells a watcher that nobody is writing to the table, and when that ends.

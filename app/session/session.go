@@ -60,6 +60,9 @@ type Seat struct {
 	Display view.Display
 	// Player makes the moves. The default is to ask Display, or else the game's bot.
 	Player protocol.Player
+	// Person says that Player stands for a person, who may rebuy and be the host. Any other
+	// Player is a bot, which does neither, so that a match among such seats ends by itself.
+	Person bool
 	// Observer is told every event, after Display has been shown it.
 	Observer protocol.Observer
 	// Accept lists the risks that the player agrees to run. A table that has any

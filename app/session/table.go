@@ -170,7 +170,16 @@ func (t *Table) announceSeats() {
 		if name == "" {
 			shown = "no name"
 		}
-		t.options.notify(Progress, fmt.Sprintf("Seat %d: %s (%d of %d)", seat, shown, seat+1, t.Match.Config.Seats))
+		text, taken := fmt.Sprintf("Seat %d: %s", seat, shown), seat+1
+		for _, other := range t.Last().Seats {
+			if other.Presence == view.Gone {
+				taken--
+			}
+		}
+		if chairs := t.Match.Config.Seats; taken <= chairs { // A resumed seat has yet to hear who has gone.
+			text += fmt.Sprintf(" (%d of %d)", taken, chairs)
+		}
+		t.options.notify(Progress, text)
 		if t.host != nil {
 			t.host.seated(seat)
 		}
@@ -181,10 +190,21 @@ func (t *Table) announceSeats() {
 // ago. A screen should then skip its pauses. Any goroutine may call it.
 func (t *Table) Behind() bool { return t.connection.Behind() }
 
-// Leave gives up the seat for good, at its next turn. [Table.Play] returns [ErrLeft]
-// once the table no longer needs it, except that a host stays until the match ends.
+// Leave gives up the seat for good, as the post [view.Leave] does. [Table.Play] returns
+// [ErrLeft] once the table no longer needs it, except that a host stays until the match ends.
 // To stop and keep the seat, cancel Play's context instead. Any goroutine may call Leave.
 func (t *Table) Leave() { t.leave() }
+
+// Post asks for something out of turn, such as to sit out or to chat, or says why that is
+// not allowed now. A view's Room lists what is. Any goroutine may call Post while
+// [Table.Play] runs, but not from within the display's Show.
+func (t *Table) Post(post view.Post) error {
+	follower := t.follower.Load()
+	if follower == nil {
+		return errors.New("the table has not begun")
+	}
+	return follower.Post(post)
+}
 
 // Last returns the latest view of the table. Any goroutine may call it.
 func (t *Table) Last() view.View {
@@ -197,7 +217,7 @@ func (t *Table) Last() view.View {
 // CanResume reports whether the participant has a seat that is stored and not out, so
 // that it could return after [Table.Play] was interrupted.
 func (t *Table) CanResume() bool {
-	if !t.plays() || t.Last().Out || t.host != nil && t.host.discard {
+	if !t.plays() || t.Last().Out || t.awaitsSeat() || t.host != nil && t.host.discard {
 		return false
 	}
 	stored, _ := t.store().Load()

@@ -83,6 +83,10 @@ func (f *Follower) tellPost(posted protocol.Posted) {
 		return
 	}
 	f.desk.pending = slices.Delete(f.desk.pending, i, i+1)
+	if posted.Post.Kind == protocol.PostLeave {
+		f.desk.leaving = true
+		f.quit()
+	}
 	if posted.Refusal != nil {
 		text := Clean(fmt.Sprintf("Your post had no effect: %v.", posted.Refusal))
 		s.Add(Refusal, text)

@@ -71,7 +71,8 @@ func (f *Follower) postLeave() error {
 	return f.send(protocol.Post{Kind: protocol.PostLeave})
 }
 
-// Leaving returns a channel that is closed once the participant has posted [Leave].
+// Leaving returns a channel that is closed once the participant has posted [Leave], or the
+// table has read its [LeaveAfterHand].
 func (f *Follower) Leaving() <-chan struct{} { return f.leaving.Done() }
 
 // HearChat takes a line of chat. Give it to [protocol.Lobby.OnChat].

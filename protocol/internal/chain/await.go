@@ -56,6 +56,13 @@ func (p *Participant) answer(ctx context.Context, mover Mover) ([]byte, error) {
 	if err := p.think(ctx, mover.Think); err != nil || !p.owes() {
 		return nil, err
 	}
+	// A player who posts and then moves means the post to be read when this hand ends, and
+	// the move may end it.
+	if mover.Think != nil && p.hasMail() {
+		if err := p.sendMail(ctx); err != nil {
+			return nil, err
+		}
+	}
 	kind, body := mover.Compose()
 	if err := p.catchUp(ctx); err != nil || !p.owes() {
 		return nil, err
@@ -141,6 +148,8 @@ func (p *Participant) wait(ctx context.Context, answer []byte, claimed bool) (bo
 	case p.round.Idle:
 		if !heard && !p.mayPost() {
 			err = p.endureSilence(true)
+		} else if !heard && wait == Idle {
+			err = p.nudge(ctx, wire.Tick) // so that spectators can tell a break from a dead table
 		}
 	case p.closingUnchained() && max(p.waited, p.silence) >= p.Limit && (!heard || p.signer != nil):
 		err = errEnded // a spectator reads on, since an audit must find a late signature
