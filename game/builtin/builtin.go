@@ -3,12 +3,14 @@ package builtin
 
 import (
 	"example.com/mentalpoker/game"
-	"example.com/mentalpoker/game/draw"
 	"example.com/mentalpoker/game/gin"
-	"example.com/mentalpoker/game/holdem"
+	"example.com/mentalpoker/game/variants"
 )
 
 // Games returns their definitions. A program may append its own.
-func Games() game.Registry {
-	return game.Registry{holdem.Definition(), draw.Definition(), gin.Definition(), game.DealDefinition()}
+func Games() (games game.Registry) {
+	for _, variant := range variants.All() {
+		games = append(games, variant.Definition())
+	}
+	return append(games, gin.Definition(), game.DealDefinition())
 }

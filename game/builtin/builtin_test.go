@@ -34,7 +34,7 @@ func newMatch(t testing.TB, name string, given map[string]string) game.Match {
 }
 
 func TestTheDefaultsAndTheirWords(t *testing.T) {
-	if err := builtin.Games().Check(); err != nil || len(builtin.Games().Playable()) != 3 {
+	if err := builtin.Games().Check(); err != nil || len(builtin.Games().Playable()) != 13 {
 		t.Errorf("%d are playable, %v", len(builtin.Games().Playable()), err)
 	}
 	for _, test := range []struct {

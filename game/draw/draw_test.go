@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/game/draw"
 	"example.com/mentalpoker/game/poker"
 	"example.com/mentalpoker/internal/pokertest"
@@ -155,9 +154,9 @@ func TestTheBotsDiscards(t *testing.T) {
 		"2c2d2h9sKc": "9sKc", "2c2d9h9sKc": "Kc", "2c2d8h9sKc": "8h9sKc",
 		"2c5c8cKdJc": "Kd", "5c6d7hKs8c": "Ks", "JcQdKhAs2c": "JcQd2c", "2c5d9hKsJc": "2c5d9h",
 	} {
-		cards := game.Deck[game.Card](pokertest.Cards(t, hand))
-		if got := cards.Cards(draw.BestDiscards(cards)); !slices.Equal(got, pokertest.Cards(t, want)) {
-			t.Errorf("from %s it discards %v", hand, got)
+		cards := poker.SetOf(pokertest.Cards(t, hand)...)
+		if got := cards &^ (poker.High{}).Keep(cards, 1); got != poker.SetOf(pokertest.Cards(t, want)...) {
+			t.Errorf("from %s it discards %v", hand, got.Cards())
 		}
 	}
 }

@@ -20,6 +20,8 @@ const (
 	fold        code = "f"
 	checkOrCall code = "cc"
 	betOrRaise  code = "cbr"
+	postBringIn code = "pb"
+	discard     code = "sd"
 	showOrMuck  code = "sm"
 )
 
@@ -30,14 +32,13 @@ type action struct {
 	code   code
 	player int // from 0
 	amount Amount
-	// cards are those that are known, out of count.
-	cards poker.CardSet
-	count int
+	// cards are in the order written, and any may be [poker.UnknownCard].
+	cards []game.Card
 	// asDealt is a show of "-".
 	asDealt bool
 }
 
-var errForm = errors.New("it is no action of hold'em: write d dh pN CARDS, d db CARDS, pN f, pN cc, pN cbr AMOUNT or pN sm [CARDS]")
+var errForm = errors.New("it is no action of PHH: write d dh pN CARDS, d db CARDS, pN f, pN cc, pN cbr AMOUNT, pN pb, pN sd [CARDS] or pN sm [CARDS]")
 
 func nextWord(text string) (word, rest string) {
 	for word := range strings.FieldsSeq(text) {
@@ -71,20 +72,38 @@ func parseAction(text string, players int) (a action, err error) {
 	switch rest = strings.TrimSpace(rest); {
 	case a.code == showOrMuck && rest == "-":
 		a.asDealt = true
-	case a.code == showOrMuck || a.code == dealHole:
+	case a.code == showOrMuck || a.code == dealHole || a.code == discard:
 		err = a.parseCards(rest)
 	case a.code == betOrRaise && rest != "":
 		a.amount, err = ParseAmount(rest)
-	case a.code != fold && a.code != checkOrCall || rest != "":
+	case a.code != fold && a.code != checkOrCall && a.code != postBringIn || rest != "":
 		err = errForm
 	}
 	return a, err
 }
 
 func (a *action) parseCards(text string) error {
-	known, err := game.ParseCards(strings.ReplaceAll(text, unknownCard, " "))
-	a.cards, a.count = poker.SetOf(known...), len(known)+strings.Count(text, unknownCard)
-	return err
+	for {
+		before, after, more := strings.Cut(text, unknownCard)
+		known, err := game.ParseCards(before)
+		if err != nil {
+			return err
+		}
+		if twice := poker.CardsIn(a.cards).Known & poker.SetOf(known...); twice != 0 {
+			return appearsTwice(twice)
+		}
+		if a.cards == nil && !more {
+			a.cards = known
+			return nil
+		}
+		a.cards = append(a.cards, known...)
+		if !more {
+			return nil
+		}
+		a.cards, text = append(a.cards, poker.UnknownCard), after
+	}
 }
+
+func appearsTwice(cards poker.CardSet) error { return fmt.Errorf("%v appears twice", cards.Cards()[0]) }
 
 func playerName(player int) string { return "p" + strconv.Itoa(player+1) }

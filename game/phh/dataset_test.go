@@ -16,8 +16,9 @@ import (
 func TestPublishedHands(t *testing.T) {
 	for pattern, want := range map[string]map[string]int{
 		"pluribus.phhs":       {"match": 4517},
-		"single/*.phh":        {"match": 14, "no result": 1, "the variant is": 15},
-		"wsop-2023.phhs":      {"the variant is": 28},
+		"single/*.phh":        {"match": 25, "no result": 5},
+		"wsop-2023.phhs":      {"match": 28},
+		"variants.phhs":       {"match": 1000},
 		"handhq-excerpt.phhs": {"match": 6, "no result": 2, "rake": 11, "unknown stack": 1},
 	} {
 		names, err := filepath.Glob(filepath.Join(outside.Path(t, "phh"), pattern))
@@ -37,7 +38,7 @@ func TestPublishedHands(t *testing.T) {
 }
 
 func kindOf(line string) string {
-	for _, kind := range []string{"match", "rake", "the variant is", "unknown stack"} {
+	for _, kind := range []string{"match", "rake", "unknown stack"} {
 		if strings.Contains(line, kind) {
 			return kind
 		}

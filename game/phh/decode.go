@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 )
@@ -57,6 +58,10 @@ func (d *decoder) decode(s section) (*History, error) {
 		if syntax, ok := errors.AsType[*unstable.ParserError](err); ok && len(syntax.Highlight) > 0 {
 			where = d.parser.Range(syntax.Highlight)
 		}
+		// The parser would name only the first byte of a character beyond ASCII.
+		if r, _ := utf8.DecodeRune(s.text[where.Offset:]); r >= utf8.RuneSelf && r != utf8.RuneError {
+			return h, at(where, fmt.Errorf("not valid TOML: the character %#U cannot stand here; type it again in plain ASCII", r))
+		}
 		return h, at(where, fmt.Errorf("not valid TOML: %.200s", printable(err.Error())))
 	}
 	if len(d.seen) == 0 {
@@ -74,9 +79,11 @@ func (d *decoder) field(h *History, name []byte, value *unstable.Node) (err erro
 		h.ID = printable(string(value.Data))
 	case "actions":
 		h.Actions, err = list(value, text)
-	case "min_bet":
-		h.MinBet = new(Amount)
-		*h.MinBet, err = amount(value)
+	case "min_bet", "bring_in", "small_bet", "big_bet":
+		sizes := h.sizes()
+		field := sizes[slices.IndexFunc(sizes[:], func(s size) bool { return s.key == key })].amount
+		*field = new(Amount)
+		**field, err = amount(value)
 	case "ante_trimming_status":
 		if h.TrimAntes = string(value.Data) == "true"; value.Kind != unstable.Bool {
 			err = errors.New("write true or false, without quotes")

@@ -1,4 +1,4 @@
-// Package phh reads, replays and writes no-limit hold'em hands in the Poker Hand
+// Package phh reads, replays and writes hands of every variant of the Poker Hand
 // History format (https://github.com/uoftcprg/phh-std).
 //
 // [Parse] reads a .phh or .phhs file, [History.Replay] runs a hand through the
@@ -15,7 +15,7 @@ import (
 	"unicode"
 )
 
-// NoLimitHoldem is the one [History.Variant] that can be replayed.
+// NoLimitHoldem is the [History.Variant] of no-limit Texas hold'em.
 const NoLimitHoldem = "NT"
 
 // A History is one hand. Players go clockwise from the button's left, and so does
@@ -24,16 +24,18 @@ type History struct {
 	// Number is the hand's header in a .phhs file, or 1 in a .phh file.
 	Number int
 	// ID is the optional field "hand", with any control characters replaced.
-	ID      string
+	ID string
+	// Variant is a [poker.Variant.Code], or the name of a variant that has none.
 	Variant string
 
 	TrimAntes bool
 	Antes     []Amount
 	// Blinds has blinds and straddles. A negative one is a newcomer's post.
-	Blinds         []Amount
-	MinBet         *Amount
-	StartingStacks []Amount
-	Actions        []string
+	Blinds []Amount
+	// A variant has either MinBet or the two bets of a fixed limit, and either Blinds or BringIn.
+	MinBet, SmallBet, BigBet, BringIn *Amount
+	StartingStacks                    []Amount
+	Actions                           []string
 
 	// FinishingStacks and Winnings are the recorded result. Either may be nil.
 	FinishingStacks, Winnings []Amount
@@ -52,19 +54,31 @@ type column struct {
 func (h *History) columns() [5]column {
 	return [...]column{
 		{"antes", &h.Antes, true},
-		{"blinds_or_straddles", &h.Blinds, true},
+		{"blinds_or_straddles", &h.Blinds, false},
 		{"starting_stacks", &h.StartingStacks, true},
 		{"finishing_stacks", &h.FinishingStacks, false},
 		{"winnings", &h.Winnings, false},
 	}
 }
 
+// A size is one of a history's single amounts.
+type size struct {
+	key    string
+	amount **Amount
+}
+
+func (h *History) sizes() [4]size {
+	return [...]size{{"min_bet", &h.MinBet}, {"bring_in", &h.BringIn}, {"small_bet", &h.SmallBet}, {"big_bet", &h.BigBet}}
+}
+
 // PHH returns the hand as a .phh file.
 func (h *History) PHH() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "variant = %s\nante_trimming_status = %t\n", quote(h.Variant), h.TrimAntes)
-	if h.MinBet != nil {
-		fmt.Fprintf(&b, "min_bet = %v\n", h.MinBet)
+	for _, s := range h.sizes() {
+		if *s.amount != nil {
+			fmt.Fprintf(&b, "%s = %v\n", s.key, *s.amount)
+		}
 	}
 	for _, c := range h.columns() {
 		writeList(&b, c.key, *c.amounts, Amount.String)

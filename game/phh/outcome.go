@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/mentalpoker/game/holdem"
 	"example.com/mentalpoker/game/poker"
 )
 
@@ -22,20 +21,17 @@ type Outcome struct {
 // settle pays the pots. A hand that is not wholly known loses to any that is.
 func (t *table) settle() ([]poker.Pot, error) {
 	const stops = "the history stops before the hand ends: "
-	live := t.betting.Live()
-	if t.open || len(live) > 1 && t.board.count < holdem.BoardCards {
+	live := t.engine.Live()
+	if t.open || t.dealingFirst() || len(live) > 1 && !t.over {
 		return nil, errors.New(stops + t.due())
 	}
-	strengths := make([]poker.Strength, len(t.players))
 	for _, seat := range live {
-		p := t.players[seat]
-		if all := p.hole.known | t.board.known; all.Len() == holdem.HoleCards+holdem.BoardCards {
-			strengths[seat] = poker.Evaluate(all)
-		} else if len(live) > 1 && !p.shown {
+		if held, _ := t.engine.Held(seat); held.Unknown() > 0 && len(live) > 1 && !t.players[seat].spoke {
 			return nil, fmt.Errorf(stops+"%s has neither shown nor mucked", playerName(seat))
 		}
 	}
-	pots := t.betting.Settle(strengths)
+	strengths := t.engine.Strengths(t.variant.Ranking)
+	pots := t.engine.Award()
 	for _, pot := range pots {
 		if w := pot.Winners; len(w) > 1 && strengths[w[0].Seat] == 0 {
 			return nil, fmt.Errorf("unknown cards leave the showdown between %s and %s undecided", playerName(w[0].Seat), playerName(w[1].Seat))
@@ -48,7 +44,7 @@ func (t *table) outcome(h *History, pots []poker.Pot) (Outcome, error) {
 	var o Outcome
 	stacks, winnings := make([]poker.Chips, len(t.players)), make([]poker.Chips, len(t.players))
 	for i := range stacks {
-		stacks[i] = t.betting.Account(i).Stack
+		stacks[i] = t.engine.Account(i).Stack
 		o.FinishingStacks = append(o.FinishingStacks, t.scale.amount(stacks[i]))
 	}
 	for _, pot := range pots {
@@ -70,11 +66,23 @@ func (t *table) outcome(h *History, pots []poker.Pot) (Outcome, error) {
 		for i, p := range t.players {
 			gross[i] += p.uncalled
 		}
-		if mismatch, _ := t.compare("winnings", h.Winnings, gross); mismatch == "" { // any error is already in err
-			o.Mismatch = ""
+		// Such a site is known by winnings that the pots alone could not have paid.
+		mismatch, _ := t.compare("winnings", h.Winnings, gross) // any error is already in err
+		if mismatch == "" || t.exceeds(h.Winnings, winnings) && !t.exceeds(h.Winnings, gross) {
+			o.Mismatch = mismatch
 		}
 	}
 	return o, err
+}
+
+// exceeds reports whether any recorded amount is more than the one computed.
+func (t *table) exceeds(recorded []Amount, computed []poker.Chips) bool {
+	for i, a := range recorded {
+		if chips, err := t.scale.chips(a); err == nil && chips > computed[i] {
+			return true
+		}
+	}
+	return false
 }
 
 // compare words the first difference, and names rake if the file has fewer chips in all.

@@ -1,109 +1,102 @@
 package phh
 
 import (
-	"errors"
 	"fmt"
 
-	"example.com/mentalpoker/game/holdem"
 	"example.com/mentalpoker/game/poker"
 )
-
-// MaxPlayers is as many as one deck can serve.
-const MaxPlayers = (52 - holdem.BoardCards) / holdem.HoleCards
 
 // Replay plays the hand by the rules, and compares what comes out with the recorded
 // result. The smallest chip is the finest decimal place anywhere in the hand.
 //
+// If a player is too short for a blind or the bring-in, the others call only what was
+// posted, as in PokerKit. Where the history does not fit that, they call in full.
+//
 // The error names the first illegal action and why, or what else keeps the hand
 // from being played to its end.
 func (h *History) Replay() (Outcome, error) {
-	if err := h.check(); err != nil {
-		return Outcome{}, err
-	}
-	var s scale
-	s.admit(*h.MinBet)
-	for _, c := range h.columns() {
-		s.admit(*c.amounts...)
-	}
-	// An action that does not parse is reported only if those before it are legal.
-	actions := make([]action, 0, len(h.Actions))
-	var unparsed error
-	for _, text := range h.Actions {
-		var a action
-		if a, unparsed = parseAction(text, len(h.StartingStacks)); unparsed != nil {
-			break
-		}
-		s.admit(a.amount)
-		actions = append(actions, a)
-	}
-
-	t, err := newTable(h, s)
+	variant, err := h.variant()
 	if err != nil {
 		return Outcome{}, err
 	}
-	for i, text := range h.Actions {
-		if err = unparsed; i < len(actions) {
-			err = t.apply(actions[i])
+	return h.ReplayAs(variant)
+}
+
+// ReplayAs is [History.Replay] by the rules of the given variant, whichever the history
+// names. The variant must have Rounds.
+func (h *History) ReplayAs(variant *poker.Variant) (Outcome, error) {
+	if err := h.check(variant); err != nil {
+		return Outcome{}, err
+	}
+	r := replay{History: h, variant: variant}
+	r.parse()
+	inFull, err := h.setup(variant, r.scale)
+	if err != nil {
+		return Outcome{}, err
+	}
+	posted, differs := asPosted(inFull)
+	outcome, played, err := r.play(posted)
+	if !differs || err == nil && outcome.Mismatch == "" {
+		return outcome, err
+	}
+	// If neither way fits, the one that got further has the more useful complaint.
+	other, otherPlayed, otherErr := r.play(inFull)
+	if otherErr == nil && other.Mismatch == "" || otherPlayed > played {
+		return other, otherErr
+	}
+	return outcome, err
+}
+
+// A replay is a history with its actions parsed.
+type replay struct {
+	*History
+	variant *poker.Variant
+	scale   scale
+	// actions stop at the first that does not parse, which is reported only if those
+	// before it are legal.
+	actions  []action
+	unparsed error
+}
+
+func (r *replay) parse() {
+	for _, s := range r.sizes() {
+		if *s.amount != nil {
+			r.scale.admit(**s.amount)
+		}
+	}
+	for _, c := range r.columns() {
+		r.scale.admit(*c.amounts...)
+	}
+	r.actions = make([]action, 0, len(r.Actions))
+	for _, text := range r.Actions {
+		a, err := parseAction(text, len(r.StartingStacks))
+		if err != nil {
+			r.unparsed = err
+			return
+		}
+		r.scale.admit(a.amount)
+		r.actions = append(r.actions, a)
+	}
+}
+
+// play also returns how many of the actions were legal.
+func (r *replay) play(setup poker.Setup) (outcome Outcome, played int, err error) {
+	t, err := newTable(r.variant, setup, r.scale)
+	if err != nil {
+		return Outcome{}, 0, err
+	}
+	for i, text := range r.Actions {
+		err = r.unparsed
+		if i < len(r.actions) {
+			err = t.apply(r.actions[i])
 		}
 		if err != nil {
-			return Outcome{}, fmt.Errorf("action %d, %.60q: %w", i+1, text, err)
+			return Outcome{}, i, fmt.Errorf("action %d, %.60q: %w", i+1, text, err)
 		}
 	}
 	pots, err := t.settle()
-	if err != nil {
-		return Outcome{}, err
+	if err == nil {
+		outcome, err = t.outcome(r.History, pots)
 	}
-	return t.outcome(h, pots)
-}
-
-func (h *History) check() error {
-	missing := func(key string) error { return fmt.Errorf("the field %s is missing", key) }
-	players := len(h.StartingStacks)
-	switch {
-	case h.Variant == "":
-		return missing("variant")
-	case h.Variant != NoLimitHoldem:
-		return fmt.Errorf("the variant is %.20q, and only %q, no-limit Texas hold'em, can be replayed", h.Variant, NoLimitHoldem)
-	case h.MinBet == nil:
-		return missing("min_bet")
-	case h.Actions == nil:
-		return missing("actions")
-	case h.StartingStacks == nil:
-		return missing("starting_stacks")
-	case players < 2 || players > MaxPlayers:
-		return fmt.Errorf("a hand has 2 to %d players, but starting_stacks lists %d", MaxPlayers, players)
-	}
-	for _, c := range h.columns() {
-		switch {
-		case *c.amounts == nil && c.required:
-			return missing(c.key)
-		case *c.amounts != nil && len(*c.amounts) != players:
-			return fmt.Errorf("%s needs an amount for each of the %d players, but has %d", c.key, players, len(*c.amounts))
-		}
-	}
-	return nil
-}
-
-func (h *History) setup(s scale) (poker.Setup, error) {
-	var tooLong error
-	chips := func(a Amount) poker.Chips {
-		c, err := s.chips(a)
-		if tooLong == nil {
-			tooLong = err
-		}
-		return c
-	}
-	players := make([]int, len(h.StartingStacks))
-	for i := range players {
-		players[i] = i
-	}
-	setup := poker.Setup{Seats: make([]poker.Stake, len(players)), Button: len(players) - 1, MinBet: chips(*h.MinBet), TrimAntes: h.TrimAntes}
-	for i, player := range poker.BlindOrder(players) {
-		if h.StartingStacks[player].Units <= 0 {
-			return setup, errors.New("starting_stacks: every stack must be above zero")
-		}
-		blind := chips(h.Blinds[i])
-		setup.Seats[player] = poker.Stake{Stack: chips(h.StartingStacks[player]), Ante: chips(h.Antes[i]), Blind: max(blind, 0), Post: max(-blind, 0)}
-	}
-	return setup, tooLong
+	return outcome, len(r.Actions), err
 }

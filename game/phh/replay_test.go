@@ -120,11 +120,11 @@ func TestIllegalActions(t *testing.T) {
 		known + "p3 cbr 1,000":                       "is not an amount",
 		known + "p3 cbr 99999999999999999999":        "more than 18 digits",
 		known + "p3 cbr 4.5, p1 cbr 1e18":            "when counted in the hand's smallest chip, 0.1",
-		known + "p3 cbr":                             "no action of hold'em",
-		known + "p3 cc 2":                            "no action of hold'em",
-		known + "p3 sd":                              "no action of hold'em",
-		known + "p3 db 3c8d9h":                       "no action of hold'em",
-		known + "d f":                                "no action of hold'em",
+		known + "p3 cbr":                             "no action of PHH",
+		known + "p3 cc 2":                            "no action of PHH",
+		known + "p3 sd":                              "out of turn: it is p3's turn",
+		known + "p3 db 3c8d9h":                       "no action of PHH",
+		known + "d f":                                "no action of PHH",
 		known + "p4 f":                               `"p4" is not a player: they are p1 to p3`,
 		known + "p0 f":                               "is not a player",
 		known + "3 f":                                "is not a player",
@@ -169,7 +169,7 @@ func TestIllegalActions(t *testing.T) {
 
 func TestUnusableFields(t *testing.T) {
 	for field, want := range map[string]string{
-		"variant = 'PO'":                        `the variant is "PO"`,
+		"variant = 'XO'":                        `the variant is "XO", which is none of NT, FT`,
 		"variant = 1":                           "line 1: variant: write text",
 		"starting_stacks = [inf, 9, 9]":         "unknown stack",
 		"starting_stacks = [nan, 9, 9]":         "is not an amount",

@@ -43,7 +43,7 @@ func Parse(file io.Reader) (iter.Seq2[*History, error], error) {
 	case bytes.IndexByte(text, 0) >= 0:
 		return nil, errors.New("it is not text: a hand history is a TOML file, saved as UTF-8")
 	}
-	sections, err := split(text)
+	sections, err := split(plainSpaces(text))
 	if err != nil {
 		return nil, err
 	}
@@ -55,6 +55,17 @@ func Parse(file io.Reader) (iter.Seq2[*History, error], error) {
 			}
 		}
 	}, nil
+}
+
+// plainSpaces turns the non-breaking spaces that web pages and word processors leave into
+// ordinary ones, since TOML allows them only within a string.
+func plainSpaces(text []byte) []byte {
+	for _, space := range [][]byte{[]byte("\u00a0"), []byte("\u2007"), []byte("\u202f")} {
+		if bytes.Contains(text, space) {
+			text = bytes.ReplaceAll(text, space, []byte{' '})
+		}
+	}
+	return text
 }
 
 // A section is the text of one hand, with its header if it has one.

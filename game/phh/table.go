@@ -5,56 +5,58 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/mentalpoker/game/holdem"
 	"example.com/mentalpoker/game/poker"
 )
 
-// A table is a hand that is being replayed. The chips are [poker.Betting]'s; this
-// adds the cards, and the order of dealing, betting and showing.
+// A table is a hand that is being replayed. The rules are its engine's; this checks that
+// each action is one that the engine awaits, and says what that is if not.
 type table struct {
 	scale   scale
-	betting *poker.Betting
+	variant *poker.Variant
+	engine  *poker.Engine
 	players []player
-	board   cards
-	used    poker.CardSet
 
-	undealt int  // hole cards
-	open    bool // a betting round is under way
-}
+	// used is every card that has been named, and dealt counts those that left the deck.
+	used  poker.CardSet
+	dealt int
 
-// cards are count cards, of which some are known.
-type cards struct {
-	known poker.CardSet
-	count int
+	open  bool // a betting round is under way
+	fresh bool // nothing has happened in it, or else in the dealing before it
+	over  bool // the last round has been bet
 }
 
 type player struct {
-	hole     cards
-	acted    bool // since the last deal
-	shown    bool
+	acted bool // in the latest round of betting
+	// spoke says that it has had a show, which named these cards.
+	spoke    bool
+	shown    poker.CardSet
 	uncalled poker.Chips
 }
 
-func newTable(h *History, s scale) (*table, error) {
-	setup, err := h.setup(s)
+func newTable(variant *poker.Variant, setup poker.Setup, s scale) (*table, error) {
+	engine, err := poker.NewEngine(variant, setup)
 	if err != nil {
 		return nil, err
 	}
-	t := &table{scale: s, players: make([]player, len(setup.Seats)), undealt: holdem.HoleCards * len(setup.Seats), open: true}
-	if t.betting, err = poker.NewBetting(setup); err != nil {
-		return nil, err
-	}
-	t.closeRound()
-	return t, nil
+	engine.Next()
+	return &table{scale: s, variant: variant, engine: engine, players: make([]player, len(setup.Seats))}, nil
 }
 
-// closeRound ends the betting round if it is complete.
-func (t *table) closeRound() {
-	if t.betting.Turn() == poker.Nobody {
-		if seat, uncalled := t.betting.EndRound(); uncalled > 0 {
+// advance opens the betting if the dealing is complete, and begins the next round if the betting is.
+func (t *table) advance() {
+	if !t.open && !t.over && !t.engine.Dealing() {
+		t.engine.OpenBetting()
+		t.open, t.fresh = true, true
+		for i := range t.players {
+			t.players[i].acted = false
+		}
+	}
+	if t.open && t.engine.Turn() == poker.Nobody {
+		if seat, uncalled := t.engine.EndRound(); uncalled > 0 {
 			t.players[seat].uncalled += uncalled
 		}
-		t.open = false
+		t.open, t.fresh = false, true
+		t.over = t.won() || !t.engine.Next()
 	}
 }
 
@@ -62,135 +64,152 @@ func (t *table) closeRound() {
 func (t *table) won() bool {
 	standing := 0
 	for i := range t.players {
-		if t.betting.Account(i).Status != poker.Folded {
+		if t.engine.Account(i).Status != poker.Folded {
 			standing++
 		}
 	}
 	return standing == 1
 }
 
-// bettingOver reports whether nobody will bet again in this hand.
-func (t *table) bettingOver() bool {
-	return !t.open && (t.board.count == holdem.BoardCards || t.betting.Turn() == poker.Nobody)
+func (t *table) dealingFirst() bool {
+	_, index := t.engine.Round()
+	return index == 0 && !t.open && !t.over
 }
 
 // due words what must happen next.
 func (t *table) due() string {
+	round, _ := t.engine.Round()
 	switch {
-	case t.undealt > 0:
-		short := slices.IndexFunc(t.players, func(p player) bool { return p.hole.count < holdem.HoleCards })
-		return playerName(short) + " has yet to be dealt its hole cards"
+	case t.dealingFirst():
+		return playerName(t.engine.Receiver()) + " has yet to be dealt its hole cards"
 	case t.open:
-		return fmt.Sprintf("it is %s's turn", playerName(t.betting.Turn()))
+		return fmt.Sprintf("it is %s's turn", playerName(t.engine.Turn()))
 	case t.won():
 		return "the hand is over, since all but one have folded"
-	case t.board.count < holdem.BoardCards:
-		street, _ := holdem.NextStreet(t.board.count)
-		return fmt.Sprintf("the betting round is complete, and the %s comes next", street)
+	case t.over && t.engine.Board().Count > 0:
+		return "the board and the betting are complete"
+	case t.over:
+		return "the dealing and the betting are complete"
+	case t.engine.Drawer() != poker.Nobody:
+		return fmt.Sprintf("it is %s's turn to discard or stand pat", playerName(t.engine.Drawer()))
+	case t.engine.Receiver() != poker.Nobody:
+		return fmt.Sprintf("%s has yet to be dealt its cards for %q", playerName(t.engine.Receiver()), round.Street)
 	}
-	return "the board and the betting are complete"
+	return fmt.Sprintf("the betting round is complete, and the %s comes next", round.Street)
 }
 
 func (t *table) apply(a action) error {
-	switch {
-	case a.code == nothing:
+	if a.code == nothing {
 		return nil
-	case a.code == dealHole:
-		return t.dealHole(a)
-	case t.undealt > 0:
+	}
+	t.passNeedlessTurn(a)
+	err := t.dispatch(a)
+	if err == nil {
+		t.advance()
+	}
+	return err
+}
+
+func (t *table) dispatch(a action) error {
+	status := t.engine.Account(a.player).Status
+	switch {
+	case a.code != dealHole && t.dealingFirst():
 		return errors.New(t.due())
 	case a.code == dealBoard:
 		return t.dealBoard(a)
-	}
-	if status := t.betting.Account(a.player).Status; status != poker.Live {
+	case status != poker.Live:
 		return fmt.Errorf("%s has %s", playerName(a.player), status)
-	}
-	if a.code == showOrMuck {
+	case a.code == dealHole:
+		return t.dealHole(a)
+	case a.code == discard:
+		return t.discard(a)
+	case a.code == showOrMuck:
 		return t.show(a)
 	}
 	return t.bet(a)
 }
 
-// take adds newly known cards to some that are on the table.
-func (t *table) take(to *cards, fresh poker.CardSet, count int) error {
-	if twice := fresh & t.used; twice != 0 {
-		return fmt.Errorf("%v appears twice", twice.Cards()[0])
+// passNeedlessTurn checks for a player whose forced bet already covers every opponent, if
+// the action is another's. PokerKit gives such a player no turn.
+func (t *table) passNeedlessTurn(a action) {
+	if turn := t.engine.Turn(); t.open && turn != a.player && t.covers(turn) {
+		_ = t.engine.Act(poker.Action{Verb: poker.Call}) // a call is always legal
+		t.advance()
 	}
-	t.used, to.known, to.count = t.used|fresh, to.known|fresh, to.count+count
-	return nil
 }
 
-func (t *table) dealHole(a action) error {
-	hole := &t.players[a.player].hole
-	if a.count == 0 || hole.count+a.count > holdem.HoleCards {
-		return fmt.Errorf("a player gets %d hole cards, not %d", holdem.HoleCards, hole.count+a.count)
+// covers reports whether a player has bet at least all that any opponent could.
+func (t *table) covers(player int) bool {
+	bet := t.engine.Account(player).Bet
+	for other := range t.players {
+		if a := t.engine.Account(other); other != player && a.Status == poker.Live && a.Bet+a.Stack > bet {
+			return false
+		}
 	}
-	t.undealt -= a.count
-	return t.take(hole, a.cards, a.count)
+	return true
 }
 
-func (t *table) dealBoard(a action) error {
-	if t.open || t.won() || t.board.count == holdem.BoardCards {
-		return errors.New(t.due())
+// letOpen gives the first turn of a round to this player, if the upcards leave room for
+// that. Card rooms break ties in different ways, and a history may not know every upcard.
+func (t *table) letOpen(player int) {
+	candidates := t.engine.Openers()
+	if candidates == nil {
+		return
 	}
-	if street, count := holdem.NextStreet(t.board.count); a.count != count {
-		return fmt.Errorf("the %s adds %d to the board, not %d", street, count, a.count)
+	hidden := func(seat int) bool {
+		_, up := t.engine.Held(seat)
+		return up.Unknown() > 0
 	}
-	for i := range t.players {
-		t.players[i].acted = false
+	if slices.ContainsFunc(t.engine.Live(), hidden) {
+		candidates = []int{player}
 	}
-	t.open = t.betting.Turn() != poker.Nobody
-	return t.take(&t.board, a.cards, a.count)
+	for _, seat := range candidates {
+		t.engine.OpenAt(seat)
+		if t.engine.Turn() == player {
+			return
+		}
+	}
+	t.engine.OpenBetting()
 }
 
-func (t *table) bet(a action) (err error) {
-	p, account := &t.players[a.player], t.betting.Account(a.player)
+func (t *table) bet(a action) error {
+	if t.open && t.fresh && t.engine.Turn() != a.player {
+		t.letOpen(a.player)
+	}
+	p := &t.players[a.player]
 	switch {
-	case account.AllIn():
+	case t.engine.Account(a.player).AllIn():
 		return fmt.Errorf("%s is all-in", playerName(a.player))
 	case !t.open && a.code == checkOrCall && !p.acted && !t.won():
 		// Some writers record a check by the last player with chips, whom our rules do not ask.
 		p.acted = true
 		return nil
-	case !t.open || t.betting.Turn() != a.player:
+	case !t.open || t.engine.Turn() != a.player:
 		return fmt.Errorf("out of turn: %s", t.due())
 	}
-	var move poker.Action
-	switch a.code {
-	case fold:
-		move.Verb = poker.Fold
-	case checkOrCall:
-		move.Verb = poker.Call
-	default:
-		move.Verb = poker.Raise
-		if move.To, err = t.scale.chips(a.amount); err != nil {
-			return err
-		}
+	move, err := t.moveOf(a)
+	if err == nil {
+		err = t.engine.Act(move)
 	}
-	if err := t.betting.Act(move); err != nil {
-		if size, ok := errors.AsType[*poker.SizeError](err); ok {
-			return errors.New(size.Explain(t.scale.format))
-		}
-		return err
+	if size, ok := errors.AsType[*poker.SizeError](err); ok {
+		return errors.New(size.Explain(t.scale.format))
 	}
-	p.acted = true
-	t.closeRound()
-	return nil
+	p.acted, t.fresh = true, false
+	return err
 }
 
-func (t *table) show(a action) error {
-	p := &t.players[a.player]
+func (t *table) moveOf(a action) (poker.Action, error) {
+	bringsIn := t.fresh && t.engine.Options().BringIn
 	switch {
-	case !t.bettingOver():
-		return fmt.Errorf("cards are shown or mucked only once all betting is over, but %s", t.due())
-	case a.count == 0 && !a.asDealt:
-		t.betting.Muck(a.player)
-		return nil
-	case a.count != holdem.HoleCards && !a.asDealt:
-		return fmt.Errorf("a player shows %d cards, not %d; write ?? for one that stays hidden", holdem.HoleCards, a.count)
-	case (p.hole.known | a.cards).Len() > holdem.HoleCards:
-		return fmt.Errorf("%s was dealt other cards: %v", playerName(a.player), p.hole.known.Cards())
+	case a.code == fold:
+		return poker.Action{Verb: poker.Fold}, nil
+	case a.code == betOrRaise:
+		to, err := t.scale.chips(a.amount)
+		return poker.Action{Verb: poker.Raise, To: to}, err
+	case bringsIn && a.code != postBringIn:
+		return poker.Action{}, errors.New("the player must bring in or complete, and has nothing to call")
+	case !bringsIn && a.code == postBringIn:
+		return poker.Action{}, errors.New("no bring-in is due")
 	}
-	p.shown = true
-	return t.take(&p.hole, a.cards&^p.hole.known, 0)
+	return poker.Action{Verb: poker.Call}, nil
 }

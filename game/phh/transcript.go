@@ -1,16 +1,13 @@
 package phh
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
-	"example.com/mentalpoker/game"
-	"example.com/mentalpoker/game/holdem"
 	"example.com/mentalpoker/game/poker"
 )
 
-// A transcript is a history being written, with a replay of it so far.
+// A transcript is a history being written, with a replay of it so far. The replay says when
+// a player that has forfeited would have had to act.
 type transcript struct {
 	*History
 	table *table
@@ -18,14 +15,52 @@ type transcript struct {
 	err   error
 }
 
-func (t *transcript) follow(u poker.Update, player int) {
-	if u.Kind == poker.Forfeit {
-		t.gone = append(t.gone, player)
-	} else if text := spell(u, player); text != "" {
-		t.write(text)
+func newTranscript(h *History, variant *poker.Variant) *transcript {
+	t := &transcript{History: h}
+	setup, err := h.setup(variant, 0)
+	if err == nil {
+		setup, _ = asPosted(setup)
+		t.table, err = newTable(variant, setup, 0)
 	}
-	for t.err == nil && t.table.open && slices.Contains(t.gone, t.table.betting.Turn()) {
-		t.write(putOut(t.table.betting.Turn(), fold))
+	t.err = err
+	return t
+}
+
+func (t *transcript) follow(l line) {
+	if l.forfeit {
+		t.gone = append(t.gone, l.player)
+	} else {
+		t.write(l.text)
+	}
+	for t.err == nil && t.standInForGone() {
+	}
+}
+
+const putOut = " # put out of the table"
+
+// standInForGone writes the least that a player who has forfeited can do, if the hand now
+// awaits one, and reports whether it did.
+func (t *transcript) standInForGone() bool {
+	e := t.table.engine
+	switch {
+	case t.table.open && slices.Contains(t.gone, e.Turn()):
+		t.write(says(e.Turn(), fold) + putOut)
+	case slices.Contains(t.gone, e.Drawer()):
+		t.write(says(e.Drawer(), discard) + putOut)
+	case e.Drawer() == poker.Nobody && slices.Contains(t.gone, e.Receiver()):
+		t.write(dealsTo(e.Receiver(), unknownCards(e.Owed(e.Receiver()))))
+	default:
+		return false
+	}
+	return true
+}
+
+// muckTheGone ends the history with a muck by each player who forfeited and never had a turn.
+func (t *transcript) muckTheGone() {
+	for _, player := range t.gone {
+		if t.err == nil && t.table.engine.Account(player).Status == poker.Live && !t.table.won() {
+			t.write(says(player, showOrMuck) + putOut)
+		}
 	}
 }
 
@@ -34,49 +69,9 @@ func (t *transcript) write(text string) {
 		return
 	}
 	t.Actions = append(t.Actions, text)
-	var a action
-	if a, t.err = parseAction(text, len(t.StartingStacks)); t.err == nil {
-		t.err = t.table.apply(a)
+	a, err := parseAction(text, len(t.StartingStacks))
+	if err == nil {
+		err = t.table.apply(a)
 	}
-}
-
-func holeCards(seats []int, result poker.Result) (actions []string) {
-	for player, seat := range seats {
-		hole := strings.Repeat(unknownCard, holdem.HoleCards)
-		if shown := result.State.Seats[seat].Shown; shown != nil {
-			hole = run(shown)
-		}
-		actions = append(actions, fmt.Sprintf("d %s %s %s", dealHole, playerName(player), hole))
-	}
-	return actions
-}
-
-// spell returns the action for an update, or nothing if the format has none.
-func spell(u poker.Update, player int) string {
-	switch name := playerName(player); {
-	case u.Kind == poker.Acted && u.Action.Verb == poker.Raise:
-		return fmt.Sprintf("%s %s %d", name, betOrRaise, u.Action.To)
-	case u.Kind == poker.Acted && u.Action.Verb == poker.Call:
-		return fmt.Sprintf("%s %s", name, checkOrCall)
-	case u.Kind == poker.Acted:
-		return fmt.Sprintf("%s %s", name, fold)
-	case u.Kind == poker.Turned:
-		return fmt.Sprintf("d %s %s", dealBoard, run(u.Cards))
-	case u.Kind == poker.Showed:
-		return fmt.Sprintf("%s %s %s", name, showOrMuck, run(u.Cards))
-	case u.Kind == poker.Muck:
-		return fmt.Sprintf("%s %s", name, showOrMuck)
-	}
-	return ""
-}
-
-func putOut(player int, as code) string {
-	return fmt.Sprintf("%s %s # put out of the table", playerName(player), as)
-}
-
-func run(cards []game.Card) (text string) {
-	for _, c := range cards {
-		text += c.String()
-	}
-	return text
+	t.err = err
 }

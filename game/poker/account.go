@@ -29,11 +29,12 @@ func (a Account) AllIn() bool { return a.Status == Live && a.Stack == 0 }
 // A bettor is an Account, and what the rules must remember about it.
 type bettor struct {
 	Account
-	ante    Chips // the part of Staked that is dead
-	trimmed bool  // it wins no more of an ante than its own
-	acted   bool  // in this round
-	faced   Chips // the level when it last acted
-	mucked  int   // how many seats had mucked once it had
+	position int   // in the order from the button's left
+	ante     Chips // the part of Staked that is dead
+	trimmed  bool  // it wins no more of an ante than its own
+	acted    bool  // in this round
+	faced    Chips // the level when it last acted
+	mucked   int   // how many seats had mucked once it had
 }
 
 func (s *bettor) pay(amount Chips) {

@@ -25,16 +25,23 @@ type Action struct {
 	To Chips
 }
 
-// Options are the legal actions of the seat whose turn it is. It may always fold
-// or call.
+// Options are the legal actions of the seat whose turn it is. It may always call, and
+// may fold unless it must bring in.
 type Options struct {
 	// Call is what a call adds to the seat's bet. At zero it is a check.
 	Call Chips
-	// MinRaise and MaxRaise bound [Action.To]; MaxRaise is all-in. Both are zero
-	// if the seat may not raise.
+	// MinRaise and MaxRaise bound [Action.To]. Both are zero if the seat may not raise.
 	MinRaise, MaxRaise Chips
+	// FullRaise is what MinRaise would be if an opponent had the chips to call it.
+	FullRaise Chips
+	// AllIn says that MaxRaise is all the seat's chips. Otherwise it is the Limit's.
+	AllIn bool
+	Limit Limit
 	// Opening says that nobody has bet in this round, so that a raise is called a bet.
 	Opening bool
+	// BringIn says that the call is the bring-in. Completing says that nobody has bet more
+	// than that, so that a raise is called a completion.
+	BringIn, Completing bool
 
 	barred error // why the seat may not raise
 }
@@ -47,10 +54,15 @@ var (
 	ErrTooShort    = errors.New("its stack does not go beyond a call")
 	ErrNobodyCalls = errors.New("no opponent has the chips to call a raise")
 	ErrNotReopened = errors.New("a short all-in does not reopen the betting for a player who has acted")
+	ErrCapped      = errors.New("the round has had its four bets and raises")
 )
 
 // A SizeError reports a raise outside its bounds.
-type SizeError struct{ To, Min, Max Chips }
+type SizeError struct {
+	To, Min, Max Chips
+	// Limit is what sets Max. It is NoLimit if that is the stack.
+	Limit Limit
+}
 
 // Error is Explain in plain numbers.
 func (e *SizeError) Error() string {
@@ -59,7 +71,12 @@ func (e *SizeError) Error() string {
 
 // Explain is Error with the amounts written by format.
 func (e *SizeError) Explain(format func(Chips) string) string {
-	if e.To > e.Max {
+	switch {
+	case e.To > e.Max && e.Limit == PotLimit:
+		return fmt.Sprintf("%s is more than the pot limit, which is %s", format(e.To), format(e.Max))
+	case e.Limit == FixedLimit:
+		return fmt.Sprintf("%s is not the fixed limit: the bet or raise is to %s", format(e.To), format(e.Max))
+	case e.To > e.Max:
 		return fmt.Sprintf("%s is more than the stack allows: all-in is %s", format(e.To), format(e.Max))
 	}
 	return fmt.Sprintf("%s is below the minimum bet or raise, which is to %s", format(e.To), format(e.Min))
@@ -70,12 +87,16 @@ func (o Options) Allow(a Action) error {
 	switch {
 	case a.Verb < Fold || a.Verb > Raise || a.Verb != Raise && a.To != 0:
 		return errors.New("an action is a fold, a call, or a raise to an amount")
+	case a.Verb == Fold && o.BringIn:
+		return errors.New("the player must bring in or complete, and cannot fold")
 	case a.Verb != Raise:
 		return nil
 	case !o.CanRaise():
 		return fmt.Errorf("the player may only call or fold: %w", o.barred)
+	case a.To > o.MaxRaise && o.AllIn:
+		return &SizeError{a.To, o.MinRaise, o.MaxRaise, NoLimit}
 	case a.To < o.MinRaise || a.To > o.MaxRaise:
-		return &SizeError{a.To, o.MinRaise, o.MaxRaise}
+		return &SizeError{a.To, o.MinRaise, o.MaxRaise, o.Limit}
 	}
 	return nil
 }
@@ -87,8 +108,12 @@ func (o Options) Describe(a Action) string {
 		return "folds"
 	case a.Verb == Call && o.Call == 0:
 		return "checks"
+	case a.Verb == Call && o.BringIn:
+		return fmt.Sprint("brings in for ", o.Call)
 	case a.Verb == Call:
 		return fmt.Sprint("calls ", o.Call)
+	case o.Completing:
+		return fmt.Sprint("completes to ", a.To)
 	case o.Opening:
 		return fmt.Sprint("bets ", a.To)
 	}

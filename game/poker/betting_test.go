@@ -189,7 +189,7 @@ func TestTheOddChipGoesLeftOfTheButton(t *testing.T) {
 	s := withAntes(setup(chips{12, 12, 12, 12}), false, 0, 1)
 	s.Button = 1
 	pots := play(t, s, "2c 3r12 0c 1f 2f /").Settle([]poker.Strength{1, 0, 0, 1})
-	if got := fmt.Sprint(pots); got != "[{25 [3 0] [{3 13} {0 12}]}]" {
+	if got := fmt.Sprint(pots); got != "[{25 [3 0] [{3 13 } {0 12 }]}]" {
 		t.Error(got)
 	}
 }

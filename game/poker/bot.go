@@ -10,31 +10,43 @@ import (
 	"example.com/mentalpoker/protocol"
 )
 
-// Bot is a [protocol.Player] for any variant. It has no state.
+// Bot is a [protocol.Player] for any variant, which plays by [Advise]. It has no state.
 type Bot struct{}
 
 // Move implements [protocol.Player].
 func (Bot) Move(_ context.Context, view protocol.View, question protocol.Question) (protocol.Move, error) {
-	if view.Config().Game == "holdem" {
-		return Advise(view, question, 5)
-	}
 	return Advise(view, question, 0)
 }
 
-// Advise answers a [Turn] or a [Reveal] as a cautious player would, in a variant
-// whose full board has boardSize cards. The answer depends only on the question
-// and the seat's own cards, so a bot that uses it can be resumed.
+// Advise answers a [Turn], a [Discard] or a [Reveal] as a cautious player would. BoardSize
+// is how many cards a full board has, for a variant whose Rounds do not say. The answer
+// depends only on the question and the seat's own cards, so a bot that uses it can be resumed.
 func Advise(view protocol.View, question protocol.Question, boardSize int) (protocol.Move, error) {
 	switch q := question.(type) {
 	case Turn:
-		return q.advise(q.State.Own(view), boardSize).Move(), nil
+		_, _, described := q.State.Variant.Totals()
+		return q.advise(q.State.Own(view), max(boardSize, described)).Move(), nil
+	case Discard:
+		return q.advise(q.State.Own(view)), nil
 	case Reveal:
-		if q.Beaten(view) {
-			return q.Muck(), nil
-		}
-		return q.Show(), nil
+		return Passive(view, q), nil
 	}
 	return nil, fmt.Errorf("a poker bot cannot answer a %T", question)
+}
+
+func (q Discard) advise(own []game.Card) protocol.Move {
+	keeper, ok := q.State.Variant.Ranking.(Keeper)
+	if !ok || len(own) != len(q.Cards) {
+		return q.Move()
+	}
+	kept := keeper.Keep(SetOf(own...), q.State.Variant.drawsFrom(q.State.Round))
+	var discards []int
+	for i, card := range own {
+		if !kept.Has(card) {
+			discards = append(discards, i)
+		}
+	}
+	return q.Move(discards...)
 }
 
 // advise weighs the hand's chance against the price. It credits opponents with
@@ -43,7 +55,8 @@ func Advise(view protocol.View, question protocol.Question, boardSize int) (prot
 func (q Turn) advise(own []game.Card, boardSize int) Action {
 	me, pot := q.State.Seats[q.State.Turn], q.State.Total()
 	random := rand.New(rand.NewPCG(uint64(SetOf(own...))+uint64(q.State.Hand), uint64(SetOf(q.State.Board...))+uint64(pot)))
-	againstOne := winningChance(own, q.State.Board, boardSize, random)
+	odds := newOdds(q.State, own, boardSize, random)
+	againstOne := odds.estimate()
 
 	var callers int
 	for seat, s := range q.State.Seats {
@@ -52,19 +65,21 @@ func (q Turn) advise(own []game.Card, boardSize int) Action {
 		}
 	}
 	// chance is that of beating the best of several random hands: more for each
-	// doubling of the stake and each further caller. Without a board to share,
-	// good hands lie further apart, and a draw improves them.
+	// doubling of the stake and each further caller.
 	chance := func(cost Chips) Chips {
 		blinds := min((me.Staked+cost)/q.State.BigBlind, 100)
 		doublings := bits.Len64(uint64(blinds))
 		hands := doublings*3/2 + callers/2
 		switch {
+		case q.Limit == FixedLimit:
+			hands = 1 + doublings/2 // a bet that risks little says little
+		case odds.early():
+			hands = 1 + doublings/3 // with most cards to come, no hand is far ahead
+		case boardSize > 0 || odds.keeper != nil:
 		case me.Drew != NotDrawn:
-			hands = 3*hands + int(blinds)
-		case boardSize == 0:
-			hands += int(blinds) / 2
-		case len(q.State.Board) == 0:
-			hands = 1 + doublings/3 // with the board to come, no hand is far ahead
+			hands = 3*hands + int(blinds) // the estimate left out that a draw improves them
+		default:
+			hands += int(blinds) / 2 // without a board to share, good hands lie further apart
 		}
 		chance := againstOne
 		for range hands - 1 {
@@ -76,7 +91,10 @@ func (q Turn) advise(own []game.Card, boardSize int) Action {
 	if q.CanRaise() {
 		to := min(max(me.Bet+q.Call+(pot+q.Call)*Chips(2+random.IntN(2))/4, q.MinRaise), q.MaxRaise)
 		needed := Chips(590)
-		if q.Opening {
+		if q.Limit == FixedLimit {
+			needed = 440
+		}
+		if q.Opening && !q.BringIn {
 			needed = 350
 		}
 		bluff := q.Opening && to <= me.Stack/10 && random.IntN(10) == 0
@@ -85,35 +103,13 @@ func (q Turn) advise(own []game.Card, boardSize int) Action {
 		}
 	}
 	margin := 100 + 40*Chips(callers)
-	if boardSize > 0 && len(q.State.Board) == 0 {
+	if odds.early() {
 		margin += 50 * Chips(callers) // here the chance left them out
+	} else if q.Limit == FixedLimit {
+		margin = 40 * Chips(callers) // and here later bets can cost little
 	}
-	if q.Call == 0 || chance(q.Call) >= margin+1000*q.Call/(pot+q.Call) {
+	if q.Call == 0 || q.BringIn || chance(q.Call) >= margin+1000*q.Call/(pot+q.Call) {
 		return Action{Verb: Call}
 	}
 	return Action{Verb: Fold}
-}
-
-// winningChance estimates, in thousandths, how often the cards beat one random hand.
-func winningChance(own, board []game.Card, boardSize int, random *rand.Rand) (chance Chips) {
-	const trials, win = 250, 4
-	mine, common := SetOf(own...), SetOf(board...)
-	draw := func(n int, taken CardSet) (drawn CardSet) {
-		for n > 0 {
-			if c := game.Card(random.Uint64() % deckSize); !(taken | drawn).Has(c) {
-				drawn, n = drawn|bit(c), n-1
-			}
-		}
-		return drawn
-	}
-	for range trials {
-		full := common | draw(boardSize-len(board), mine|common)
-		switch ours, theirs := Evaluate(mine|full), Evaluate(draw(len(own), mine|full)|full); {
-		case ours > theirs:
-			chance += win
-		case ours == theirs:
-			chance += win / 2
-		}
-	}
-	return chance
 }

@@ -30,3 +30,9 @@ func (s CardSet) Len() int { return bits.OnesCount64(uint64(s)) }
 func (s CardSet) Cards() []game.Card {
 	return slices.DeleteFunc(game.Standard(), func(c game.Card) bool { return !s.Has(c) })
 }
+
+// first returns a card of a set that is not empty.
+func (s CardSet) first() game.Card {
+	i := bits.TrailingZeros64(uint64(s))
+	return game.NewCard(game.Rank(i%16), game.Suit(i/16))
+}

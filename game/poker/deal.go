@@ -2,81 +2,107 @@ package poker
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"time"
 
-	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/protocol"
 )
 
-// Deal shuffles a deck, gives each live seat n cards, and returns the stock, which
-// is empty if the hand was over before the deal.
+// firstCardsLimit is what a hand asks of [protocol.Table.Shorten] while nothing is at
+// stake. The table raises it to its own floor.
+const firstCardsLimit = time.Second
+
+// Deal is how [Variant.Streets] begins. It shuffles a deck, gives each live seat n cards,
+// and returns the stock, which is empty if the hand was over before the deal.
 //
 // Board lists how many cards each later street will turn from the top of that stock.
-// They are sealed now, so that each street takes one round trip. The next hand's deck
-// is prepared in the same way while this one is played.
+// They are sealed now, so that each street takes one round trip.
 func (h *Hand) Deal(ctx context.Context, street Street, n int, board ...int) (protocol.Pile, error) {
-	h.state.Street = street
-	stock, err := h.Table.Shuffle(ctx, deckSize)
+	if h.unranked && (n != handCards || len(board) > 0) {
+		return nil, h.refuseUnranked()
+	}
+	rounds := []Round{{Street: street, Down: n}}
+	for _, cards := range board {
+		rounds = append(rounds, Round{Board: cards})
+	}
+	h.engine.begin(rounds[0])
+	stock, _, err := h.dealFirst(ctx, rounds)
+	return stock, err
+}
+
+func (h *Hand) refuseUnranked() error {
+	return fmt.Errorf("%w: the variant %q deals other than five cards each, so %w", protocol.ErrRefused, h.state.Variant.Name, errNoRanking)
+}
+
+// dealFirst shuffles, seals all that the rounds are known to need, and deals the first
+// of them. The next hand's deck is prepared in the same way while this one is played.
+// It returns the stock, and the lots that will take their cards from its top.
+func (h *Hand) dealFirst(ctx context.Context, rounds []Round) (protocol.Pile, []lot, error) {
+	h.state.Street = rounds[0].Street
+	if h.unstaked {
+		h.Table.Shorten(firstCardsLimit)
+		defer h.Table.Shorten(0)
+	}
+	size := h.state.Variant.DeckSize()
+	stock, err := h.Table.Shuffle(ctx, size)
 	if err == nil {
-		err = h.Table.Prepare(deckSize, h.next, plannedDeals(h.next, n, board)...)
+		err = h.Table.Prepare(size, h.plan.next, recipientsOf(layOut(rounds, h.plan.next, size))...)
 	}
 	if err = h.Absorb(err); err != nil || !h.Contested() {
-		return nil, err
+		return nil, nil, err
 	}
-	if err := h.Absorb(h.Table.Seal(ctx, stock, plannedDeals(h.Live(), n, board)...)); err != nil || !h.Contested() {
-		return nil, err
+	err = h.Table.Seal(ctx, stock, recipientsOf(layOut(rounds, h.Live(), size))...)
+	if err = h.Absorb(err); err != nil || !h.Contested() {
+		return nil, nil, err
 	}
+
+	// The cards go round one at a time, so a seat's are every so many.
 	live := h.Live()
-	hands, err := h.Table.Deal(ctx, stock.Take(n*len(live)), protocol.To(live...))
+	lots := layOut(rounds, live, size)
+	cards := stock.Take(len(lots[0].recipients))
+	_, err = h.Table.Deal(ctx, cards, protocol.To(lots[0].recipients...))
 	if err = h.Absorb(err); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	for seat, cards := range hands {
-		h.state.Seats[seat].Cards = cards
+	hands := make([]protocol.Pile, len(h.state.Seats))
+	for i, card := range cards {
+		hands[live[i%len(live)]] = append(hands[live[i%len(live)]], card)
+	}
+	if err := h.takeForcedBets(); err != nil {
+		return nil, nil, err
+	}
+	h.give(hands)
+	return stock, lots[1:], nil
+}
+
+// give adds cards that have been delivered to the live seats' hands.
+func (h *Hand) give(hands []protocol.Pile) {
+	round, _ := h.engine.Round()
+	var upturned []Update
+	for _, seat := range h.Live() {
+		s, faces := &h.state.Seats[seat], h.state.faces(hands[seat])
+		if len(faces) == 0 {
+			continue
+		}
+		h.engine.Give(seat, faces)
+		s.Cards = slices.Concat(s.Cards, hands[seat])
+		if s.Shown != nil && h.isFaceUp(seat) {
+			s.Shown = h.state.faces(s.Cards)
+		}
+		if up := faces[len(faces)-round.Up:]; len(up) > 0 {
+			s.Up = slices.Concat(s.Up, up)
+			upturned = append(upturned, Update{Kind: Upturned, Seat: seat, Cards: up})
+		}
 	}
 	h.tell(Update{Kind: Dealt, Seat: Nobody})
-	return stock, nil
+	for _, update := range upturned {
+		h.tell(update)
+	}
 }
 
-// plannedDeals returns the recipients of the first deal, and then of each street.
-func plannedDeals(seats []int, n int, board []int) [][]int {
-	deals := [][]int{slices.Repeat(seats, n)}
-	for _, cards := range board {
-		deals = append(deals, protocol.FaceUp(cards))
-	}
-	return deals
-}
-
-// Turn opens cards onto the board.
-func (h *Hand) Turn(ctx context.Context, street Street, cards protocol.Pile) error {
-	if !h.Contested() {
-		return nil
-	}
-	faces, err := h.Table.Open(ctx, cards)
-	if err = h.Absorb(err); err != nil || !h.Contested() {
-		return err
-	}
-	opened := cardsOf(faces)
-	h.state.Street, h.state.Board = street, slices.Concat(h.state.Board, opened)
-	h.tell(Update{Kind: Turned, Seat: Nobody, Cards: opened})
-	return nil
-}
-
-// SetStreet names the part of the hand that begins.
-func (h *Hand) SetStreet(street Street) { h.state.Street = street }
-
-// Discard takes cards out of a seat's hand, face down. Their handles stay alive.
-func (h *Hand) Discard(seat int, cards protocol.Pile) {
-	s := &h.state.Seats[seat]
-	s.Cards, s.Drew = s.Cards.Without(cards...), len(cards)
-	h.tell(Update{Kind: Discarded, Seat: seat})
-}
-
-// Replace deals one card to each of the recipients, which may repeat, in one operation.
-func (h *Hand) Replace(ctx context.Context, cards protocol.Pile, recipients []int) error {
-	if !h.Contested() || len(cards) == 0 {
-		return nil
-	}
+// deliver deals cards in the middle of a hand, in one operation.
+func (h *Hand) deliver(ctx context.Context, cards protocol.Pile, recipients []int) error {
 	// Dealing in turn, the last seat to strip sees the cards first, and can vanish to have
 	// them drawn again. So those with nothing to lose by that go before the live ones.
 	for _, seat := range h.Table.InHand() {
@@ -86,15 +112,30 @@ func (h *Hand) Replace(ctx context.Context, cards protocol.Pile, recipients []in
 			}
 		}
 	}
-	hands, err := h.Table.Deal(ctx, cards, protocol.To(recipients...))
-	if err = h.Absorb(err); err != nil {
-		return err
-	}
-	for seat, drawn := range hands {
-		h.state.Seats[seat].Cards = slices.Concat(h.state.Seats[seat].Cards, drawn)
-	}
-	h.tell(Update{Kind: Dealt, Seat: Nobody})
-	return nil
+	_, err := h.Table.Deal(ctx, cards, protocol.To(recipients...))
+	return h.Absorb(err)
 }
 
-func cardsOf(faces []int) []game.Card { return game.Standard().Cards(faces) }
+// Turn is for [Variant.Streets]. It opens cards onto the board.
+func (h *Hand) Turn(ctx context.Context, street Street, cards protocol.Pile) error {
+	if h.unranked {
+		return h.refuseUnranked()
+	}
+	h.engine.begin(Round{Street: street, Board: len(cards)})
+	return h.turn(ctx, street, cards)
+}
+
+func (h *Hand) turn(ctx context.Context, street Street, cards protocol.Pile) error {
+	if !h.Contested() {
+		return nil
+	}
+	_, err := h.Table.Open(ctx, cards)
+	if err = h.Absorb(err); err != nil || !h.Contested() {
+		return err
+	}
+	opened := h.state.faces(cards)
+	h.engine.Lay(opened)
+	h.state.Street, h.state.Board = street, slices.Concat(h.state.Board, opened)
+	h.tell(Update{Kind: Turned, Seat: Nobody, Cards: opened})
+	return nil
+}

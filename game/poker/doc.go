@@ -1,17 +1,17 @@
-// Package poker is what the poker games share.
+// Package poker plays any variant of poker from a short description, a [Variant].
+// Package variants has the usual ones.
 //
-// Two parts need no cryptography. [Rank] and [Evaluate] rank five to seven cards,
-// and [Betting] keeps the chips of one no-limit hand, from the antes to the payouts.
+// Three parts need no cryptography. A [Ranking] says how good a hand is, [Betting] keeps
+// the chips of one hand from the antes to the payouts, and an [Engine] joins the two with
+// a variant's rounds.
 //
-// The third plays them on a [protocol.Table]. A [Variant] says how one [Hand] is
-// dealt, and gets a match under some [Rules]; packages holdem and draw are two.
+// The rest plays a match under some [Rules] on a [protocol.Table]. A seat's
+// [protocol.Player] is asked a [Turn] when it must bet, a [Discard] when it may draw, and a
+// [Reveal] when it may show or muck; [Bot] answers them all. Its [protocol.Observer] hears
+// an [Update] for each happening and a [Result] for each hand. All of these carry a [State],
+// a copy of everything public that may be kept. A seat reads its own cards with
 //
-// A seat's [protocol.Player] is asked a [Turn] when it must bet, and a [Reveal]
-// when it may show or muck. Its [protocol.Observer] hears an [Update] for each
-// happening and a [Result] for each hand. All four carry a [State], a copy of
-// everything public that may be kept. A seat reads its own cards with
-//
-//	view.Faces(state.Seats[view.Seat()].Cards)
+//	state.Own(view)
 //
 // docs/poker.md states the rules.
 package poker

@@ -12,9 +12,10 @@ type Kind string
 
 // The kinds, with the fields that each fills in.
 const (
-	Began     Kind = "began"     // Setup; Seat is the button. The blinds are in, and the shuffle is next
+	Began     Kind = "began"     // Setup; Seat is the button. The shuffle is next
 	Posted    Kind = "posted"    // Setup. At an open table, the forced bets go in only now
-	Dealt     Kind = "dealt"     // seats have new private cards
+	Dealt     Kind = "dealt"     // seats have new cards
+	Upturned  Kind = "upturned"  // Seat was dealt Cards face up
 	Awaiting  Kind = "awaiting"  // Seat is being asked
 	Acted     Kind = "acted"     // Seat, Action, Options
 	Returned  Kind = "returned"  // Seat gets back an uncalled Amount
@@ -45,6 +46,8 @@ func (u Update) String() string {
 	switch u.Kind {
 	case Began:
 		return fmt.Sprintf("hand %d: %s has the button", u.State.Hand, u.State.Who(u.Seat))
+	case Posted:
+		return "the forced bets are posted"
 	case Dealt:
 		return "cards are dealt"
 	case Turned:
@@ -74,6 +77,8 @@ func (u Update) deed(spell func([]game.Card) string) string {
 			return fmt.Sprint("draws ", n)
 		}
 		return "stands pat"
+	case Upturned:
+		return "gets " + spell(u.Cards) + " face up"
 	case Showed:
 		return "shows " + spell(u.Cards)
 	case Muck:
@@ -91,8 +96,11 @@ func spell(cards []game.Card) string { return strings.Trim(fmt.Sprint(cards), "[
 type ShownHand struct {
 	Seat  int         `json:"seat"`
 	Cards []game.Card `json:"cards"`
-	// Strength is zero if the hand ended before there were five cards to rank.
-	Strength Strength `json:"rank,omitempty"`
+	// Strength is zero, and Rank is empty, if the hand ended before there were enough cards.
+	Strength Strength `json:"-"`
+	// Rank words the hand, and Low its claim on the low half of the pot, if it has one.
+	Rank string `json:"rank,omitempty"`
+	Low  string `json:"low,omitempty"`
 }
 
 // A Result is the [protocol.Event] that ends each hand. As JSON it is one
@@ -131,6 +139,9 @@ func (r Result) Lines() []string {
 
 // lines is Lines with each seat and its deed joined by does.
 func (r Result) lines(does func(seat int, deed string) string) (lines []string) {
+	if r.CalledOff {
+		lines = append(lines, "called off, since too few players got their cards")
+	}
 	if r.Void != "" {
 		lines = append(lines, "void, and bets go back: "+r.Void)
 	}
@@ -140,13 +151,25 @@ func (r Result) lines(does func(seat int, deed string) string) (lines []string) 
 			if i > 0 {
 				line += fmt.Sprint(" from side pot ", i)
 			}
-			for _, shown := range r.Shown {
-				if shown.Seat == share.Seat && shown.Strength != 0 && r.Void == "" {
-					line += fmt.Sprint(" with ", shown.Strength)
-				}
-			}
-			lines = append(lines, line)
+			lines = append(lines, line+r.reason(share))
 		}
 	}
 	return lines
+}
+
+// reason words what a share was won with, as in " for low with 6-4-3-2-A", if that was shown.
+func (r Result) reason(share Share) (words string) {
+	if share.Half != "" {
+		words = " for " + string(share.Half)
+	}
+	for _, shown := range r.Shown {
+		rank := shown.Rank
+		if share.Half == LowHalf {
+			rank = shown.Low
+		}
+		if shown.Seat == share.Seat && rank != "" && r.Void == "" {
+			words += " with " + rank
+		}
+	}
+	return words
 }

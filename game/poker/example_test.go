@@ -27,11 +27,11 @@ func ExampleBetting() {
 		_ = b.Act(poker.Action{Verb: poker.Call})
 	}
 	for _, pot := range b.Settle([]poker.Strength{3, 2, 1}) {
-		fmt.Printf("%+v\n", pot.Winners)
+		fmt.Println("seat", pot.Winners[0].Seat, "wins", pot.Amount)
 	}
 	// Output:
-	// [{Seat:0 Amount:300}]
-	// [{Seat:1 Amount:400}]
+	// seat 0 wins 300
+	// seat 1 wins 400
 }
 
 // Straight poker has five cards each, and one round of betting.

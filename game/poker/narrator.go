@@ -31,7 +31,7 @@ func (n *narrator) Hear(s *view.Story, event protocol.Event) view.Pause {
 	switch event := event.(type) {
 	case protocol.Step:
 		// Only the discards are ever shuffled without the rest of the deck.
-		if event.Action == protocol.Shuffling && event.Cards < deckSize {
+		if event.Action == protocol.Shuffling && event.Cards < n.variant.DeckSize() {
 			s.CountShuffle()
 			s.Tell("%s.", s.Does(event.Seat, "shuffles the discards into the stock"))
 		}
@@ -57,13 +57,29 @@ func (n *narrator) follow(s *view.Story, u Update) {
 	if u.State.Street != n.state.Street && n.state.Street != "" {
 		clear(n.deeds)
 	}
+	// The first cards need no words, since the table shows them.
+	dealtIn := len(had) > 0 || s.Seat() != protocol.Spectator && u.State.Seats[s.Seat()].Drew > 0
 	n.state, n.own = u.State, descending(u.State.Own(s.Sees))
 	if s.Seat() != protocol.Spectator && standing(n.state.Seats[s.Seat()].Account) == outOfChips {
 		s.Done = true // a resumed seat may not have heard the hand that it lost
 	}
-	drawn := slices.DeleteFunc(slices.Clone(n.own), func(c game.Card) bool { return slices.Contains(had, c) })
-	if len(drawn) > 0 && n.state.Seats[s.Seat()].Drew > 0 {
+	if !dealtIn || n.state.Seats[s.Seat()].Shown != nil {
+		return
+	}
+	if drawn := without(without(n.own, had), n.state.Seats[s.Seat()].Up); len(drawn) > 0 {
 		s.Tell("You get %s.", symbols(drawn))
+	}
+}
+
+// tellForcedBets says who posted what.
+func (n *narrator) tellForcedBets(s *view.Story, u Update) {
+	for seat, account := range u.State.Seats {
+		if account.Staked > 0 {
+			s.Add(view.Aside, s.Does(seat, fmt.Sprintf("posts %d.", account.Staked)))
+		}
+		if u.Setup.Seats[seat].Blind > 0 {
+			n.deeds[seat] = "blind"
+		}
 	}
 }
 
@@ -71,21 +87,26 @@ func (n *narrator) tell(s *view.Story, u Update) view.Pause {
 	switch u.Kind {
 	case Began:
 		s.BeginHand(u.State.Hand, fmt.Sprintf("Hand %d: %s the button.", u.State.Hand, s.Does(u.Seat, "has")))
-		for seat, account := range u.State.Seats {
-			if account.Staked > 0 {
-				s.Add(view.Aside, s.Does(seat, fmt.Sprintf("posts %d.", account.Staked)))
-			}
-			if u.Setup.Seats[seat].Blind > 0 {
-				n.deeds[seat] = "blind"
-			}
-		}
+		n.tellForcedBets(s, u)
+	case Posted:
+		n.tellForcedBets(s, u)
 	case Dealt:
 		s.Dealt()
+		if u.State.Round > 0 && !n.variant.Rounds[u.State.Round].draws() {
+			s.Tell("The cards of %s are dealt.", u.State.Street)
+			return view.Beat
+		}
+	case Upturned:
+		s.Add(view.Aside, s.Does(u.Seat, u.deed(symbols))+".")
 	case Awaiting:
 		n.deeds[u.Seat] = ""
 		return s.PauseFor(u.Seat)
 	case Turned:
-		s.Tell("The %s is %s.", u.State.Street, symbols(u.Cards))
+		if rounds := n.variant.Rounds; rounds != nil && rounds[u.State.Round].Board == 0 {
+			s.Tell("Too few cards are left, so all share the %s.", symbols(u.Cards))
+		} else {
+			s.Tell("The %s is %s.", u.State.Street, symbols(u.Cards))
+		}
 		return view.Beat
 	default:
 		s.Tell("%s.", s.Does(u.Seat, u.deed(symbols)))
@@ -140,35 +161,49 @@ func (r Result) named(names []string) Result {
 
 // payouts sums up a result in one line, with each seat's pots added together.
 func payouts(s *view.Story, r Result) string {
-	if r.Void != "" {
+	switch {
+	case r.CalledOff:
+		return "Too few players got their cards, so the hand is called off."
+	case r.Void != "":
 		return "The hand cannot be finished, so the bets go back."
 	}
-	won := make([]Chips, len(r.Stacks))
+	won, halves := make([]Chips, len(r.Stacks)), make([][]Half, len(r.Stacks))
 	for _, pot := range r.Pots {
 		for _, share := range pot.Winners {
 			won[share.Seat] += share.Amount
+			halves[share.Seat] = append(halves[share.Seat], share.Half)
 		}
 	}
 	var wins []string
-	var strength Strength
+	var hand string
 	for seat, amount := range won {
 		if amount > 0 {
-			wins = append(wins, s.Does(seat, fmt.Sprint("wins ", amount)))
-			strength = r.State.shownStrength(seat)
+			wins = append(wins, s.Does(seat, fmt.Sprint("wins ", amount, forHalves(halves[seat]))))
+			hand = r.State.Describe(r.State.Seats[seat].Shown)
 		}
 	}
-	if len(wins) == 1 && strength != 0 {
-		return fmt.Sprintf("%s with %v.", wins[0], strength)
+	if len(wins) == 1 && hand != "" {
+		return fmt.Sprintf("%s with %s.", wins[0], hand)
 	}
 	return strings.Join(wins, ". ") + "."
 }
 
-// shownStrength ranks a seat's cards if they are face up, and is otherwise zero.
-func (s State) shownStrength(seat int) Strength {
-	if s.Seats[seat].Shown == nil {
-		return 0
+// forHalves words which sides of the split pots a seat won. A pot that was not split goes to the high hand.
+func forHalves(halves []Half) string {
+	switch low := slices.Contains(halves, LowHalf); {
+	case low && (slices.Contains(halves, HighHalf) || slices.Contains(halves, "")):
+		return " for high and low"
+	case low:
+		return " for low"
+	case slices.Contains(halves, HighHalf):
+		return " for high"
 	}
-	return s.Strength(s.Seats[seat].Shown)
+	return ""
+}
+
+// without returns the cards that are not among the others.
+func without(cards, others []game.Card) []game.Card {
+	return slices.DeleteFunc(slices.Clone(cards), SetOf(others...).Has)
 }
 
 func descending(cards []game.Card) []game.Card {

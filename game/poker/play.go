@@ -26,12 +26,15 @@ type handPlan struct {
 
 // playHand plays a hand that the match has begun on the table, and ends it.
 func (v Variant) playHand(ctx context.Context, t *protocol.Table, plan handPlan) (Result, error) {
-	h, err := newHand(t, plan.number, plan.setup, plan.stacks)
+	h, err := newHand(t, v, plan)
 	if err != nil {
 		return Result{}, err
 	}
-	h.next = plan.next
-	err = v.Streets(ctx, h)
+	if v.Streets != nil {
+		err = v.Streets(ctx, h)
+	} else {
+		err = (&dealer{Hand: h}).playRounds(ctx)
+	}
 	if err == nil {
 		err = h.showdown(ctx)
 	}

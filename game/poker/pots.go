@@ -15,13 +15,24 @@ type Pot struct {
 type Share struct {
 	Seat   int   `json:"seat"`
 	Amount Chips `json:"amount"`
+	// Half is empty unless the pot was split between high and low. A seat can win both.
+	Half Half `json:"half,omitempty"`
 }
+
+// A Half is one side of a pot that is split between two rankings.
+type Half string
+
+// The halves.
+const (
+	HighHalf Half = "high"
+	LowHalf  Half = "low"
+)
 
 // claim is the most that a seat can win. Of two claims the greater includes the
 // lesser, so the pots are the steps between them.
 func (b *Betting) claim(seat int) (claim Chips) {
 	s := &b.seats[seat]
-	for i := range b.seats {
+	for _, i := range b.order {
 		if other := &b.seats[i]; s.trimmed {
 			claim += min(other.ante, s.ante)
 		} else {
@@ -61,30 +72,49 @@ func (b *Betting) Pots() (pots []Pot) {
 // Settle ends the hand, and pays each pot to the strongest live seats that contest
 // it. Strengths are by seat, and zero for a hand that was not shown. If every
 // contestant has forfeited, it is Void.
-func (b *Betting) Settle(strengths []Strength) []Pot {
+func (b *Betting) Settle(strengths []Strength) []Pot { return b.SettleHighLow(strengths, nil) }
+
+// SettleHighLow is Settle, except that half of each pot goes to the best low among those who
+// contest that pot, if any of them has one. The odd chip goes to the high half.
+func (b *Betting) SettleHighLow(highs, lows []Strength) []Pot {
 	if len(b.having(Live, Mucked)) == 0 {
 		return b.Void()
 	}
 	b.EndRound()
-	merit := func(seat int) int64 {
-		if s := &b.seats[seat]; s.Status == Mucked {
-			return int64(s.mucked - b.mucks - 1) // below every live hand
-		}
-		return int64(strengths[seat])
-	}
 	pots := b.Pots()
 	for i, pot := range pots {
-		top := merit(pot.Seats[0])
-		for _, seat := range pot.Seats {
-			top = max(top, merit(seat))
+		high := b.strongest(pot.Seats, highs)
+		var low []int
+		if lows != nil && len(pot.Seats) > 1 {
+			low = b.strongest(pot.Seats, lows)
 		}
-		pots[i].Winners = b.split(pot.Amount, slices.DeleteFunc(slices.Clone(pot.Seats), func(seat int) bool { return merit(seat) < top }))
+		if low == nil || lows[low[0]] == 0 || b.seats[low[0]].Status != Live || pot.Amount == 1 {
+			pots[i].Winners = b.split(pot.Amount, high, "")
+			continue
+		}
+		half := pot.Amount / 2
+		pots[i].Winners = append(b.split(pot.Amount-half, high, HighHalf), b.split(half, low, LowHalf)...)
 	}
 	for i := range b.seats {
 		b.seats[i].clearStake()
 	}
 	b.turn = Nobody
 	return pots
+}
+
+// strongest returns those of some seats that have the best hand.
+func (b *Betting) strongest(seats []int, strengths []Strength) []int {
+	merit := func(seat int) int64 {
+		if s := &b.seats[seat]; s.Status == Mucked {
+			return int64(s.mucked - b.mucks - 1) // below every live hand
+		}
+		return int64(strengths[seat])
+	}
+	top := merit(seats[0])
+	for _, seat := range seats {
+		top = max(top, merit(seat))
+	}
+	return slices.DeleteFunc(slices.Clone(seats), func(seat int) bool { return merit(seat) < top })
 }
 
 // Void ends a hand that cannot be finished. The live seats, or failing them those
@@ -105,17 +135,19 @@ func (b *Betting) Void() []Pot {
 		}
 		s.clearStake()
 	}
-	if b.turn = Nobody; forfeits == 0 {
+	b.turn = Nobody
+	if forfeits == 0 {
 		return nil
 	}
-	return []Pot{{forfeits, heirs, b.split(forfeits, heirs)}}
+	return []Pot{{forfeits, heirs, b.split(forfeits, heirs, "")}}
 }
 
 // split pays equal shares. The odd chips go one each to the first seats.
-func (b *Betting) split(amount Chips, seats []int) []Share {
+func (b *Betting) split(amount Chips, seats []int, half Half) []Share {
 	shares, n := make([]Share, len(seats)), Chips(len(seats))
 	for i, seat := range seats {
-		if shares[i] = (Share{seat, amount / n}); Chips(i) < amount%n {
+		shares[i] = Share{seat, amount / n, half}
+		if Chips(i) < amount%n {
 			shares[i].Amount++
 		}
 		b.seats[seat].Stack += shares[i].Amount

@@ -2,6 +2,8 @@ package poker
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 
 	"example.com/mentalpoker/protocol"
 )
@@ -61,35 +63,68 @@ func (Reveal) Show() protocol.Move { return protocol.Move{showMove} }
 // Muck returns the move that keeps them secret.
 func (Reveal) Muck() protocol.Move { return protocol.Move{muckMove} }
 
-// Beaten reports whether a live seat has shown better than the view's own cards.
+// Beaten reports whether live seats have shown better than the view's own cards, for both
+// halves of the pot if it has two.
 func (q Reveal) Beaten(view protocol.View) bool {
-	own := q.State.Strength(q.State.Own(view))
+	own := q.State.Own(view)
+	high, low := q.State.Strength(own), q.State.Low(own)
+	var bestHigh, bestLow Strength
 	for _, s := range q.State.Seats {
-		if s.Status == Live && s.Shown != nil && q.State.Strength(s.Shown) > own {
-			return true
+		if s.Status == Live {
+			bestHigh, bestLow = max(bestHigh, q.State.Strength(s.Shown)), max(bestLow, q.State.Low(s.Shown))
 		}
 	}
-	return false
+	return high < bestHigh && (low == 0 || low < bestLow)
 }
 
 // Check implements [protocol.Question].
 func (q Reveal) Check(m protocol.Move) (protocol.Effect, error) {
 	switch {
 	case len(m) == 1 && m[0] == showMove:
-		return protocol.Effect{Show: q.State.Seats[q.State.Turn].Cards}, nil
+		return protocol.Effect{Show: faceDown(q.State.Seats[q.State.Turn].Cards)}, nil
 	case len(m) == 1 && m[0] == muckMove:
 		return protocol.Effect{Withdraw: true}, nil
 	}
 	return protocol.Effect{}, errors.New("the move is neither a show nor a muck")
 }
 
+// faceDown returns those of the cards that are not face up.
+func faceDown(cards protocol.Pile) protocol.Pile {
+	return slices.DeleteFunc(slices.Clone(cards), func(c protocol.Card) bool {
+		_, up := c.Face()
+		return up
+	})
+}
+
+// A Discard asks [State.Turn] which cards to exchange. The move lists their indices in
+// Cards, and is empty to stand pat.
+type Discard struct {
+	State State
+	// Cards are the seat's own, in the order dealt.
+	Cards protocol.Pile
+}
+
+// Move returns the answer that discards the cards at these indices, given in any order.
+func (Discard) Move(indices ...int) protocol.Move { return slices.Sorted(slices.Values(indices)) }
+
+// Check implements [protocol.Question]. The indices must ascend: the order in
+// which a player thought of them could tell on the cards.
+func (q Discard) Check(m protocol.Move) (protocol.Effect, error) {
+	if !slices.IsSorted(m) {
+		return protocol.Effect{}, fmt.Errorf("the %d discards are not in ascending order", len(m))
+	}
+	return q.pick().Check(m)
+}
+
+func (q Discard) pick() protocol.Pick { return protocol.Pick{From: q.Cards, Max: len(q.Cards)} }
+
 // Passive answers for a player who is not there, and risks no chip that it need not:
-// it checks if that is free and otherwise folds, keeps its cards, and shows them
-// unless they are beaten.
+// it checks if that is free, brings in if it must, and otherwise folds. It stands pat,
+// and shows its cards unless they are beaten.
 func Passive(view protocol.View, question protocol.Question) protocol.Move {
 	switch q := question.(type) {
 	case Turn:
-		if q.Call == 0 {
+		if q.Call == 0 || q.BringIn {
 			return Action{Verb: Call}.Move()
 		}
 		return Action{Verb: Fold}.Move()

@@ -35,8 +35,10 @@ func (c Category) String() string {
 // A Strength orders hands: the greater wins, and equal ones split. No hand has
 // the zero Strength.
 //
-// It packs the category, the set of ranks that make it and the set of kickers.
-// Two sets of one size compare as numbers just as their cards do from the top.
+// Only strengths of one [Ranking] can be compared, and the methods are for those of
+// [High]. Such a one packs the category, the set of ranks that make it and the set of
+// kickers. Two sets of one size compare as numbers just as their cards do from
+// the top.
 type Strength uint32
 
 const (
@@ -49,12 +51,16 @@ func strength(c Category, made, kickers uint32) Strength {
 	return Strength(uint32(c)<<(2*rankBits) | made<<rankBits | kickers)
 }
 
+func (s Strength) ranks() (made, kickers uint32) {
+	return uint32(s) >> rankBits & allRanks, uint32(s) & allRanks
+}
+
 // Category returns the kind of hand.
 func (s Strength) Category() Category { return Category(s >> (2 * rankBits)) }
 
 // String names the hand, as in "two pair, kings and fours".
 func (s Strength) String() string {
-	made, kickers := uint32(s)>>rankBits&allRanks, uint32(s)&allRanks
+	made, kickers := s.ranks()
 	if made == 0 {
 		return "no hand"
 	}

@@ -53,7 +53,7 @@ func (v Variant) Config(r Rules, base protocol.Config) (protocol.Config, error) 
 	if err := v.check(r, base); err != nil {
 		return base, err
 	}
-	base.Cards = v.deckSize()
+	base.Cards = v.DeckSize()
 	return terms.Write(base, v.Name, v.Version, wireRules{r.Stack, r.SmallBlind, r.BigBlind, r.Ante, r.Straddle, int32(r.Hands)})
 }
 
@@ -63,8 +63,8 @@ func (v Variant) Parse(config protocol.Config) (Rules, error) {
 	if err != nil {
 		return Rules{}, err
 	}
-	if config.Cards != v.deckSize() {
-		return Rules{}, fmt.Errorf("%s needs a deck of %d, not %d", v.Name, v.deckSize(), config.Cards)
+	if config.Cards != v.DeckSize() {
+		return Rules{}, fmt.Errorf("%s needs a deck of %d, not %d", v.Name, v.DeckSize(), config.Cards)
 	}
 	r := Rules{w.Stack, w.SmallBlind, w.BigBlind, w.Ante, w.Straddle, int(w.Hands)}
 	return r, v.check(r, config)

@@ -12,7 +12,9 @@ import (
 	"example.com/mentalpoker/protocol"
 )
 
-func variant() poker.Variant { return poker.Variant{Name: "test", Version: 1, MaxSeats: 4} }
+func variant() poker.Variant {
+	return poker.Variant{Name: "test", Version: 1, MaxSeats: 4, Rounds: []poker.Round{{Down: 5}}, Ranking: poker.High{}}
+}
 
 func TestRulesAreChecked(t *testing.T) {
 	for want, changes := range map[string][]func(*poker.Rules, *protocol.Config){

@@ -7,7 +7,7 @@ import (
 )
 
 // MaxChips bounds each amount of a [Setup], and the sum of its stacks. No figure
-// in a hand is more than twice that, so none overflows.
+// in a hand is more than four times that, so none overflows.
 const MaxChips Chips = 1e18
 
 // A Stake is what one seat brings to a hand, and must put in unasked. A short
@@ -22,6 +22,16 @@ type Stake struct {
 	Post Chips
 }
 
+// A Limit says how much a seat may bet.
+type Limit int
+
+// The limits.
+const (
+	NoLimit    Limit = iota // all its chips
+	PotLimit                // as much as the pot has once it has called
+	FixedLimit              // exactly one bet more
+)
+
 // A Setup is how a hand begins.
 type Setup struct {
 	// Seats are by seat number.
@@ -29,8 +39,20 @@ type Setup struct {
 	Button int
 	// Order lists the seats that are dealt in, clockwise from the button's left. If it
 	// is nil, they sit in the order of their numbers.
-	Order  []int
+	Order []int
+	// MinBet is the least bet, and under a fixed limit the small bet.
 	MinBet Chips
+	Limit  Limit
+	// BigBet is the size of a fixed limit after [Betting.UseBigBet].
+	BigBet Chips
+	// BringIn, unless zero, is what the first seat to act must post, if it does not
+	// complete that to MinBet. If it is short, the others need call only what it posted,
+	// unless FullBringIn is set.
+	BringIn     Chips
+	FullBringIn bool
+	// Lenient allows whatever some card room does after a short all-in under a fixed limit:
+	// anyone may raise it, or complete it to a full bet, and it is not one of the round's raises.
+	Lenient bool
 	// TrimAntes lets a seat that is short of its ante win from each other ante only
 	// what it paid. Otherwise it can win them whole.
 	TrimAntes bool
@@ -58,6 +80,23 @@ func (s Setup) check() error {
 		return fmt.Errorf("there is no seat %d for the button", s.Button)
 	case s.MinBet < 1 || s.MinBet > MaxChips:
 		return errors.New("the minimum bet must be at least one chip, and no more than a hand can hold")
+	case s.Limit == FixedLimit && (s.BigBet < 1 || s.BigBet > MaxChips):
+		return errors.New("the big bet must be at least one chip, and no more than a hand can hold")
+	case s.BringIn < 0 || s.BringIn >= s.MinBet:
+		return errors.New("the bring-in must be less than the small bet, and not negative")
+	case s.BringIn > 0 && slices.ContainsFunc(s.Seats, func(seat Stake) bool { return seat.Blind+seat.Post > 0 }):
+		return errors.New("a hand has either blinds or a bring-in")
+	}
+	return s.checkOrder(dealt)
+}
+
+func (s Setup) checkOrder(dealt int) error {
+	fits := s.Order == nil || len(s.Order) == dealt
+	for i, seat := range s.Order {
+		fits = fits && seat >= 0 && seat < len(s.Seats) && s.Seats[seat].Stack > 0 && !slices.Contains(s.Order[:i], seat)
+	}
+	if !fits {
+		return errors.New("the order must list each seat that has chips, once")
 	}
 	return nil
 }

@@ -12,10 +12,10 @@ import (
 // Where the table deals together they are opened in the same round as the hands, and
 // [Hand.Turn] then needs no message.
 func (h *Hand) ShowIfAllIn(ctx context.Context, coming ...protocol.Card) error {
-	if h.betting.Turn() != Nobody {
+	if h.engine.Turn() != Nobody {
 		return nil
 	}
-	return h.showAll(ctx, coming)
+	return h.showAll(ctx, func() protocol.Pile { return coming })
 }
 
 // showOrder begins with the last seat to bet or raise in the latest round, or
@@ -26,7 +26,9 @@ func (h *Hand) showOrder() []int {
 	return slices.Concat(live[first:], live[:first])
 }
 
-func (h *Hand) showAll(ctx context.Context, coming protocol.Pile) error {
+// showAll shows every live hand. Coming returns the cards that the live seats have yet to
+// see, whoever those seats are by then.
+func (h *Hand) showAll(ctx context.Context, coming func() protocol.Pile) error {
 	h.allShow = true
 	if h.dealsTogether() {
 		if err := h.openTogether(ctx, coming); err != nil {
@@ -34,7 +36,8 @@ func (h *Hand) showAll(ctx context.Context, coming protocol.Pile) error {
 		}
 	}
 	for _, seat := range h.showOrder() {
-		if h.state.Seats[seat].Shown == nil && (h.Contested() || h.dealsTogether() && h.isFaceUp(seat)) {
+		s := &h.state.Seats[seat]
+		if len(s.Shown) < len(s.Cards) && (h.Contested() || h.dealsTogether() && h.isFaceUp(seat)) {
 			if err := h.show(ctx, seat); err != nil {
 				return err
 			}
@@ -43,16 +46,16 @@ func (h *Hand) showAll(ctx context.Context, coming protocol.Pile) error {
 	return nil
 }
 
-// openTogether opens every live hand and the rest of the board in one round. So nobody
+// openTogether opens every live hand and the cards to come in one round. So nobody
 // decides whether to stay with anything to go on, and a hand that has been shown cannot
 // then be lost with a connection. A round that fails is played again by the others.
-func (h *Hand) openTogether(ctx context.Context, coming protocol.Pile) error {
+func (h *Hand) openTogether(ctx context.Context, coming func() protocol.Pile) error {
 	for h.Contested() {
 		var cards protocol.Pile
 		for _, seat := range h.showOrder() {
 			cards = append(cards, h.state.Seats[seat].Cards...)
 		}
-		_, err := h.Table.Open(ctx, append(cards, coming...))
+		_, err := h.Table.Open(ctx, append(cards, coming()...))
 		if !protocol.IsFault(err) {
 			return h.Absorb(err)
 		}
@@ -64,9 +67,10 @@ func (h *Hand) openTogether(ctx context.Context, coming protocol.Pile) error {
 // show sends no message if the seat's move has already turned its cards up.
 func (h *Hand) show(ctx context.Context, seat int) error {
 	s := &h.state.Seats[seat]
-	faces, err := h.Table.Open(ctx, s.Cards)
+	_, err := h.Table.Open(ctx, s.Cards)
 	if err == nil {
-		s.Shown = cardsOf(faces)
+		s.Shown = h.state.faces(s.Cards)
+		h.engine.Show(seat, SetOf(s.Shown...), false)
 		h.tell(Update{Kind: Showed, Seat: seat, Cards: s.Shown})
 	}
 	return h.Absorb(err)
@@ -78,8 +82,8 @@ func (h *Hand) showdown(ctx context.Context) error {
 	}
 	h.state.Street = Showdown
 	// Nobody may muck against an all-in, since that could hide the dumping of chips.
-	if slices.ContainsFunc(h.Live(), func(seat int) bool { return h.betting.Account(seat).AllIn() }) {
-		return h.showAll(ctx, nil)
+	if slices.ContainsFunc(h.Live(), func(seat int) bool { return h.engine.Account(seat).AllIn() }) {
+		return h.showAll(ctx, func() protocol.Pile { return nil })
 	}
 	for _, seat := range h.showOrder() {
 		if !h.Contested() {
@@ -90,7 +94,7 @@ func (h *Hand) showdown(ctx context.Context) error {
 		case answered && move[0] == showMove:
 			err = h.show(ctx, seat)
 		case answered:
-			h.betting.Muck(seat)
+			h.engine.Muck(seat)
 			h.tell(Update{Kind: Muck, Seat: seat})
 		}
 		if err != nil {
@@ -103,22 +107,26 @@ func (h *Hand) showdown(ctx context.Context) error {
 // settle pays the pots, or voids the hand if there is a reason why it could not be finished.
 func (h *Hand) settle(void error) Result {
 	_ = h.Absorb(nil) // only to note who is out
-	result := Result{Hand: h.state.Hand, Button: h.state.Button, Board: h.state.Board}
-	strengths := make([]Strength, len(h.state.Seats))
-	for seat, s := range h.state.Seats {
+	state := h.state
+	result := Result{Hand: state.Hand, Button: state.Button, Board: state.Board, Missed: h.missed, CalledOff: h.unstaked}
+	for seat, s := range state.Seats {
 		if s.Shown != nil {
-			strengths[seat] = h.state.Strength(s.Shown)
-			result.Shown = append(result.Shown, ShownHand{seat, s.Shown, strengths[seat]})
+			result.Shown = append(result.Shown, ShownHand{
+				Seat: seat, Cards: s.Shown, Strength: state.Strength(s.Shown),
+				Rank: state.name(state.Variant.Ranking, s.Shown), Low: state.name(state.Variant.Low, s.Shown),
+			})
 		}
-		if h.betting.Account(seat).Status == Forfeited {
+		if h.engine.Account(seat).Status == Forfeited {
 			result.Forfeited = append(result.Forfeited, seat)
 		}
 	}
 	before := h.State()
-	if void != nil {
-		result.Void, result.Pots = void.Error(), h.betting.Void()
-	} else {
-		result.Pots = h.betting.Settle(strengths)
+	switch {
+	case result.CalledOff:
+	case void != nil:
+		result.Void, result.Pots = void.Error(), h.engine.Void()
+	default:
+		result.Pots = h.engine.Award()
 	}
 	result.State = h.State()
 	for seat, s := range result.State.Seats {

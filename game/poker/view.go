@@ -1,17 +1,18 @@
 package poker
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"example.com/mentalpoker/game/view"
-	"example.com/mentalpoker/protocol"
 )
 
 // Draw implements [view.Narrator].
 func (n *narrator) Draw(s *view.Story) view.Table {
-	table := view.Table{Title: n.variant.Title, HandSize: n.variant.HandSize, Stage: string(n.state.Street)}
+	down, up, board := n.variant.Totals()
+	table := view.Table{Title: cmp.Or(n.variant.Title, n.variant.Name), HandSize: down + up, Stage: string(n.state.Street)}
 	if n.state.Seats == nil {
 		return table
 	}
@@ -19,8 +20,8 @@ func (n *narrator) Draw(s *view.Story) view.Table {
 	for seat := range n.state.Seats {
 		table.Seats = append(table.Seats, n.drawSeat(s, seat))
 	}
-	if n.variant.BoardSize > 0 {
-		table.Piles = []view.Pile{{Name: "board", Cards: view.CardsOf(n.state.Board), Size: n.variant.BoardSize}}
+	if board > 0 || len(n.state.Board) > 0 {
+		table.Piles = []view.Pile{{Name: "board", Cards: view.CardsOf(n.state.Board), Size: max(board, len(n.state.Board))}}
 	}
 
 	total, pots := n.state.Total(), n.state.Pots
@@ -51,31 +52,48 @@ func (n *narrator) drawSeat(s *view.Story, seat int) view.Seat {
 	}
 	drawn.Counters = []view.Counter{{Name: "stack", Value: int64(account.Stack)}, second}
 
-	hand := view.Pile{Name: "hand", Size: n.variant.HandSize, Cards: []view.Card{}}
-	switch {
-	case seat == s.Seat():
-		hand.Cards = view.CardsOf(n.own)
-		if strength := n.state.Strength(n.own); strength != 0 && len(n.own) > 0 {
-			hand.Note = strength.String()
-		}
-	case account.Shown != nil:
-		hand.Cards = view.CardsOf(descending(account.Shown))
-	case account.Status == Live:
-		hand.Cards = slices.Repeat([]view.Card{view.Hidden}, len(account.Cards))
-	}
-	drawn.Piles = []view.Pile{hand}
+	drawn.Piles = n.drawCards(s, seat)
 	if account.Status == Live {
 		drawn.Note = n.note(seat)
 	}
 	return drawn
 }
 
+// drawCards returns the pile "hand", with the cards that were dealt face down. In a variant
+// that has upcards, the pile "up" follows with those, in the order dealt.
+func (n *narrator) drawCards(s *view.Story, seat int) []view.Pile {
+	account := n.state.Seats[seat]
+	down, up, _ := n.variant.Totals()
+	hand := view.Pile{Name: "hand", Size: down, Cards: []view.Card{}}
+	upcards := view.Pile{Name: "up", Size: up, Cards: view.CardsOf(account.Up)}
+	var rank string
+	switch {
+	case seat == s.Seat():
+		hand.Cards, rank = view.CardsOf(without(n.own, account.Up)), n.state.Describe(n.own)
+	case account.Shown != nil || account.Status == Live:
+		hand.Cards = view.CardsOf(descending(without(account.Shown, account.Up)))
+		hidden := len(account.Cards) - len(hand.Cards) - len(account.Up)
+		hand.Cards = append(hand.Cards, slices.Repeat([]view.Card{view.Hidden}, hidden)...)
+	}
+	if up == 0 {
+		hand.Note = rank
+		return []view.Pile{hand}
+	}
+	if seat == s.Seat() {
+		hand.Note, upcards.Note = "face down", "face up"
+		if rank != "" {
+			upcards.Note += " · " + rank
+		}
+	}
+	return []view.Pile{hand, upcards}
+}
+
 // note says what matters most about a live seat.
 func (n *narrator) note(seat int) string {
 	account, deed := n.state.Seats[seat], n.deeds[seat]
-	switch strength := n.state.shownStrength(seat); {
-	case strength != 0:
-		return strength.String()
+	switch rank := n.state.Describe(account.Shown); {
+	case rank != "":
+		return rank
 	case n.result != nil:
 		return ""
 	case deed == "" && account.AllIn():
@@ -97,56 +115,4 @@ func standing(account Account) string {
 		return outOfChips
 	}
 	return string(account.Status)
-}
-
-// Ask implements [view.Narrator].
-func (n *narrator) Ask(s *view.Story, question protocol.Question) view.Question {
-	return view.Offer(s, question)
-}
-
-// Offer implements [view.Offerer]. The options are fold, check or call, and raise,
-// which is also the name of an opening bet.
-func (q Turn) Offer(*view.Story) view.Question {
-	fold, call := view.Fixed("fold", Action{Verb: Fold}.Move(), "f"), view.Fixed("call", Action{Verb: Call}.Move(), "c")
-	prompt := fmt.Sprintf("It is %d to call.", q.Call)
-	call.Label = fmt.Sprint("call ", q.Call)
-	if q.Call == 0 {
-		prompt, fold.Caution = "There is nothing to call.", "Checking is free."
-		call.Name, call.Label = "check", ""
-	}
-	if q.Call == q.State.Seats[q.State.Turn].Stack {
-		call.Label += ", all-in"
-	}
-	offer := view.Question{Prompt: prompt, Options: []view.Option{fold, call}}
-	if q.CanRaise() {
-		offer.Options = append(offer.Options, q.raiseOption())
-	}
-	return offer
-}
-
-func (q Turn) raiseOption() view.Option {
-	raise := view.Option{Name: "raise", Keys: []string{"r", "b"}}
-	raise.Amount = &view.Amount{
-		Label: "raise to", Min: int64(q.MinRaise), Max: int64(q.MaxRaise), Step: int64(q.State.BigBlind),
-		Presets: []view.Preset{{Name: "all-in", Key: "a", Amount: int64(q.MaxRaise)}},
-	}
-	if q.Opening {
-		raise.Label, raise.Amount.Label, raise.Keys = "bet", "bet", []string{"b", "r"}
-	}
-	raise.Move = func(answer view.Answer) (protocol.Move, error) {
-		return Action{Verb: Raise, To: Chips(*answer.Amount)}.Move(), nil
-	}
-	return raise
-}
-
-// Offer implements [view.Offerer]. The options are show and muck.
-func (q Reveal) Offer(s *view.Story) view.Question {
-	prompt := "Show your cards to claim the pot."
-	if q.Beaten(s.Sees) {
-		prompt = "A better hand is showing. Mucked cards stay secret for good."
-	}
-	return view.Question{
-		Title: "Showdown.", Prompt: prompt,
-		Options: []view.Option{view.Fixed("show", q.Show(), "s"), view.Fixed("muck", q.Muck(), "m")},
-	}
 }

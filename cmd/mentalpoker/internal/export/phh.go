@@ -8,23 +8,26 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/game"
-	"example.com/mentalpoker/game/holdem"
 	"example.com/mentalpoker/game/phh"
+	"example.com/mentalpoker/game/poker"
+	"example.com/mentalpoker/game/variants"
 	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
 )
 
 // PHH returns audit's flag --phh.
 func PHH() cli.Export {
-	return cli.Export{Flag: "phh", Help: "Also write a hold'em log's hands to this new file, as PHH hand histories.", Create: create}
+	return cli.Export{Flag: "phh", Help: "Also write a poker log's hands to this new file, as PHH hand histories.", Create: create}
 }
 
 // An export writes a table's hands to a new file as they end.
 type export struct {
+	variant  poker.Variant
 	recorder phh.Recorder
 	file     *os.File
 	out      *bufio.Writer // keeps its first error for Flush
@@ -34,8 +37,10 @@ type export struct {
 }
 
 func create(path cli.Path, match game.Match) (cli.Exporter, error) {
-	if match.Config.Game != holdem.Name {
-		return nil, fmt.Errorf("--phh writes hold'em hands, but this table plays %q: leave the flag out", match.Config.Game)
+	all := variants.All()
+	variant := slices.IndexFunc(all, func(v poker.Variant) bool { return v.Name == match.Config.Game })
+	if variant < 0 {
+		return nil, fmt.Errorf("--phh writes poker hands, but this table plays %q: leave the flag out", match.Config.Game)
 	}
 	file, err := os.OpenFile(path.String(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {
@@ -43,7 +48,7 @@ func create(path cli.Path, match game.Match) (cli.Exporter, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("%w: give --phh a new file in a folder that you can write to", err)
 	}
-	e := &export{file: file, out: bufio.NewWriter(file)}
+	e := &export{file: file, out: bufio.NewWriter(file), variant: all[variant]}
 	e.recorder.Hand = e.add
 	return e, nil
 }
@@ -83,6 +88,9 @@ func (e *export) Finish() (summary string, warnings []string, err error) {
 	name := cli.ShellWord(e.file.Name())
 	if e.unfinished > 0 {
 		warnings = append(warnings, fmt.Sprintf("%s has %s that will not replay: PHH cannot express the forfeit, so the rest is commentary", name, view.Count(e.unfinished, "hand")))
+	}
+	if e.variant.Code == "" {
+		warnings = append(warnings, fmt.Sprintf("PHH has no code for %s, so 'replay' reads %s but other programs will not", e.variant.Name, name))
 	}
 	if e.written > 1 && e.namedSingle() {
 		warnings = append(warnings, name+" holds several hands, so other programs will expect its name to end in .phhs")

@@ -15,7 +15,7 @@ import (
 
 // Command returns the replay command.
 func Command() cli.Command {
-	return cli.Command{Name: "replay", Summary: "Run PHH hand histories through the hold'em rules.", Flags: &command{}}
+	return cli.Command{Name: "replay", Summary: "Run PHH hand histories through the rules of poker.", Flags: &command{}}
 }
 
 type command struct {
@@ -24,7 +24,7 @@ type command struct {
 }
 
 func (command) Help() string {
-	return fmt.Sprintf(`Plays each no-limit hold'em hand by the rules of 'play', and compares the stacks with the file's result. One bad hand does not stop the rest. The exit status is 1 if any hand has an error or a mismatch, and 2 if a file cannot be read. A file may have up to %d MiB, and a hand up to %d KiB.
+	return fmt.Sprintf(`Plays each hand, of any variant of the format, by the rules of 'play', and compares the stacks with the file's result. One bad hand does not stop the rest. The exit status is 1 if any hand has an error or a mismatch, and 2 if a file cannot be read. A file may have up to %d MiB, and a hand up to %d KiB.
 
 Examples:
 

@@ -1,3 +1,0 @@
-package draw
-
-var BestDiscards = bestDiscards
