@@ -11,7 +11,6 @@ import (
 	"golang.org/x/crypto/cryptobyte"
 
 	"example.com/mentalpoker/protocol/internal/cards"
-	"example.com/mentalpoker/protocol/internal/locks"
 )
 
 var (
@@ -46,6 +45,11 @@ type Effect struct {
 	// Withdraw takes the seat out of the hand. If it releases the cards that are
 	// still to be dealt, it can then go offline at no cost to the others.
 	Withdraw bool
+	// Prove, if set, is the rules about hidden cards. It is given the faces of the cards in
+	// Show, and returns what the seat must prove of its own cards, or why those faces make
+	// the move illegal. Like Check it must change nothing, and it is also run on moves that
+	// the seat's player only considers.
+	Prove func(shown []int) ([]Count, error)
 }
 
 // A Player makes one seat's decisions.
@@ -67,27 +71,24 @@ func (f PlayerFunc) Move(ctx context.Context, view View, question Question) (Mov
 // Ask puts a question to a seat, and returns its legal move once the move's
 // [Effect] has taken place. If the seat is out or goes out, it returns its [*Fault].
 func (t *Table) Ask(ctx context.Context, seat int, question Question) (Move, error) {
-	if err := t.dealer.MayAsk(seat); err != nil {
-		return nil, err
-	}
-	if err := checkAskable(question); err != nil {
+	a, err := t.newAnswer(seat, question)
+	if err != nil {
 		return nil, err
 	}
 	t.announce(seat)
-	a := &answer{table: t, seat: seat, question: question}
-	err := t.dealer.Await(ctx, cards.Task{
+	err = t.dealer.Await(ctx, cards.Task{
 		Step:   cards.Step{Seat: seat, Action: cards.Answering},
-		Think:  func(ctx context.Context) error { return t.consult(ctx, question, a.set) },
+		Think:  func(ctx context.Context) error { return t.consult(ctx, question, a.choose) },
 		Make:   a.make,
 		Accept: a.accept,
 	})
 	if err != nil {
 		return nil, err
 	}
-	if a.withdraws {
+	if a.effect.Withdraw {
 		t.Withdraw(seat)
 	}
-	return a.move, t.dealer.CommitEffect(ctx, a.effect)
+	return a.move, a.commit(ctx)
 }
 
 // Asking is the [Event] that a question is about to be put, after [Table.TellAsking].
@@ -100,9 +101,9 @@ func (a Asking) String() string { return fmt.Sprint("asking seats ", a.Seats) }
 // a screen show whose turn it is, in a game that tells nothing of the kind itself.
 func (t *Table) TellAsking() { t.tellsAsking = true }
 
-func (t *Table) announce(seat int) {
-	if t.tellsAsking {
-		t.Tell(Asking{[]int{seat}})
+func (t *Table) announce(seats ...int) {
+	if t.tellsAsking && len(seats) > 0 {
+		t.Tell(Asking{seats})
 	}
 }
 
@@ -131,49 +132,6 @@ func (t *Table) consult(ctx context.Context, question Question, check func(Move)
 		}
 	}
 	return fmt.Errorf("the player of seat %d, answering a %T: %w", seat, question, t.refusal)
-}
-
-// An answer is a seat's legal move, and the strip that goes with it.
-type answer struct {
-	table    *Table
-	seat     int
-	question Question
-
-	move      Move
-	effect    *cards.Effect // nil until there is a move
-	withdraws bool
-}
-
-// set makes move the answer, or says why it is illegal.
-func (a *answer) set(move Move) error {
-	if !move.fits(MaxCards) {
-		return illegal(errMoveSize)
-	}
-	effect, err := a.question.Check(slices.Clone(move))
-	if err != nil {
-		return illegal(err)
-	}
-	planned, err := a.table.dealer.PlanEffect(a.seat, unwrap(effect.Show), unwrap(effect.Release))
-	if err != nil {
-		return illegal(err)
-	}
-	a.move, a.effect, a.withdraws = append(Move{}, move...), planned, effect.Withdraw
-	return nil
-}
-
-func (a *answer) make(at locks.Position) []byte {
-	return append(a.move.append(nil), a.effect.Move.Make(at)...)
-}
-
-func (a *answer) accept(at locks.Position, body []byte) error {
-	sent, strip, err := parseMove(body)
-	if err == nil && (a.effect == nil || !slices.Equal(sent, a.move)) {
-		err = a.set(sent)
-	}
-	if err != nil {
-		return err
-	}
-	return a.effect.Move.Accept(at, strip)
 }
 
 var errMoveSize = fmt.Errorf("a move is at most %d numbers of 32 bits", MaxCards)

@@ -9,7 +9,8 @@ import (
 
 // A Card is a handle to one card of one participant's [Table]. It stays the same
 // when the card is dealt, passed or opened, and dies when the card is mucked or
-// shuffled, or its hand ends. Handles may be compared, and be map keys.
+// shuffled, or its hand ends. A secret [Pick] moves cards among their handles. Handles
+// may be compared, and be map keys.
 type Card struct{ card *cards.Card }
 
 // Face returns the card's index in its deck, if it is face up. Private faces are

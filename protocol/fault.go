@@ -31,6 +31,9 @@ const (
 	Recovering Action = cards.Recovering // shuffle or relock in a recovery
 	Answering  Action = cards.Answering  // answer a [Question]
 	Revealing  Action = cards.Revealing  // give up its keys, in showdown mode
+	Committing Action = cards.Committing // fix a move or its part of a roll, in secret
+	Opening    Action = cards.Opening    // publish what it committed to, or its part of a count
+	Counting   Action = cards.Counting   // shuffle copies of cards for a count
 	Reporting  Action = "roll call"      // say that it is still there
 	Posting    Action = "post"           // a post that put a seat out; this is told only in a [Fault]
 	Closing    Action = "close"          // sign the end; this is told only in a [Fault]

@@ -62,8 +62,14 @@ func (t *Table) Mix(ctx context.Context, seat int, cards []Card) (Pile, error) {
 // Arrange is [Table.Mix] into a secret order, which the seat's [Player] gives in
 // answer to an [Arrangement].
 func (t *Table) Arrange(ctx context.Context, seat int, cards []Card) (Pile, error) {
-	return wrap(t.dealer.Mix(ctx, seat, unwrap(cards), func(ctx context.Context) (order cipher.Permutation, err error) {
-		question := Arrangement{slices.Clone(cards)}
+	return t.AskOrder(ctx, seat, Arrangement{Cards: cards})
+}
+
+// AskOrder is [Table.Arrange] with a prompt.
+func (t *Table) AskOrder(ctx context.Context, seat int, question Arrangement) (Pile, error) {
+	question.Cards = slices.Clone(question.Cards)
+	t.announce(seat)
+	return wrap(t.dealer.Mix(ctx, seat, unwrap(question.Cards), func(ctx context.Context) (order cipher.Permutation, err error) {
 		err = t.consult(ctx, question, func(move Move) (refusal error) {
 			order, refusal = question.order(move)
 			if refusal != nil {

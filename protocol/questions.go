@@ -41,13 +41,28 @@ func (q Choice) Check(m Move) (Effect, error) {
 }
 
 // A Pick asks for from Min to Max of some cards. The move is their indices.
+//
+// A seat that picks face down among its own cards would give its choice away to anyone who
+// has seen them, such as the seat that passed them. So in that case it secretly shuffles
+// the cards behind their handles, with the picked ones first, and the move that the game
+// gets is 0, 1 and so on. [Pick.Picked] returns the right cards either way.
+//
+// Only a plain Pick of the seat's own cards of one deck can be hidden so. Any other that
+// would give the choice away, such as one embedded in a game's own question, is refused
+// unless it is Public. Protocol version 1 hides no pick.
 type Pick struct {
 	Prompt   string
 	From     Pile
 	Min, Max int
 	// Show turns the picked cards face up. The seat must then hold them.
 	Show bool
+	// Public lets everyone follow which of the handles are picked, and keeps each card
+	// behind its handle.
+	Public bool
 }
+
+// asPick finds a Pick also behind a pointer, or embedded.
+func (q Pick) asPick() Pick { return q }
 
 // Check implements [Question].
 func (q Pick) Check(m Move) (Effect, error) {
@@ -78,7 +93,10 @@ func (q Pick) Picked(m Move) Pile {
 
 // An Arrangement is what [Table.Arrange] asks. The move lists the indices of all
 // the cards, top first. Unlike other moves it is never published.
-type Arrangement struct{ Cards Pile }
+type Arrangement struct {
+	Prompt string
+	Cards  Pile
+}
 
 // Check implements [Question].
 func (q Arrangement) Check(m Move) (Effect, error) {

@@ -115,7 +115,7 @@ func (r *referee) Fits(tasks []cards.Task) bool { return chain.CanHold(len(tasks
 
 func (r *referee) Await(ctx context.Context, tasks ...cards.Task) error {
 	var round chain.Round
-	if len(tasks) > 1 {
+	if len(tasks) > 1 && !tasks[0].Plain && r.table.config.Dealing == Together {
 		round.HeldBody = longestBody(tasks)
 	}
 	return r.play(ctx, round, tasks)

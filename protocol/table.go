@@ -37,6 +37,7 @@ type Table struct {
 
 	attendance attendance
 	dealt      []int // by the latest NextHand
+	dice       handDice
 	prepared   []*preparedDeck
 	// checkpointed is the pointer that the game first gave to Checkpoint.
 	checkpointed any
@@ -121,7 +122,11 @@ func (t *Table) BeginHand(seats ...int) error { return t.dealer.BeginHand(seats)
 // turns out false, or a seat keeps its keys, the error is ErrUnrecoverable.
 func (t *Table) EndHand(ctx context.Context, carry ...Card) error {
 	t.Shorten(0)
-	return t.dealer.EndHand(ctx, unwrap(carry))
+	err := t.dealer.EndHand(ctx, unwrap(carry))
+	if !t.dealer.HandOpen() {
+		t.dice = handDice{}
+	}
+	return err
 }
 
 // Shorten gives the seats less time for each step, until it is called with zero or the

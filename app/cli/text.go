@@ -84,6 +84,7 @@ func (t Tally) String() string {
 	}{
 		{protocol.Relocking, "relock"}, {protocol.Sealing, "seal"}, {protocol.Unsealing, "unsealing"},
 		{protocol.Stripping, "strip"}, {protocol.Answering, "move"},
+		{protocol.Committing, "commitment"}, {protocol.Opening, "opening"}, {protocol.Counting, "count step"},
 		{protocol.Recovering, "recovery step"}, {protocol.Revealing, "key reveal"},
 	} {
 		if n := t[kind.action]; n > 0 {

@@ -32,6 +32,13 @@ const (
 	Plan    = prefix2 + "plan"
 	Side    = prefix2 + "side"
 	Take    = prefix2 + "take"
+
+	// docs/operations.md says what is hashed under these.
+	Series     = prefix2 + "series"
+	Commit     = prefix2 + "commit"
+	Seed       = prefix2 + "seed"
+	PublicDice = prefix2 + "public dice"
+	HiddenDie  = prefix2 + "hidden die"
 )
 
 // Write gives a hash each field behind its length, so that no two lists of

@@ -116,6 +116,7 @@ func (d *Dealer) NewDeck(n int) ([]*Card, error) {
 		c := d.newCard(deck, face, d.suite.Token(face), history{seen: seats.All()})
 		c.up, c.known = true, face
 	}
+	d.traceDeck(deck.cards)
 	return slices.Clone(deck.cards), nil
 }
 

@@ -38,6 +38,9 @@ const (
 	Recovering = "recover"
 	Answering  = "move"
 	Revealing  = "reveal"
+	Committing = "commit"
+	Opening    = "open"
+	Counting   = "count"
 )
 
 // A Step says what one seat does with one message.
@@ -59,6 +62,8 @@ type Task struct {
 	Accept func(at locks.Position, body []byte) error
 	// Size is the length of a valid body. Only tasks that are awaited together need it.
 	Size int
+	// Plain says that the answer shows nothing, so that its round need not be held.
+	Plain bool
 
 	// Complains says that this participant complains of a card instead of moving.
 	// OnComplaint takes a seat's complaint, and is nil where none is allowed.
@@ -77,8 +82,9 @@ func taskOf(move *locks.Move, action string) Task {
 // calls [Dealer.Drop].
 type Referee interface {
 	// Await plays a round with one task for each of its seats, in seat order. If there are
-	// several, nobody sees one answer before all have answered. Await returns the
-	// fault of the first seat that went out instead, or this participant's own failure.
+	// several and the table deals together, nobody sees one answer before all have
+	// answered, unless they are Plain. Await returns the fault of the first seat that went
+	// out instead, or this participant's own failure.
 	Await(ctx context.Context, tasks ...Task) error
 	// Fits reports whether Await can take these tasks together.
 	Fits(tasks []Task) bool
@@ -149,8 +155,8 @@ type Ledger struct {
 
 // A mode is when cheating is found: by proofs at once, or by keys after the hand.
 type mode interface {
-	// watch sees each task before it is awaited.
-	watch(task *Task)
+	// watch sees each task, with its index in the round, before it is awaited.
+	watch(task *Task, index int)
 	// opened is called when cards have been turned face up.
 	opened()
 	// investigate is called when there is a sign of cheating.
@@ -175,7 +181,7 @@ func New(terms Terms, suite *locks.Suite, referee Referee) *Dealer {
 // Only a broken group or argument can give a sign of cheating, and keys stay secret.
 type proved struct{ d *Dealer }
 
-func (proved) watch(*Task)                 {}
+func (proved) watch(*Task, int)            {}
 func (proved) opened()                     {}
 func (proved) investigate(context.Context) {}
 func (proved) mayRecover() error           { return nil }
@@ -191,7 +197,7 @@ func (p proved) endHand(_ context.Context, carry []*Card) error {
 // Await plays a round of tasks, and ends the hand if it gave a sign of cheating.
 func (d *Dealer) Await(ctx context.Context, tasks ...Task) error {
 	for i := range tasks {
-		d.mode.watch(&tasks[i])
+		d.mode.watch(&tasks[i], i)
 		if leave := d.suite.Rig.Leave; leave != nil {
 			tasks[i].Leaves = func() bool { return leave(d.dealing.describe(d.suite)) }
 		}

@@ -18,6 +18,8 @@ type history struct {
 	// spoiled says that a held round failed while it was dealing the card. Someone may
 	// have read it all the same, so it must be drawn again.
 	spoiled bool
+	// miscounted says that the card may be one of a count that failed.
+	miscounted bool
 }
 
 const severalOrigins = -1
@@ -34,6 +36,7 @@ func commonHistory(cards []*Card) history {
 		h.missedShuffle = h.missedShuffle.Union(c.missedShuffle)
 		h.missedRecovery = h.missedRecovery.Union(c.missedRecovery)
 		h.seen = h.seen.Union(c.seen)
+		h.miscounted = h.miscounted || c.miscounted
 		if c.origin != h.origin {
 			h.origin = severalOrigins
 		}
@@ -45,6 +48,7 @@ func commonHistory(cards []*Card) history {
 // commit: what a seat has seen, a restart does not undo.
 func noteSeen(cards []*Card, copies []*locks.Ciphertext) {
 	for i, ciphertext := range copies {
+		cards[i].traceLocks(ciphertext)
 		switch ciphertext.Locked.Count() {
 		case 0:
 			cards[i].seen = seats.All()

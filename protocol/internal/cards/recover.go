@@ -68,6 +68,7 @@ func (d *Dealer) recoverDeck(ctx context.Context, deck *deck) error {
 		return unrecoverable("a shuffle that was proved is false")
 	}
 	d.refill(deck, lost, pool)
+	d.traceRecovery(lost)
 	return nil
 }
 

@@ -14,7 +14,7 @@ import (
 // would miss a card that was substituted in a strip.
 type showdown struct {
 	d *Dealer
-	// awaited is the step that the table is waiting for.
+	// awaited is the step whose answer the table is checking.
 	awaited numberedStep
 	evidence
 }
@@ -44,9 +44,12 @@ func newShowdown(d *Dealer) *showdown {
 }
 
 // watch lets the awaited seat complain of a card instead of moving.
-func (s *showdown) watch(task *Task) {
-	step := numberedStep{s.d.referee.Number(), task.Step}
-	s.awaited = step
+func (s *showdown) watch(task *Task, index int) {
+	step, accept := numberedStep{s.d.referee.Number() + index, task.Step}, task.Accept
+	task.Accept = func(at locks.Position, body []byte) error {
+		s.awaited = step
+		return accept(at, body)
+	}
 	complain := s.d.suite.Rig.Complain
 	task.Complains = task.Seat == s.d.referee.Seat() && (s.d.unreadable || complain != nil && complain())
 	task.OnComplaint = func() {

@@ -6,6 +6,7 @@ import (
 
 	"example.com/mentalpoker/cipher"
 	"example.com/mentalpoker/protocol/internal/locks"
+	"example.com/mentalpoker/protocol/internal/seats"
 )
 
 // Shuffle returns a new deck of n cards, shuffled by every seat in the hand. If those
@@ -86,6 +87,7 @@ func (d *Dealer) Mix(ctx context.Context, seat int, cards []*Card, arrange func(
 			return err
 		}
 		pile = d.replace(live, copies, commonHistory(live))
+		d.traceShuffle(live, pile, copies, seats.Of(seat))
 		for _, c := range pile {
 			c.holder = holder
 		}
@@ -167,7 +169,11 @@ func shuffleMove(suite *locks.Suite, seat int, cards []*locks.Ciphertext, stacke
 // replaceShuffled is replace for cards that every seat in the hand has shuffled.
 func (d *Dealer) replaceShuffled(old []*Card, shuffled []*locks.Ciphertext) []*Card {
 	d.Shuffles++
-	return d.replace(old, shuffled, d.shuffled(d.Shuffles))
+	h := d.shuffled(d.Shuffles)
+	h.miscounted = slices.ContainsFunc(old, func(c *Card) bool { return c.miscounted })
+	pile := d.replace(old, shuffled, h)
+	d.traceShuffle(old, pile, shuffled, d.InHand)
+	return pile
 }
 
 // replace retires the old cards, and gives their slots to the shuffled ones.

@@ -25,6 +25,7 @@ func (m *Move) Make(at Position) []byte {
 		bringsLock := len(m.fresh) > 0 && (i == 0 || p.to != m.parts[i-1].to)
 		x := m.suite.exponent(p.from, p.to)
 		statement := m.compute(p, x, bringsLock)
+		m.parts[i].statement = statement
 		if bringsLock {
 			locks = statement.Y.Append(locks)
 		}

@@ -33,7 +33,7 @@ type Move struct {
 type part struct {
 	from, to *Lock
 	cards    []*Ciphertext
-	// statement is set once the move is accepted.
+	// statement is set once the move is made or accepted.
 	statement proof.Statement
 }
 

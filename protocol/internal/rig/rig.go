@@ -7,6 +7,7 @@ package rig
 import (
 	"example.com/mentalpoker/cipher"
 	"example.com/mentalpoker/group"
+	"example.com/mentalpoker/protocol/internal/seats"
 )
 
 // A Log carries a rig.
@@ -33,6 +34,24 @@ type Rig struct {
 	Leave func(dealing []Card) bool
 	// Resumed is told how many events came before the checkpoint that the seat jumps to.
 	Resumed func(events int)
+	// Tracer follows the cards.
+	Tracer Tracer
+}
+
+// A Tracer is told all that is public about who could know which card. Cards are named as
+// their handles print.
+type Tracer interface {
+	// NewDeck is told face-up cards, in order of face.
+	NewDeck(cards []string)
+	// Shuffled is told that some cards have become others, which may have the same names.
+	// Only those seats together know in which order.
+	Shuffled(from, to []string, ciphertexts []Card, by seats.Set)
+	// Locked is told that the log has a copy of a card with only these seats' locks on it.
+	Locked(card string, by seats.Set)
+	// Looked is told that a seat has read a copy of one of the cards, and knows which.
+	Looked(cards []string, copied Card, viewer int)
+	// Counted is told that n of the cards have one of the faces.
+	Counted(cards []string, faces []int, n int)
 }
 
 // A Move is one statement of a relock or a shuffle.
