@@ -144,10 +144,11 @@ func (c *Chain) advance(head wire.Head, steps int) {
 // authentic reports whether m is signed by the seat that it names, and that seat is
 // not out.
 func (c *Chain) authentic(m *wire.Message) bool {
-	if m.Seat >= len(c.roster) || c.out.Has(m.Seat) {
-		return false
-	}
-	return c.isOwn(m) || c.keys[m.Seat].Verify(m.Digest(), m.Signature())
+	return m.Seat < len(c.roster) && !c.out.Has(m.Seat) && c.signedBy(m, c.keys[m.Seat])
+}
+
+func (c *Chain) signedBy(m *wire.Message, key *signature.Key) bool {
+	return c.isOwn(m) || key.Verify(m.Digest(), m.Signature())
 }
 
 func (c *Chain) isOwn(m *wire.Message) bool {
@@ -156,16 +157,21 @@ func (c *Chain) isOwn(m *wire.Message) bool {
 
 // Admit gives the next seat to the sender of a Create or Join that has been verified.
 func (c *Chain) Admit(m *wire.Message, member wire.Member) {
-	c.addMember(member)
+	c.admit(m, member, signature.NewKey(member.Key))
+}
+
+// admit is Admit with the key that checked the message, whose table is worth keeping.
+func (c *Chain) admit(m *wire.Message, member wire.Member, key *signature.Key) {
+	c.addMember(member, key)
 	c.advance(m.Next(), 1)
 	if m.Kind == wire.Create {
 		c.identity = c.head
 	}
 }
 
-func (c *Chain) addMember(member wire.Member) {
+func (c *Chain) addMember(member wire.Member, key *signature.Key) {
 	c.roster = append(c.roster, member)
-	c.keys = append(c.keys, signature.NewKey(member.Key))
+	c.keys = append(c.keys, key)
 	c.senders = append(c.senders, sender{})
 }
 
@@ -175,8 +181,11 @@ func (c *Chain) readJoin(m *wire.Message) {
 		return
 	}
 	member, err := wire.ParseMember(m.Body, c.Version)
-	if err == nil && c.seatOf(member.Key) == seats.Spectator && (c.isOwn(m) || m.SignedBy(member.Key)) {
-		c.Admit(m, member)
+	if err != nil || c.seatOf(member.Key) != seats.Spectator {
+		return
+	}
+	if key := signature.NewKey(member.Key); c.signedBy(m, key) {
+		c.admit(m, member, key)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"example.com/mentalpoker/internal/signature"
 	"example.com/mentalpoker/protocol/internal/seats"
 	"example.com/mentalpoker/protocol/internal/wire"
 )
@@ -50,7 +51,9 @@ func (p *Participant) readCreate(m wire.Message, adopt func(wire.Terms) (Terms, 
 		return nil
 	case err != nil:
 		return err
-	case !p.isOwn(&m) && !m.SignedBy(found.Host.Key):
+	}
+	key := signature.NewKey(found.Host.Key)
+	if !p.signedBy(&m, key) {
 		return nil
 	}
 	terms, err := adopt(found)
@@ -58,7 +61,7 @@ func (p *Participant) readCreate(m wire.Message, adopt func(wire.Terms) (Terms, 
 		return err
 	}
 	p.Terms = terms
-	p.Admit(&m, found.Host)
+	p.admit(&m, found.Host, key)
 	return nil
 }
 

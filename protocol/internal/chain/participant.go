@@ -8,6 +8,7 @@ import (
 	"math"
 	"time"
 
+	"example.com/mentalpoker/internal/signature"
 	"example.com/mentalpoker/protocol/hold"
 	"example.com/mentalpoker/protocol/internal/seats"
 	"example.com/mentalpoker/protocol/internal/wire"
@@ -84,7 +85,7 @@ func (p *Participant) SignAs(signer *Signer) error {
 // AddMember gives the next seat of an open table to one who asked for it.
 func (p *Participant) AddMember(member wire.Member) {
 	seat := len(p.roster)
-	p.addMember(member)
+	p.addMember(member, signature.NewKey(member.Key))
 	if p.signer != nil && member.Key.Equal(p.signer.Public()) {
 		p.seat = seat
 	}
