@@ -59,7 +59,7 @@ func (in *inbox) request() frame.Head {
 	switch {
 	case in.wanted && !in.asked && len(in.queue) == 0:
 		in.asked = true
-		return &frame.Read{From: max(in.tip.Number, 1)}
+		return &frame.Read{Has: in.tip.Number}
 	case in.taken-in.told >= frame.TakenEvery:
 		in.told = in.taken
 		return &frame.Taken{Bytes: in.taken}

@@ -84,7 +84,8 @@ func BenchmarkRoundTrips(b *testing.B) {
 			w := &world{TB: b, ctx: b.Context()}
 			rules := holdem.Rules(poker.Standard(100_000, b.N+1))
 			config := must(rules.Config(protocol.Config{Seats: seats}))
-			invite := must(relay.NewInvite(w.start(Options{Dir: b.TempDir()}).Addr().String()))
+			s := w.start(Options{Dir: b.TempDir()})
+			invite := must(relay.NewInvite(s.Addr().String()))
 			must(relay.Create(w.ctx, invite, config, relay.Options{})).Close()
 			timer := &waits{previous: make([]time.Time, seats), samples: map[string][]time.Duration{}}
 			failures := make([]error, seats)
@@ -107,9 +108,20 @@ func BenchmarkRoundTrips(b *testing.B) {
 				slices.Sort(samples)
 				b.ReportMetric(float64(samples[len(samples)/2])/float64(roundTrip), name+"-trips")
 			}
+			b.ReportMetric(mostWritten(s, invite)/float64(b.N+1), "quota-B/hand")
 			b.ReportMetric(0, "ns/op")
 		})
 	}
+}
+
+// mostWritten returns the most quota that any seat of a table has used.
+func mostWritten(s *Server, invite relay.Invite) (bytes float64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, account := range s.tables[invite.Table()].state.Seats {
+		bytes = max(bytes, float64(account.Written))
+	}
+	return bytes
 }
 
 // BenchmarkLoad plays six-seat tables at once, of b.N plain deals each, on one relay with
@@ -150,12 +162,6 @@ func benchmarkLoad(b *testing.B, tables int, dealing protocol.Dealing) {
 		}
 	}
 	entries := reports[0][0].Entries
-	s.mu.Lock()
-	written := uint64(0)
-	for _, account := range s.tables[invites[0].Table()].state.Seats {
-		written = max(written, account.Written)
-	}
-	s.mu.Unlock()
 	clear(reports) // which leaves the relay, its tables and both ends of its connections
 	runtime.GC()
 	var memory runtime.MemStats
@@ -164,5 +170,5 @@ func benchmarkLoad(b *testing.B, tables int, dealing protocol.Dealing) {
 	b.ReportMetric(float64(memory.Sys)/1e6, "process-MB")
 	b.ReportMetric(float64(tables*b.N)/b.Elapsed().Seconds(), "hands/s")
 	b.ReportMetric(float64(tables*entries)/b.Elapsed().Seconds(), "entries/s")
-	b.ReportMetric(float64(written)/float64(b.N), "quota-B/hand")
+	b.ReportMetric(mostWritten(s, invites[0])/float64(b.N), "quota-B/hand")
 }

@@ -117,7 +117,7 @@ func (c *connection) answerNext() error {
 	case *frame.Taken:
 		return c.noteTaken(head.Bytes)
 	case *frame.Read:
-		return c.startReading(head.From)
+		return c.startReading(head.Has)
 	case *frame.Ping:
 		return c.answerPing()
 	}

@@ -119,6 +119,23 @@ func TestGoodCopyNeverYieldsToTheRelay(t *testing.T) {
 	})
 }
 
+func TestTableEmptiedOfItsOnlyEntryIsDamaged(t *testing.T) {
+	simulate(t, func(w *world) {
+		s := w.start(Options{})
+		f := w.fillFolder(1, 10)
+		check(w, s.Close())
+		w.store.with(func() {
+			w.store.tables[f.invite.Table()].records = nil
+			delete(w.store.notes, stateNote(f.invite.Table()))
+		})
+		w.start(Options{})
+		wantError(w, w.readAll(f.invite, f.options), relay.ErrDamaged)
+		if w.warned(f.invite.Table()) != 1 {
+			w.Errorf("the operator is told %q", w.warnings)
+		}
+	})
+}
+
 // countingStorage counts the bytes that are read from its files.
 type countingStorage struct {
 	relay.Folder

@@ -319,7 +319,8 @@ func (c *rawClient) write(action frame.Action, body []byte) frame.Code {
 // hungUp reports whether the relay ends the connection within a few seconds.
 func (c *rawClient) hungUp() bool {
 	return timed(func() {
-		for head, _ := c.receive(); head != nil; head, _ = c.receive() {
+		for head := frame.Head(&frame.Ping{}); head != nil; {
+			head, _ = c.receive()
 		}
 	}) < 8*time.Second
 }

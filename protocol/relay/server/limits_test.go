@@ -63,6 +63,21 @@ func TestNobodyWaitsForARateWhileAllKeepUp(t *testing.T) {
 	})
 }
 
+func TestSeatThatIsLongGoneHoldsNobodyBack(t *testing.T) {
+	simulate(t, func(w *world) {
+		w.start(Options{})
+		_, logs := w.seat(match{config: protocol.Config{Seats: 2, TimeLimit: time.Minute}}, home)
+		w.add(logs[1], "seated")
+		logs[1].Close()
+		for _, slow := range []bool{true, false} {
+			if took := timed(func() { w.add(logs[0], numbered(80, 16<<10)...) }); slow != (took > 3*time.Second) {
+				w.Errorf("it takes %v", took)
+			}
+			time.Sleep(goneAfter * time.Minute)
+		}
+	})
+}
+
 func TestEachSeatReadsOnItsOwnBudget(t *testing.T) {
 	simulate(t, func(w *world) {
 		w.start(Options{Limits: Limits{ReadRate: 64 << 10}})
@@ -321,8 +336,8 @@ func TestFullStoreIsALimit(t *testing.T) {
 func TestTableExpiresOnceItsPlayersAreGoneFromEveryRelay(t *testing.T) {
 	simulate(t, func(w *world) {
 		limits := Limits{Idle: 4 * time.Minute, Tables: 1}
-		s := w.start(Options{Limits: limits})
-		w.start(Options{Limits: limits, Listen: other})
+		s := w.start(Options{Limits: limits, NATS: NATS{URL: "shared"}})
+		w.start(Options{Limits: limits, NATS: NATS{URL: "shared"}, Listen: other})
 		invite, player := w.create(other, twoSeats, relay.Options{})
 		watcher := w.open(invite.Watching(), relay.Options{Servers: home})
 		time.Sleep(10 * time.Minute)

@@ -147,7 +147,7 @@ func (t *table) setAside(err error) error {
 		refusal = frame.Refuse(frame.Damaged, "%s", strings.TrimPrefix(err.Error(), store.ErrDamaged.Error()+": "))
 		t.server.warnOnce("table %s is set aside, because %v. The other tables are served. "+
 			"Its files are kept for %v, in case you have a backup", t.name, err, t.server.limits.Idle)
-	} else if !errors.Is(err, store.ErrNoTable) {
+	} else if !errors.Is(err, store.ErrNoTable) || !t.server.shared() {
 		return err
 	}
 	t.server.mu.Lock()

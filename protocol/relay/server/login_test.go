@@ -41,7 +41,7 @@ func TestStrangerCannotLogIn(t *testing.T) {
 			}
 		}
 		c := w.dial()
-		c.send(&frame.Read{From: 1}, nil)
+		c.send(&frame.Read{Has: 1}, nil)
 		if head, _ := c.receive(); *head.(*frame.Refusal) != (frame.Refusal{Code: frame.Denied}) {
 			w.Errorf("reading with no login gets %v", head)
 		}
@@ -114,7 +114,6 @@ func TestFrameThatNoClientSendsBarsItsSenderAlone(t *testing.T) {
 		"a huge frame":      func(c *rawClient) { c.send(&frame.Write{Counter: 9, Action: frame.Deposit}, make([]byte, 64<<10)) },
 		"no counter":        func(c *rawClient) { c.send(&frame.Write{}, rawEnvelope) },
 		"no such action":    func(c *rawClient) { c.send(&frame.Write{Counter: 9, Action: 9}, rawEnvelope) },
-		"entry zero":        func(c *rawClient) { c.send(&frame.Read{}, nil) },
 		"taking the unsent": func(c *rawClient) { c.send(&frame.Taken{Bytes: 1 << 40}, nil) },
 		"taking nothing":    func(c *rawClient) { c.send(&frame.Taken{}, nil) },
 		"too many writes":   ahead(frame.MaxWrites+1, len(rawEnvelope)),
@@ -165,7 +164,7 @@ func TestRelayStaysWithinTheReadersWindow(t *testing.T) {
 		for range 20 {
 			c.write(frame.Append, make([]byte, 16<<10))
 		}
-		c.send(&frame.Read{From: 1}, nil)
+		c.send(&frame.Read{Has: 1}, nil)
 		time.Sleep(time.Second)
 		c.send(&frame.Ping{}, nil)
 		entries := 0
@@ -207,10 +206,6 @@ func TestEverySeatOfTheLargestTableConnects(t *testing.T) {
 		w.start(Options{Limits: Limits{TableWatchers: 1, Watchers: 1}})
 		from := relay.Options{Dial: w.network.From("192.0.2.1")}
 		invite, _ := w.create(home, protocol.Config{Seats: protocol.MaxSeats}, from)
-		for range protocol.MaxSeats - 1 {
-			w.open(invite, from).Close()
-		}
-		w.network.RoundTrip = 0
 		for range protocol.MaxSeats - 1 {
 			w.open(invite, from)
 		}
@@ -348,9 +343,9 @@ func TestHealthAndPageAreServedUnderAnyPath(t *testing.T) {
 // FuzzFrames sends a logged-in player's frames, with any content. The relay must survive,
 // and go on serving the other seat.
 func FuzzFrames(f *testing.F) {
-	f.Add(frame.Encode(&frame.Write{Counter: 1}, rawEnvelope), frame.Encode(&frame.Read{From: 1}, nil))
+	f.Add(frame.Encode(&frame.Write{Counter: 1}, rawEnvelope), frame.Encode(&frame.Read{Has: 1}, nil))
 	f.Add(frame.Encode(&frame.Write{Counter: 1, Action: frame.Deposit}, rawEnvelope), frame.Encode(&frame.Taken{Bytes: 1}, nil))
-	f.Add(frame.Encode(&frame.Write{Counter: 1, Action: frame.Done, Deadline: -1}, nil), frame.Encode(&frame.Read{From: 1 << 63}, nil))
+	f.Add(frame.Encode(&frame.Write{Counter: 1, Action: frame.Done, Deadline: -1}, nil), frame.Encode(&frame.Read{Has: 1 << 63}, nil))
 	table, seats := rawTable{newKey(), newKey()}, []ed25519.PrivateKey{newKey(), newKey()}
 	f.Fuzz(func(t *testing.T, first, second []byte) {
 		simulate(t, func(w *world) {

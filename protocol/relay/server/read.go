@@ -12,10 +12,7 @@ import (
 // One fetch is of at most maxFetch records, and of fewer if they could exceed fetchBytes.
 const maxFetch, fetchBytes = 32, 512 << 10
 
-func (c *connection) startReading(from uint64) error {
-	if from == 0 {
-		return errMisbehaved
-	}
+func (c *connection) startReading(has uint64) error {
 	t := c.table
 	if err := c.payForRequest(requestCost); err != nil {
 		return err
@@ -25,17 +22,17 @@ func (c *connection) startReading(from uint64) error {
 	}
 	c.server.mu.Lock()
 	last := t.state.Last
-	if from <= max(last, 1) {
-		c.next = from
+	if has <= last {
+		c.next = max(has, 1)
 	}
 	c.server.mu.Unlock()
 	signal(c.wake)
-	if from <= max(last, 1) {
+	if has <= last {
 		return nil
 	}
 	// A client may lie, so its word is not enough to stop serving the others.
 	c.server.warnOnce("a client of table %s says that it has read more entries than the table has now, so the table may be damaged", t.name)
-	return frame.Refuse(frame.Damaged, "it has only %d entries, and %d have been read from it", last, from)
+	return frame.Refuse(frame.Damaged, "it has only %d entries, and %d have been read from it", last, has)
 }
 
 func (c *connection) noteTaken(bytes uint64) error {

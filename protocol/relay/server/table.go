@@ -184,17 +184,18 @@ func (t *table) sync(ctx context.Context) error {
 		next, asked := t.state.Last+1, time.Now()
 		t.server.mu.Unlock()
 		r, err := t.server.store.Get(ctx, t.name, next)
-		if err != nil && !errors.Is(err, store.ErrMissing) {
+		atEnd := errors.Is(err, store.ErrMissing)
+		if err != nil && !atEnd {
 			return t.setAside(err)
 		}
 		t.server.mu.Lock()
-		if err == nil {
-			t.apply(r)
-		} else {
+		if atEnd {
 			t.synced = asked
+		} else {
+			t.apply(r)
 		}
 		t.server.mu.Unlock()
-		if err != nil {
+		if atEnd {
 			return nil
 		}
 	}

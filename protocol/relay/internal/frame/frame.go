@@ -53,10 +53,11 @@ type Welcome struct {
 // Refusal ends a connection. Its body gives the reason in words.
 type Refusal struct{ Code Code }
 
-// Read asks for every entry from a number on, in place of any earlier Read. The first is number 1.
-type Read struct{ From uint64 }
+// Read asks for entries, in place of any earlier Read. Has is how many the client has.
+// The relay begins with the last of those, so that the client can see that it is the same.
+type Read struct{ Has uint64 }
 
-// Entry is one entry of the log. Its body is an envelope, a [hold.Receipt] or a release.
+// Entry is one entry of the log, which begins with number 1. Its body is an envelope, a [hold.Receipt] or a release.
 type Entry struct {
 	Number uint64
 	Time   int64

@@ -15,19 +15,21 @@ const (
 	// Room is enough for all that a frame or a stored record has besides its envelopes.
 	Room = 16 << 10
 
-	// A client sends a write only while it has fewer than MaxWrites without an
-	// answer, and those have less than MaxWriteBytes in all.
-	MaxWrites, MaxWriteBytes = 32, 64 << 10
+	// MaxWrites is the most writes that a client may have without an answer.
+	MaxWrites = 32
+	// MaxWriteBytes is the size of such writes at which it must send no more.
+	MaxWriteBytes = 64 << 10
 
 	// TakenEvery is how many bytes a client finishes with before it sends [Taken].
 	TakenEvery = 32 << 10
 	// MaxWindow is the largest [ReadWindow].
 	MaxWindow = 1 << 20
 
-	// EnvelopeHead is an envelope's version and nonce, and EnvelopeLength the field
-	// inside it that gives the length of its message.
-	EnvelopeHead, EnvelopeLength = 1 + chacha20poly1305.NonceSizeX, 4
-	envelopeOverhead             = EnvelopeHead + chacha20poly1305.Overhead + ed25519.SignatureSize
+	// EnvelopeHead is the size of an envelope's version and nonce.
+	EnvelopeHead = 1 + chacha20poly1305.NonceSizeX
+	// EnvelopeLength is the size of the field inside it that gives its message's length.
+	EnvelopeLength   = 4
+	envelopeOverhead = EnvelopeHead + chacha20poly1305.Overhead + ed25519.SignatureSize
 )
 
 // ReadWindow returns how many bytes the relay may be ahead of a client that has taken

@@ -23,8 +23,10 @@ import (
 
 // Any other error leaves the outcome of a request unknown.
 var (
-	// ErrNoTable reports a table that is not there, and ErrMissing a record or note.
-	ErrNoTable, ErrMissing = errors.New("no such table"), errors.New("not stored")
+	// ErrNoTable reports a table that is not there.
+	ErrNoTable = errors.New("no such table")
+	// ErrMissing reports a record or note that is not there.
+	ErrMissing = errors.New("not stored")
 	// ErrDamaged reports stored data that this package did not write.
 	ErrDamaged = errors.New("it is damaged")
 	// ErrConflict reports that a table's last record is not the one that the writer expected.
