@@ -70,6 +70,6 @@ func (f limitFlags) limits() (server.Limits, error) {
 		Tables: f.MaxTables, Seats: f.MaxPlaces, SeatBytes: int64(f.MaxPlaceMiB) << 20, WaitBytes: int64(f.MaxWaitMiB) << 20,
 		Payload: f.MaxPayloadKiB << 10, WriteRate: f.MaxWriteKiB << 10, Watchers: f.MaxWatchers, TableWatchers: f.MaxTableWatchers,
 		AddressTables: f.MaxAddressTables, AddressSeats: f.MaxAddressPlaces, AddressWatchers: f.MaxAddressWatchers,
-		AddressRate: f.MaxAddressKiB << 10, Idle: f.Idle, Linger: f.Linger,
+		AddressRate: f.MaxAddressKiB << 10, ReadRate: server.DefaultLimits().ReadRate, Idle: f.Idle, Linger: f.Linger,
 	}, nil
 }
