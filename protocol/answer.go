@@ -24,7 +24,9 @@ type answer struct {
 	move   Move
 	effect Effect
 	strip  *cards.Effect // nil until there is a move
-	proof  *cards.Proof  // nil unless the effect has Prove
+	// proof is nil unless the effect has Prove. It is planned for the faces in shown.
+	proof *cards.Proof
+	shown []int
 }
 
 // newAnswer prepares for a seat's answer, or says why the question cannot be put.
@@ -115,6 +117,7 @@ func (a *answer) set(move Move) error {
 }
 
 func (a *answer) planProof(shown []int) (err error) {
+	a.shown = shown
 	a.proof, err = a.table.dealer.PlanProof(a.seat, unwrap(a.effect.Show), shown, func() ([]cards.Count, error) {
 		counts, err := a.effect.Prove(slices.Clone(shown))
 		unwrapped := make([]cards.Count, len(counts))
@@ -174,8 +177,9 @@ func (a *answer) acceptEffect(at locks.Position, body []byte) error {
 	if err := a.strip.Move.Accept(at, body[:end]); err != nil {
 		return err
 	}
-	if a.proof == nil {
-		if err := a.planProof(a.table.dealer.ShownBy(a.strip, len(a.effect.Show))); err != nil {
+	shown := a.table.dealer.ShownBy(a.strip, len(a.effect.Show))
+	if a.proof == nil || !slices.Equal(shown, a.shown) {
+		if err := a.planProof(shown); err != nil {
 			return illegal(err)
 		}
 	}

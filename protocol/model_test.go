@@ -28,6 +28,8 @@ type fact struct {
 	// released is the seats that have given up their say over it.
 	released uint
 	mucked   bool
+	// picks counts the secret picks that may have put another card behind the handle.
+	picks int
 }
 
 // A snapshot is the event that follows each operation of a program.
@@ -59,6 +61,9 @@ var reversing = PlayerFunc(func(_ context.Context, _ View, q Question) (order Mo
 		for i := range q.Cards {
 			order = append(order, len(q.Cards)-1-i)
 		}
+	}
+	if q, ok := q.(Pick); ok && len(q.From) > 0 {
+		order = Move{len(q.From) - 1}
 	}
 	return order, nil
 })
@@ -147,6 +152,9 @@ func (p *program) step(last bool) (string, error) {
 		// These are the cards of any deck that was prepared.
 		p.sealed, p.recipients = slices.Clone(p.facts[:min(2, len(p.facts))]), []int{inHand[0], Everyone}
 		return "shuffle", err
+	}
+	if !last && t.Config().Version > 1 && p.IntN(4) == 0 {
+		return p.stepFurther(seat, other)
 	}
 	choice := p.IntN(21)
 	switch {
@@ -279,7 +287,7 @@ func (r *referee) observe(view View, event Event) {
 		if face == Unknown || f.mucked || f.holder != undealt && !slices.Contains(s.inHand, f.holder) {
 			continue
 		}
-		key := fmt.Sprint(s.hand, view.Seat(), name)
+		key := fmt.Sprint(s.hand, view.Seat(), name, f.picks)
 		if earlier, ok := r.history[key]; ok && earlier != face && present {
 			r.t.Errorf("after %d %s, seat %d's %s changed from %d to %d", s.number, s.operation, view.Seat(), name, earlier, face)
 		}
@@ -339,7 +347,7 @@ func TestRandomProgramsAgainstTheModel(t *testing.T) {
 			t.Fatalf("with seed %d: %d seats, faults %v", seed, seats, s.Faults)
 		}
 	}
-	for _, want := range []string{"deal", "pass", "peek", "arrange", "reshuffle", "end", "void", "seal", "sealed deal", "prepare", "a fault in unseal", "a fault in recover", "a fault in move"} {
+	for _, want := range []string{"deal", "pass", "peek", "arrange", "reshuffle", "end", "void", "seal", "sealed deal", "prepare", "a fault in unseal", "a fault in recover", "a fault in move", "peek by several", "pass by several", "look", "pick", "play at once", "dice", "count"} {
 		if covered[want] == 0 {
 			t.Errorf("no program reached %q: %v", want, covered)
 		}

@@ -71,7 +71,10 @@ func (l *link) has(kind Kind) bool {
 func (l *link) Rig() rig.Rig {
 	r := rig.Rig{Stack: l.stack, Resumed: l.resumed}
 	if l.has(Veto) {
-		r.Key, r.Leave = l.keepKey, l.vetoes
+		r.Leave = l.vetoes
+	}
+	if l.has(Veto) || l.setup.Knowledge != nil {
+		r.Key = l.keepKey
 	}
 	if len(l.faults) > 0 {
 		r.Tamper, r.Garble, r.Complain = l.tamper, l.garble, func() bool { return l.strikes(FalseComplaint) }

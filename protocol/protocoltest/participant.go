@@ -30,7 +30,10 @@ func (p *participant[R]) listen(next protocol.Observer) protocol.Observer {
 	}
 }
 
-func (p *participant[R]) audit(ctx context.Context, log protocol.Log, setup Setup, game protocol.Game[R]) {
+func (p *participant[R]) audit(ctx context.Context, log protocol.Holder, setup Setup, game protocol.Game[R]) {
+	if setup.Knowledge != nil {
+		log = tracedLog{log, setup.Knowledge}
+	}
 	observer := p.listen(setup.Auditor)
 	var lobby *protocol.Lobby
 	if lobby, p.err = protocol.Join(ctx, log, setup.Config); p.err == nil {

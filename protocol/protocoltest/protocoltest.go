@@ -23,6 +23,8 @@ type Setup struct {
 	Room protocol.Room
 	// Auditor observes as a spectator.
 	Auditor protocol.Observer
+	// Knowledge, if not nil, follows the run, and then says who could name which card.
+	Knowledge *Knowledge
 
 	// Seed, unless empty, fixes every secret. With deterministic players, equal
 	// setups then give byte-identical logs on any machine.
@@ -86,6 +88,10 @@ func Run[R any](ctx context.Context, setup Setup, game protocol.Game[R]) (Result
 	n := setup.Config.Seats
 	if err := setup.check(); err != nil {
 		return Result[R]{}, err
+	}
+
+	if setup.Knowledge != nil {
+		setup.Knowledge.begin(config)
 	}
 
 	ctx, cancel := context.WithCancelCause(ctx)

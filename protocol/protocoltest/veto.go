@@ -7,13 +7,15 @@ import (
 	"example.com/mentalpoker/protocol/internal/rig"
 )
 
-// keepKey notes each of the seat's keys under its lock, for the [Veto] fault.
+// keepKey notes each of the seat's keys under its lock, for the [Veto] fault and for a [Knowledge].
 func (l *link) keepKey(key cipher.Key) cipher.Key {
 	if l.keys == nil {
 		l.keys = map[string]cipher.Key{}
 	}
-	lock := l.setup.Config.Group.Generator().Exp(key.Scalar())
-	l.keys[string(lock.Append(nil))] = key
+	l.keys[lockOf(l.setup.Config.Group, key)] = key
+	if l.setup.Knowledge != nil {
+		l.setup.Knowledge.keep(key)
+	}
 	return key
 }
 
