@@ -88,7 +88,8 @@ Examples:
 	return cmp.Or(strings.ReplaceAll(p.Description, "$", "$$"), usual) + "\n\n" + footer
 }
 
-// listGames lists games for a sentence, as in "holdem, draw or gin".
+// listGames lists games for a sentence, as in "holdem, draw or gin", or counts them
+// if they are many.
 func listGames(games game.Registry) string {
 	var names []string
 	for _, definition := range games {
@@ -97,6 +98,9 @@ func listGames(games game.Registry) string {
 	last := len(names) - 1
 	if last == 0 {
 		return names[0]
+	}
+	if last >= 4 {
+		return fmt.Sprintf("%s or one of %d other games", names[0], last)
 	}
 	return strings.Join(names[:last], ", ") + " or " + names[last]
 }

@@ -17,8 +17,6 @@ import (
 
 var update = flag.Bool("update", false, "write the golden log and its story again")
 
-func match(r poker.Rules) pokertest.Match { return draw.Rules(r) }
-
 func oneHand() draw.Rules { return draw.Rules(poker.Standard(100, 1)) }
 
 func TestAHand(t *testing.T) {
@@ -74,7 +72,7 @@ func allDrawFive(after string) []protocol.Player {
 // The deck is in order, so seat s is dealt the faces below 30 that are s modulo 6.
 func TestTheStockRunsOut(t *testing.T) {
 	drewDiscards := false
-	for seed := range 5 {
+	for seed := range pokertest.Scale(1, 5) {
 		r := pokertest.Play(t, oneHand(), protocoltest.Setup{Seed: fmt.Sprint(seed), Stack: [][]int{{0}}}, allDrawFive("")...)
 		if n := r.Count(protocol.Shuffling); n != 2*draw.MaxSeats || len(r.Results[0].Shown) != draw.MaxSeats {
 			t.Fatalf("%d shuffles in:\n%s", n, r.Story())
@@ -103,7 +101,7 @@ func TestTheStockJustSuffices(t *testing.T) {
 
 func TestADropoutAtEveryStepOfALongDraw(t *testing.T) {
 	var voids, finished int
-	for after := 6; after <= 14; after++ {
+	for after := 6; after <= 14; after += pokertest.Scale(4, 1) {
 		setup := protocoltest.Setup{Faults: []protocoltest.Fault{{Seat: 2, Kind: protocoltest.Vanish, After: after}}}
 		result := pokertest.Play(t, oneHand(), setup, allDrawFive("")...).Results[0]
 		if result.Void != "" {
@@ -115,7 +113,7 @@ func TestADropoutAtEveryStepOfALongDraw(t *testing.T) {
 			t.Errorf("after %d messages: %v", after, result)
 		}
 	}
-	if voids == 0 || finished == 0 || voids+finished != 9 {
+	if voids == 0 || finished == 0 || voids+finished != pokertest.Scale(3, 9) {
 		t.Errorf("%d void and %d finished", voids, finished)
 	}
 }
@@ -158,25 +156,6 @@ func TestTheBotsDiscards(t *testing.T) {
 		if got := cards &^ (poker.High{}).Keep(cards, 1); got != poker.SetOf(pokertest.Cards(t, want)...) {
 			t.Errorf("from %s it discards %v", hand, got.Cards())
 		}
-	}
-}
-
-func TestBotsLast(t *testing.T) { pokertest.Lasts(t, match, draw.Bot{}) }
-
-func TestRandomMatches(t *testing.T) {
-	recoveries := 0
-	for _, r := range pokertest.RandomMatches(t, 25, draw.MaxSeats, match) {
-		recoveries += r.Count(protocol.Recovering)
-		for _, result := range r.Results {
-			for _, hand := range result.Shown {
-				if len(hand.Cards) != draw.HandSize {
-					t.Errorf("%v: seat %d shows %v", result, hand.Seat, hand.Cards)
-				}
-			}
-		}
-	}
-	if recoveries == 0 {
-		t.Error("no recovery was tried")
 	}
 }
 

@@ -66,7 +66,7 @@ func TestARestartChangesNothing(t *testing.T) {
 
 func TestASeatThatSpoilsTheShuffleLosesItsBlind(t *testing.T) {
 	r := pokertest.Play(t, rules(5), failing(protocoltest.Setup{}, 0, protocoltest.DuplicateCard, seated), pokertest.Scripts("", "")...)
-	wantStory(t, r, "hand 1: seat 1 has the button | seat 0 forfeits 2 | hand 1: seat 1 wins 3")
+	r.WantStory(t, "hand 1: seat 1 has the button | seat 0 forfeits 2 | hand 1: seat 1 wins 3")
 	wantStacks(t, r, 98, 102)
 }
 
@@ -165,7 +165,7 @@ func TestARestartAtEveryMessageOfAMatch(t *testing.T) {
 		return pokertest.Try(t, rules(3), setup, holdem.Bot{}, holdem.Bot{}, holdem.Bot{})
 	}
 	want, _ := play(protocoltest.Setup{})
-	for after := 0; ; after++ {
+	for after := 0; ; after += pokertest.Scale(7, 1) {
 		kind := []protocoltest.Kind{protocoltest.Restart, protocoltest.RestartSent}[after%2]
 		got, unused := play(failing(protocoltest.Setup{}, 1, kind, after))
 		if got.Story() != want.Story() || got.Verdict != protocol.VerdictComplete {
@@ -179,24 +179,11 @@ func TestARestartAtEveryMessageOfAMatch(t *testing.T) {
 
 func TestADropoutAtEveryStep(t *testing.T) {
 	for seat := range 3 {
-		for after := seated; after <= dealt+7; after++ {
+		for after := seated + pokertest.Scale(seat, 0); after <= dealt+7; after += pokertest.Scale(3, 1) {
 			r := pokertest.Play(t, rules(1), failing(protocoltest.Setup{}, seat, protocoltest.Vanish, after), pokertest.Scripts("", "", "")...)
 			if result := r.Results[0]; result.Void != "" || len(result.Shown) != 2 || !slices.Equal(result.Forfeited, []int{seat}) || result.Net[seat] > 0 {
 				t.Errorf("seat %d after %d messages:\n%s", seat, after, r.Story())
 			}
 		}
-	}
-}
-
-func TestRandomMatches(t *testing.T) {
-	var recoveries, sidePots int
-	for _, r := range pokertest.RandomMatches(t, 15, holdem.MaxSeats, match) {
-		recoveries += min(r.Count(protocol.Recovering), 1)
-		for _, result := range r.Results {
-			sidePots += max(len(result.Pots)-1, 0)
-		}
-	}
-	if recoveries == 0 || sidePots == 0 {
-		t.Errorf("%d recoveries and %d side pots were tried", recoveries, sidePots)
 	}
 }

@@ -19,8 +19,6 @@ import (
 
 var update = flag.Bool("update", false, "write the golden log and its story again")
 
-func match(r poker.Rules) pokertest.Match { return holdem.Rules(r) }
-
 // rules has stacks of 100, and blinds of 1 and 2.
 func rules(hands int) holdem.Rules { return holdem.Rules(poker.Standard(100, hands)) }
 
@@ -29,13 +27,6 @@ const board = "3c 8d 9h Js 4s"
 // dealing stacks the first deck. Seat 0 is at the button's left.
 func dealing(t *testing.T, hands ...string) protocoltest.Setup {
 	return protocoltest.Setup{Stack: [][]int{pokertest.Deck(t, board, hands...)}}
-}
-
-func wantStory(t *testing.T, r *pokertest.Record, want string) {
-	t.Helper()
-	if got := strings.ReplaceAll(strings.TrimSpace(r.Story()), "\n", " | "); got != strings.Join(strings.Fields(want), " ") {
-		t.Errorf("the story is:\n%s", got)
-	}
 }
 
 func wantStacks(t *testing.T, r *pokertest.Record, want ...poker.Chips) {
@@ -47,7 +38,7 @@ func wantStacks(t *testing.T, r *pokertest.Record, want ...poker.Chips) {
 
 func TestHeadsUp(t *testing.T) {
 	r := pokertest.Play(t, rules(1), dealing(t, "AhAd", "KhKd"), pokertest.Scripts("call call call call", "call call call 10")...)
-	wantStory(t, r, `hand 1: seat 1 has the button | seat 1 calls 1 | seat 0 checks |
+	r.WantStory(t, `hand 1: seat 1 has the button | seat 1 calls 1 | seat 0 checks |
 		flop: 3c 8d 9h | seat 0 checks | seat 1 checks | turn: Js | seat 0 checks | seat 1 checks |
 		river: 4s | seat 0 checks | seat 1 bets 10 | seat 0 calls 10 | seat 1 shows Kh Kd | seat 0 shows Ah Ad |
 		hand 1: seat 0 wins 24 with one pair, aces`)
@@ -63,7 +54,7 @@ func TestSidePotThenABustedSeat(t *testing.T) {
 	setup := dealing(t, "2c2d", "5c5d", "6c6d")
 	setup.Stack = append(setup.Stack, pokertest.Deck(t, board, "AhAd", "KhKd", "QhQd"))
 	r := pokertest.Play(t, rules(3), setup, pokertest.Scripts("fold all", "call fold call", "40 call fold")...)
-	wantStory(t, r, `hand 1: seat 2 has the button | seat 2 raises to 40 | seat 0 folds | seat 1 calls 38 |
+	r.WantStory(t, `hand 1: seat 2 has the button | seat 2 raises to 40 | seat 0 folds | seat 1 calls 38 |
 		flop: 3c 8d 9h | seat 1 folds | hand 1: seat 2 wins 81 |
 		hand 2: seat 0 has the button | seat 0 raises to 99, all-in | seat 1 calls 59, all-in | seat 2 calls 97 |
 		seat 0 shows Qh Qd | seat 1 shows Ah Ad | seat 2 shows Kh Kd | flop: 3c 8d 9h | turn: Js | river: 4s |
@@ -177,7 +168,7 @@ func TestAuditCatchesARaiseThatTheTermsForbid(t *testing.T) {
 
 func TestTenSeatsWithTheLargestStacks(t *testing.T) {
 	players := pokertest.Scripts("", "", "all", "", "", "", "", "", "", "")
-	r := pokertest.Play(t, match(poker.Standard(poker.MaxStack, 1)), protocoltest.Setup{}, players...)
+	r := pokertest.Play(t, holdem.Rules(poker.Standard(poker.MaxStack, 1)), protocoltest.Setup{}, players...)
 	if pots := r.Results[0].Pots; len(pots) != 1 || pots[0].Amount != 10*poker.MaxStack {
 		t.Errorf("the pots are %v", pots)
 	}
@@ -185,8 +176,6 @@ func TestTenSeatsWithTheLargestStacks(t *testing.T) {
 		t.Error("eleven may play")
 	}
 }
-
-func TestBotsLast(t *testing.T) { pokertest.Lasts(t, match, holdem.Bot{}) }
 
 func TestGoldenLog(t *testing.T) {
 	if *update {

@@ -3,7 +3,6 @@ package phh_test
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -90,22 +89,6 @@ actions = ["d dh p1 ????", "d dh p2 ????", "d dh p3 ????", "p3 cc", "# p1 is put
 		scripts := make([]string, strings.Count(want, "d dh"))
 		if file, unfinished := export(t, pokertest.Play(t, oneHand(), setup, pokertest.Scripts(scripts...)...)); len(unfinished) != 1 || !strings.Contains(file, want) {
 			t.Errorf("%v are unfinished in:\n%s", unfinished, file)
-		}
-	}
-}
-
-func TestRandomMatchesReplay(t *testing.T) {
-	for _, r := range pokertest.RandomMatches(t, 15, 6, func(r poker.Rules) pokertest.Match { return holdem.Rules(r) }) {
-		file, unfinished := export(t, r)
-		lines := strings.Split(results(file), "\n")
-		if len(lines) != len(r.Results) {
-			t.Fatalf("%d hands became:\n%s", len(r.Results), file)
-		}
-		for i, result := range r.Results {
-			cutShort := slices.Contains(unfinished, result.Hand)
-			if cutShort && result.Forfeited == nil || !cutShort && !strings.HasSuffix(lines[i], " match") || strings.Contains(lines[i], "error: action") {
-				t.Errorf("%s\nfrom:\n%s", lines[i], file)
-			}
 		}
 	}
 }

@@ -30,6 +30,9 @@ func (d *dealer) playRounds(ctx context.Context) error {
 	d.stock = stock
 	d.setAside(lots...)
 	for {
+		if err := d.sealAgain(ctx); err != nil {
+			return err
+		}
 		if err := d.Bet(ctx, d.foldEffect()); err != nil || !d.Contested() || len(d.engine.later()) == 0 {
 			return err
 		}
@@ -44,6 +47,16 @@ func (d *dealer) playRounds(ctx context.Context) error {
 			d.excuseFolded()
 		}
 	}
+}
+
+// sealAgain seals the lots that a recovery has refilled, all at once, so that each later
+// round again takes one round trip. Usually there are none, and nothing is sent.
+func (d *dealer) sealAgain(ctx context.Context) error {
+	if d.allDealt || !d.Contested() {
+		return nil
+	}
+	wanted := slices.DeleteFunc(slices.Clone(d.lots), func(l lot) bool { return !d.wanted(l) })
+	return d.Absorb(d.Table.Seal(ctx, d.coming(), recipientsOf(wanted)...))
 }
 
 // foldEffect lets a seat that folds go, if all that is left to deal is the board. It then

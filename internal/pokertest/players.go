@@ -71,7 +71,7 @@ func Scripts(scripts ...string) (players []protocol.Player) {
 // RandomAction returns a legal action.
 func RandomAction(random *rand.Rand, o poker.Options) poker.Action {
 	switch n := random.IntN(12); {
-	case n == 0:
+	case n == 0 && !o.BringIn:
 		return poker.Action{Verb: poker.Fold}
 	case n == 1 && o.CanRaise():
 		return poker.Action{Verb: poker.Raise, To: o.MinRaise + poker.Chips(random.Int64N(int64(o.MaxRaise-o.MinRaise)+1))}
@@ -81,7 +81,8 @@ func RandomAction(random *rand.Rand, o poker.Options) poker.Action {
 	return poker.Action{Verb: poker.Call}
 }
 
-func randomPlayer(random *rand.Rand, mayLeave bool) protocol.Player {
+// RandomPlayer returns a player that makes random legal moves, and now and then leaves if it may.
+func RandomPlayer(random *rand.Rand, mayLeave bool) protocol.Player {
 	return protocol.PlayerFunc(func(_ context.Context, _ protocol.View, question protocol.Question) (move protocol.Move, err error) {
 		if mayLeave && random.IntN(40) == 0 {
 			return nil, protocol.ErrLeave
@@ -93,7 +94,7 @@ func randomPlayer(random *rand.Rand, mayLeave bool) protocol.Player {
 			return [...]protocol.Move{q.Muck(), q.Show(), q.Show()}[random.IntN(3)], nil
 		}
 		// Most cards are exchanged, so that the stock runs out.
-		for i := range 5 {
+		for i := range question.(poker.Discard).Cards {
 			if random.IntN(8) > 0 {
 				move = append(move, i)
 			}
@@ -111,7 +112,7 @@ func RandomMatch(seed uint64, maxSeats int) (rules poker.Rules, setup protocolte
 	setup.Seed = fmt.Sprint(seed)
 	kinds := []protocoltest.Kind{protocoltest.Vanish, protocoltest.Vanish, protocoltest.Garble, protocoltest.BadStrip, protocoltest.DuplicateCard, protocoltest.Restart}
 	for seat := range maxSeats - random.IntN(maxSeats-1)*random.IntN(2) {
-		players = append(players, randomPlayer(rand.New(rand.NewPCG(seed, uint64(seat)+1)), seat > 0))
+		players = append(players, RandomPlayer(rand.New(rand.NewPCG(seed, uint64(seat)+1)), seat > 0))
 		if seat > 0 && random.IntN(3) == 0 {
 			setup.Faults = append(setup.Faults, protocoltest.Fault{Seat: seat, Kind: kinds[random.IntN(len(kinds))], After: 2 + random.IntN(20)})
 		}

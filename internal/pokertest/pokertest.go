@@ -5,6 +5,7 @@ package pokertest
 import (
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -19,6 +20,30 @@ import (
 type Match interface {
 	Config(protocol.Config) (protocol.Config, error)
 	Play(context.Context, *protocol.Table) (poker.Standings, error)
+}
+
+// Of returns the match of a variant under some rules.
+func Of(variant poker.Variant, rules poker.Rules) Match { return variantMatch{variant, rules} }
+
+type variantMatch struct {
+	variant poker.Variant
+	rules   poker.Rules
+}
+
+func (m variantMatch) Config(base protocol.Config) (protocol.Config, error) {
+	return m.variant.Config(m.rules, base)
+}
+
+func (m variantMatch) Play(ctx context.Context, t *protocol.Table) (poker.Standings, error) {
+	return m.variant.Play(ctx, t, m.rules)
+}
+
+// Scale returns how much of a long test to run: a little by default, and all of it when CI is "true".
+func Scale[N any](quick, full N) N {
+	if os.Getenv("CI") == "true" {
+		return full
+	}
+	return quick
 }
 
 // A Record is what the auditor of a match saw.
@@ -55,6 +80,14 @@ func (r *Record) Story() string {
 		}
 	}
 	return b.String()
+}
+
+// WantStory fails unless the story is this, with " | " between its lines and any spacing.
+func (r *Record) WantStory(tb testing.TB, want string) {
+	tb.Helper()
+	if got := strings.ReplaceAll(strings.TrimSpace(r.Story()), "\n", " | "); got != strings.Join(strings.Fields(want), " ") {
+		tb.Errorf("the story is:\n%s", got)
+	}
 }
 
 // Count returns how many steps of a kind were accepted.

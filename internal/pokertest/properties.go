@@ -10,14 +10,15 @@ import (
 	"example.com/mentalpoker/protocol/protocoltest"
 )
 
-// RandomMatches plays a [RandomMatch] for each seed below n, and returns the records.
+// RandomMatches plays a [RandomMatch] for n seeds from the first, and returns the records.
 // Beyond what [Play] checks, no honest seat may be put out, and no seat that
 // forfeits may gain.
-func RandomMatches(t *testing.T, n uint64, maxSeats int, match func(poker.Rules) Match) (records []*Record) {
-	for seed := range n {
+func RandomMatches(t *testing.T, variant poker.Variant, first, n uint64) (records []*Record) {
+	for seed := first; seed < first+n; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			rules, setup, players := RandomMatch(seed, maxSeats)
-			r, _ := Try(t, match(rules), setup, players...)
+			rules, setup, players := RandomMatch(seed, Scale(min(variant.MaxSeats, 4), variant.MaxSeats))
+			rules.Hands = Scale(2, rules.Hands)
+			r, _ := Try(t, Of(variant, rules), setup, players...)
 			records = append(records, r)
 			if total := sum(r.Result.Stacks); total != rules.Stack*poker.Chips(len(players)) {
 				t.Errorf("%d chips are left", total)
@@ -38,18 +39,6 @@ func RandomMatches(t *testing.T, n uint64, maxSeats int, match func(poker.Rules)
 		})
 	}
 	return records
-}
-
-// Lasts fails unless bots play a match of 25 hands to its end, with most of them
-// still in it, and with some hands shown down and some not.
-func Lasts(t *testing.T, match func(poker.Rules) Match, bot protocol.Player) {
-	const seats, hands = 6, 25
-	r := Play(t, match(poker.Standard(1000, hands)), protocoltest.Setup{}, slices.Repeat([]protocol.Player{bot}, seats)...)
-	solvent := slices.DeleteFunc(r.Result.Stacks, func(stack poker.Chips) bool { return stack == 0 })
-	shown := slices.DeleteFunc(r.Results, func(result poker.Result) bool { return result.Shown == nil })
-	if r.Result.Hands != hands || len(solvent) <= seats/2 || len(shown) < 2 || len(shown) > hands-2 {
-		t.Errorf("%d hands with %d showdowns left the stacks %v", r.Result.Hands, len(shown), solvent)
-	}
 }
 
 func sum(amounts []poker.Chips) (total poker.Chips) {

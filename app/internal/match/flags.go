@@ -28,6 +28,9 @@ type Flags struct {
 	options map[string]**string
 }
 
+// fewGames is the most games that a line of help names one by one.
+const fewGames = 4
+
 // NewFlags returns an argument that names one of the games, and a flag for each
 // option that any of them has.
 func NewFlags(games game.Registry) Flags {
@@ -40,7 +43,11 @@ func NewFlags(games game.Registry) Flags {
 	if len(names) == 1 {
 		tags += fmt.Sprintf(` optional:"" default:%q`, names[0])
 	}
-	plugin, name := cli.NewFlag[string](strings.Join(names, "|"), "The game.", tags)
+	usage, help := strings.Join(names, "|"), "The game."
+	if len(names) > fewGames {
+		usage, help = "game", "One of "+strings.Join(names, ", ")+"."
+	}
+	plugin, name := cli.NewFlag[string](usage, help, tags)
 	f.Plugins, f.name = append(f.Plugins, plugin), name
 
 	for _, definition := range games {
@@ -72,8 +79,9 @@ func optionHelp(option game.Option, games game.Registry) string {
 		}
 	}
 	for i, text := range ranges {
-		if len(gamesWith[text]) < len(games) {
-			ranges[i] += " at " + strings.Join(gamesWith[text], " and ")
+		// Where many games share the only range, naming them all would bury it.
+		if with := gamesWith[text]; len(with) < len(games) && (len(ranges) > 1 || len(with) <= fewGames) {
+			ranges[i] += " at " + strings.Join(with, ", ")
 		}
 	}
 	return strings.TrimSpace(option.Help + " It is " + strings.Join(ranges, "; ") + ".")
