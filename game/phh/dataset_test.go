@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -49,9 +50,27 @@ func kindOf(line string) string {
 	return line
 }
 
+// BenchmarkReplay reads and replays real hold'em hands, and random ones of each other variant.
 func BenchmarkReplay(b *testing.B) {
 	data, err := os.ReadFile(outside.Path(b, "phh/pluribus.phhs"))
 	pokertest.Must(b, err)
+	b.Run("NT", func(b *testing.B) { benchmarkReplay(b, data) })
+
+	data, err = os.ReadFile(outside.Path(b, "phh/variants.phhs"))
+	pokertest.Must(b, err)
+	hands, err := phh.Parse(bytes.NewReader(data))
+	pokertest.Must(b, err)
+	files := map[string][]byte{}
+	for h, err := range hands {
+		pokertest.Must(b, err)
+		files[h.Variant] = append(files[h.Variant], h.PHHS()...)
+	}
+	for _, code := range slices.Sorted(maps.Keys(files)) {
+		b.Run(strings.ReplaceAll(code, "/", ""), func(b *testing.B) { benchmarkReplay(b, files[code]) })
+	}
+}
+
+func benchmarkReplay(b *testing.B, data []byte) {
 	b.SetBytes(int64(len(data)))
 	replayed := 0
 	for b.Loop() {

@@ -24,7 +24,11 @@ func (r recorded) lines() []line {
 	// cards they did not, so deals wait here until something else happens.
 	var deals []line
 	showed := make([]int, len(r.seats))
+	round := 0
 	for _, u := range r.updates {
+		if u.State.Round != round {
+			lines, deals, round = append(lines, deals...), nil, u.State.Round
+		}
 		player := slices.Index(r.seats, u.Seat)
 		var text string
 		switch u.Kind {

@@ -27,22 +27,23 @@ func TestWaysOfSaving(t *testing.T) {
 	utf16, err := utf.UTF16(utf.LittleEndian, utf.UseBOM).NewEncoder().String(file)
 	pokertest.Must(t, err)
 	for name, variant := range map[string]string{
-		"CRLF":             strings.ReplaceAll(file, "\n", "\r\n"),
-		"byte-order mark":  "\ufeff" + file,
-		"UTF-16":           utf16,
-		"Latin-1":          strings.ReplaceAll(file, "ë", "\xeb"),
-		"blank lines":      "\n\n" + strings.ReplaceAll(file, "\n", "\n \t\n  "),
-		"comments":         "# [7]\n" + strings.ReplaceAll(file, "\n", " # note\n# [9]\n"),
-		"no final newline": strings.TrimSpace(file),
-		"long arrays":      strings.NewReplacer("', '", "', # and\n  '", "']", "',\n]").Replace(file),
-		"double quotes":    strings.ReplaceAll(file, "'", `"`),
-		"spelled headers":  strings.NewReplacer("[1]", `[ "1" ]`, "[2]", "[02]").Replace(file),
-		"unknown fields":   "title = 'x'\n" + strings.ReplaceAll(file, "min_bet", "time = 00:00:26\n_x = {actions = 1}\nactions_.y = 1\nmin_bet"),
-		"dotted fields":    strings.NewReplacer("[1]", "[1]\nactions.y = 1", "variant", "min_bet.x = 1\nvariant").Replace(file),
-		"a table in front": "[source]\nsite = 'x'\n" + file,
-		"unknown tables":   file + "[1.notes]\nvariant = 'x'\n[_more]\nactions = 3\n",
-		"headers in text":  strings.ReplaceAll(file, "min_bet", "_a = '''\n[5]\n'''\n_b = [\n[6]\n]\nmin_bet"),
-		"and at the end":   file + "_a = '''\n[5]\n'''",
+		"CRLF":                strings.ReplaceAll(file, "\n", "\r\n"),
+		"byte-order mark":     "\ufeff" + file,
+		"UTF-16":              utf16,
+		"Latin-1":             strings.ReplaceAll(file, "ë", "\xeb"),
+		"blank lines":         "\n\n" + strings.ReplaceAll(file, "\n", "\n \t\n  "),
+		"non-breaking spaces": strings.ReplaceAll(file, " ", "\u00a0"),
+		"comments":            "# [7]\n" + strings.ReplaceAll(file, "\n", " # note\n# [9]\n"),
+		"no final newline":    strings.TrimSpace(file),
+		"long arrays":         strings.NewReplacer("', '", "', # and\n  '", "']", "',\n]").Replace(file),
+		"double quotes":       strings.ReplaceAll(file, "'", `"`),
+		"spelled headers":     strings.NewReplacer("[1]", `[ "1" ]`, "[2]", "[02]").Replace(file),
+		"unknown fields":      "title = 'x'\n" + strings.ReplaceAll(file, "min_bet", "time = 00:00:26\n_x = {actions = 1}\nactions_.y = 1\nmin_bet"),
+		"dotted fields":       strings.NewReplacer("[1]", "[1]\nactions.y = 1", "variant", "min_bet.x = 1\nvariant").Replace(file),
+		"a table in front":    "[source]\nsite = 'x'\n" + file,
+		"unknown tables":      file + "[1.notes]\nvariant = 'x'\n[_more]\nactions = 3\n",
+		"headers in text":     strings.ReplaceAll(file, "min_bet", "_a = '''\n[5]\n'''\n_b = [\n[6]\n]\nmin_bet"),
+		"and at the end":      file + "_a = '''\n[5]\n'''",
 	} {
 		if got := results(variant); got != want {
 			t.Errorf("%s:\n%s", name, got)
@@ -126,6 +127,8 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Add(hand("100, 300.25, 3e2", known+"p3 cbr 300, p1 cc, p2 cc, p1 sm -, "+board, "winnings = [300, 400, 0]"))
 	f.Add("[2]\n" + hand(deep, unknown+river+", p2 sm ??As, p3 sm 2c2d") + "[1]\n" + hand(deep, walk, "antes = [1, 200, 0]"))
+	f.Add(stud("F7S/8", deep, third+"p3 pb, p1 cbr 10, p2 f, p3 f"))
+	f.Add(limit("FB", deep, badugiDeal+"p3 cc, p1 f, p2 cc, p2 sd Ks, p3 sd, d dh p2 4s, p2 cbr 2, p3 f"))
 	f.Fuzz(func(t *testing.T, text string) {
 		checkPrintable(t, results(text))
 		hands, err := phh.Parse(strings.NewReader(text))

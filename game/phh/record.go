@@ -121,7 +121,7 @@ func (r recorded) outline() *History {
 // every turn and every stack as it was.
 type standIn struct {
 	player int
-	// blind is the player's new entry among the blinds.
+	// blind is the player's new entry among the blinds. It is negative, as for a newcomer.
 	blind poker.Chips
 	// noTurn says that with the post made, the player has nothing left to decide.
 	noTurn bool
@@ -146,11 +146,6 @@ func (r recorded) standInPost() (post standIn, needed bool) {
 		return post, false
 	}
 	post = standIn{player: slices.Index(r.seats, first.Seat), blind: -highest}
-	// A negative entry leaves the order of play alone, but a blind that comes just before
-	// the short one can stay a blind.
-	if r.setup.Seats[r.seats[(post.player+1)%len(r.seats)]].Blind == full && r.setup.Seats[first.Seat].Blind > 0 {
-		post.blind = highest
-	}
 	couldRaise := slices.ContainsFunc(r.seats, func(seat int) bool {
 		s := first.State.Seats[seat]
 		return seat != first.Seat && s.Status == poker.Live && s.Bet+s.Stack > highest

@@ -107,3 +107,13 @@ func TestNamesAreQuoted(t *testing.T) {
 		t.Errorf("got:\n%s", file)
 	}
 }
+
+// In the second hand, seat 2 has only 3 for its big blind of 10.
+func TestAShortBlindIsWrittenSoThatItIsCalledInFull(t *testing.T) {
+	rules := holdem.Rules{Stack: 100, SmallBlind: 5, BigBlind: 10, Hands: 2}
+	r := pokertest.Play(t, rules, protocoltest.Setup{}, pokertest.Scripts("call 3 call", "fold call", "97 fold")...)
+	file, unfinished := export(t, r)
+	if unfinished != nil || !strings.Contains(file, "blinds_or_straddles = [5, 10, -10]") || strings.Count(results(file), " match") != 2 {
+		t.Errorf("%v are unfinished in:\n%s", unfinished, file)
+	}
+}

@@ -56,7 +56,11 @@ const (
 	allIn   = "p3 cbr 100, p1 cc, p2 cc, "
 	river   = "p3 cc, p1 f, p2 cc, d db 3c8d9h, p2 cc, p3 cc, d db Js, p2 cc, p3 cc, d db 4s, p2 cc, p3 cc"
 	walk    = unknown + "p3 f, p1 f"
+
+	shortBlind = known + "p3 cc, p1 cc, d db 3c8d9h, p1 cc, p3 cc, d db Js, p1 cc, p3 cc, d db 4s, p1 cc, p3 cc"
 )
+
+var blinds10 = []string{"blinds_or_straddles = [1, 10, 0]", "min_bet = 10"}
 
 func TestLegalHands(t *testing.T) {
 	for name, c := range map[string][2]string{
@@ -78,21 +82,35 @@ func TestLegalHands(t *testing.T) {
 			hand("0.3, 0.3", "d dh p1 ????, d dh p2 ????, p2 f", "blinds_or_straddles = [0.1, 0.2]", "min_bet = 0.2", "finishing_stacks = [0.4, 0.2]"),
 			"[0.4 0.2] match",
 		},
-		"more digits than a float": {hand("90071992547409.93, 5, 5", walk), "[90071992547408.93 6 5]"},
-		"heads-up is reversed":     {hand("50, 60", "d dh p1 ????, d dh p2 ????, p2 cbr 6, p1 f", "antes = [0, 3]"), "[45 65]"},
-		"a straddle":               {hand(deep, unknown+"p1 f, p2 cc, p3 cbr 8, p2 f", "blinds_or_straddles = [1, 2, 4]"), "[99 96 105]"},
-		"a newcomer's post":        {hand(deep, unknown+"p3 cc, p1 f, p2 f", "blinds_or_straddles = [1, 2, -2]"), "[99 98 103]"},
-		"a trimmed ante":           {hand("2, 7, 7", known+"p3 cc, "+board, "antes = [5, 5, 5]", "ante_trimming_status = true"), "[6 10 0]"},
-		"an untrimmed ante":        {hand("2, 7, 7", known+"p3 cc, "+board, "antes = [5, 5, 5]"), "[12 4 0]"},
-		"all-in by the blinds":     {hand("2, 1", "d dh p1 AhAd, d dh p2 KhKd, "+board), "[3 0]"},
-		"an idle check":            {hand("9, 9, 2", known+"p3 cc, p1 f, p2 cc, "+board), "[8 12 0]"},
-		"or none":                  {hand("9, 9, 2", known+"p3 cc, p1 f, "+board), "[8 12 0]"},
-		"commentary and spaces":    {hand(deep, unknown+", # hm,  p3 \t f # tight, p1 f#too"), "[99 101 100]"},
-		"winnings":                 {hand(deep, walk, "winnings = [0, 2, 0]"), "[99 101 100] match"},
-		"with the uncalled bet":    {hand(deep, walk, "winnings = [0, 3, 0]"), "[99 101 100] match"},
-		"that are all zero":        {hand(deep, walk, "winnings = [0, 0, 0]"), "[99 101 100]"},
-		"that are wrong":           {hand(deep, walk, "winnings = [2, 0, 0]"), "[99 101 100] winnings gives p1 2, and the rules 0"},
-		"a wrong result":           {hand(deep, walk, "finishing_stacks = [101, 99, 100]"), "[99 101 100] finishing_stacks gives p1 101, and the rules 99"},
+		"more digits than a float":       {hand("90071992547409.93, 5, 5", walk), "[90071992547408.93 6 5]"},
+		"heads-up is reversed":           {hand("50, 60", "d dh p1 ????, d dh p2 ????, p2 cbr 6, p1 f", "antes = [0, 3]"), "[45 65]"},
+		"a straddle":                     {hand(deep, unknown+"p1 f, p2 cc, p3 cbr 8, p2 f", "blinds_or_straddles = [1, 2, 4]"), "[99 96 105]"},
+		"a newcomer's post":              {hand(deep, unknown+"p3 cc, p1 f, p2 f", "blinds_or_straddles = [1, 2, -2]"), "[99 98 103]"},
+		"a trimmed ante":                 {hand("2, 7, 7", known+"p3 cc, "+board, "antes = [5, 5, 5]", "ante_trimming_status = true"), "[6 10 0]"},
+		"an untrimmed ante":              {hand("2, 7, 7", known+"p3 cc, "+board, "antes = [5, 5, 5]"), "[12 4 0]"},
+		"all-in by the blinds":           {hand("2, 1", "d dh p1 AhAd, d dh p2 KhKd, "+board), "[3 0]"},
+		"an idle check":                  {hand("9, 9, 2", known+"p3 cc, p1 f, p2 cc, "+board), "[8 12 0]"},
+		"or none":                        {hand("9, 9, 2", known+"p3 cc, p1 f, "+board), "[8 12 0]"},
+		"commentary and spaces":          {hand(deep, unknown+", # hm,  p3 \t f # tight, p1 f#too"), "[99 101 100]"},
+		"winnings":                       {hand(deep, walk, "winnings = [0, 2, 0]"), "[99 101 100] match"},
+		"with the uncalled bet":          {hand(deep, walk, "winnings = [0, 3, 0]"), "[99 101 100] match"},
+		"that are all zero":              {hand(deep, walk, "winnings = [0, 0, 0]"), "[99 101 100]"},
+		"that are wrong":                 {hand(deep, walk, "winnings = [2, 0, 0]"), "[99 101 100] winnings gives p1 2, and the rules 0"},
+		"a wrong result":                 {hand(deep, walk, "finishing_stacks = [101, 99, 100]"), "[99 101 100] finishing_stacks gives p1 101, and the rules 99"},
+		"a hand that is kept hidden":     {hand(deep, known+river+", p2 sm ????, p3 sm QhQd"), "[99 98 103]"},
+		"or half of it":                  {hand(deep, known+river+", p2 sm Kh??, p3 sm QhQd"), "[99 98 103]"},
+		"but not for good":               {hand(deep, known+river+", p2 sm Kh??, p3 sm QhQd, p2 sm ??Kd, p2 sm ????"), "[99 103 98]"},
+		"a short blind called as posted": {hand("100, 3, 100", shortBlind, blinds10...), "[106 0 97]"},
+		"and with its result":            {hand("100, 3, 100", shortBlind, append(blinds10, "finishing_stacks = [106, 0, 97]")...), "[106 0 97] match"},
+		"or called in full":              {hand("100, 3, 100", shortBlind, append(blinds10, "finishing_stacks = [113, 0, 90]")...), "[113 0 90] match"},
+		"or neither": {
+			hand("100, 3, 100", shortBlind, append(blinds10, "finishing_stacks = [0, 0, 203]")...),
+			"[106 0 97] finishing_stacks gives p1 0, and the rules 106",
+		},
+		"rake beside an uncalled bet": {
+			hand(deep, known+"p3 cbr 10, p1 f, p2 cc, d db 3c8d9h, p2 cbr 10, p3 f", "winnings = [0, 30, 0]"),
+			"[99 111 90] winnings gives p2 30, and the rules 31; the file is 1 short in all, which points to rake",
+		},
 		"rake": {
 			hand(deep, walk, "finishing_stacks = [99, 100.75, 100]"),
 			"[99 101 100] finishing_stacks gives p2 100.75, and the rules 101; the file is 0.25 short in all, which points to rake",
@@ -188,6 +206,7 @@ func TestUnusableFields(t *testing.T) {
 		"min_bet = 0":                           "minimum bet",
 		"min_bet = 2\nmin_bet = 2":              "line 2: min_bet: it is given twice",
 		"ante_trimming_status = 'true'":         "true or false",
+		"min_bet = “2”":                         "the character U+201C '“' cannot stand here",
 		"actions = [":                           "not valid TOML",
 		"# variant = ":                          "variant is missing",
 		"# min_bet = ":                          "min_bet is missing",

@@ -69,7 +69,7 @@ func (h *Hand) dealFirst(ctx context.Context, rounds []Round) (protocol.Pile, []
 	for i, card := range cards {
 		hands[live[i%len(live)]] = append(hands[live[i%len(live)]], card)
 	}
-	if err := h.takeForcedBets(); err != nil {
+	if err := h.takeForcedBets(); err != nil || h.unstaked {
 		return nil, nil, err
 	}
 	h.give(hands)
