@@ -25,7 +25,8 @@ func newOracle(t *testing.T, g *residues) oracle {
 	for n := range 2*lanes + 1 { // every tail, alone and after a batch
 		o.lengths = append(o.lengths, n)
 	}
-	if lanes == maxLanes || g.p.BitLen() == 2048 {
+	small, wide := g.p.BitLen() == 2048, lanes == maxLanes
+	if small && wide || thorough() && (small || wide) {
 		o.lengths = append(o.lengths, 52)
 	}
 	return o

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"math/big"
 	"math/rand/v2"
-	"runtime/debug"
+	"os"
 	"slices"
 	"strconv"
 	"testing"
@@ -50,17 +50,18 @@ func everyPath(t *testing.T, test func(t *testing.T, g *residues)) {
 	}
 }
 
-// everyQuickPath is everyPath for tests of whole powers. Above 2,048 bits it leaves
-// out the portable path that this machine never chooses, and under the race
-// detector both. The tests of the kernels still cover them.
+// thorough reports whether there is time for the slow paths on large inputs.
+func thorough() bool { return os.Getenv("CI") == "true" && !testing.Short() }
+
+// everyQuickPath is everyPath for tests of whole powers. Above 2,048 bits it keeps
+// only the paths that are fast enough. The tests of the kernels still cover the others.
 func everyQuickPath(t *testing.T, test func(t *testing.T, g *residues)) {
-	build, ok := debug.ReadBuildInfo()
-	race := ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 	everyPath(t, func(t *testing.T, g *residues) {
-		for i, path := range portablePaths() {
-			if g.p.BitLen() > 2048 && (race || i > 0) && path(g.p).path() == g.info.Path {
-				t.Skip("slow, for the code that modp2048 runs")
-			}
+		lanes := g.field.newBatcher().shape().lanes
+		neverChosen := portablePaths()[1](g.p).path() == g.info.Path
+		quick := lanes == maxLanes && !testing.Short() || thorough() && !neverChosen
+		if g.p.BitLen() > 2048 && !quick {
+			t.Skip("slow, for the code that modp2048 runs")
 		}
 		test(t, g)
 	})
