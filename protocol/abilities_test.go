@@ -84,6 +84,10 @@ func TestDealingInTurnNeedsConsentWhereTheLogCanHold(t *testing.T) {
 		_, err := Play(t.Context(), c.lobby, Seat{}, openTop)
 		wantError(t, name, err, c.want)
 	}
+	seed := seedOf(1)
+	seated := &store{state: wire.State{Seed: seed[:], Height: 1, Message: (*old)[1].Data}.Encode()}
+	_, err := Play(t.Context(), must(Join(t.Context(), old.Replay(), usual)), Seat{Store: seated}, openTop)
+	wantError(t, "a seat that is taken already", err, ErrTruncated)
 }
 
 func TestAHostResumesAVersion1TableByItsRules(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"example.com/mentalpoker/cipher/proof"
 	. "example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/internal/wire"
+	"example.com/mentalpoker/protocol/protocoltest"
 )
 
 // afterSealing seals the top two cards of a stock for everyone, and the next two for
@@ -122,6 +123,12 @@ func TestHowManyStepsSealsSave(t *testing.T) {
 			must(t.Deal(ctx, s[2:4], To(1, 2)))
 			must(t.Open(ctx, s[2:4]))
 		},
+		"map[shuffle:2]": func(ctx context.Context, t *Table, _ Pile) {
+			t.Withdraw(0)
+			untrusted := must(t.Shuffle(ctx, 2))
+			check(t.EndHand(ctx, untrusted...))
+			check(t.Seal(ctx, untrusted, FaceUp(1)))
+		},
 		"map[]": func(ctx context.Context, t *Table, s Pile) {
 			check(t.Seal(ctx, s, FaceUp(2), []int{1, 2}))
 			check(t.Seal(ctx, must(t.NewDeck(2)), []int{0}, FaceUp(1)))
@@ -133,6 +140,16 @@ func TestHowManyStepsSealsSave(t *testing.T) {
 			t.Errorf("got %v, want %s", steps, want)
 		}
 	}
+}
+
+func TestSealingStopsWithoutAnErrorWhenASeatGoesOut(t *testing.T) {
+	result, _ := run(t, table(3, 2, fault{Seat: 1, Kind: protocoltest.BadStrip}), script(func(ctx context.Context, t *Table) []int {
+		stock := must(t.Shuffle(ctx, 2))
+		check(t.Seal(ctx, stock, FaceUp(2)))
+		return must(t.Open(ctx, stock))
+	}))
+	wantReport(t, result.Audit.Report, VerdictCheated, "[1 cheated]")
+	wantDistinct(t, result.Audit.Result, 2)
 }
 
 func TestASealServesOneDeck(t *testing.T) {
@@ -209,17 +226,18 @@ func TestADeckThatIsReadyCostsOneRound(t *testing.T) {
 
 func TestTwoEqualPlansOnOneHeadShareNoKey(t *testing.T) {
 	keys := map[string]bool{}
-	playTapped(t, Config{Seats: 2, Cards: 4}, script(func(ctx context.Context, t *Table) int {
+	_, _, log := playTapped(t, Config{Seats: 2, Cards: 4}, script(func(ctx context.Context, t *Table) int {
 		check(t.Prepare(4, t.InHand(), FaceUp(1), FaceUp(1)))
 		check(t.Prepare(4, t.InHand(), FaceUp(1), FaceUp(1)))
+		idle(ctx, t, 3)
 		return len(must(t.Shuffle(ctx, 4))) + len(must(t.Shuffle(ctx, 4)))
 	}), func(seat int, log *tapped, _ *Seat) {
 		if seat == 0 {
 			log.rig.Key = func(key cipher.Key) cipher.Key { keys[string(key.Exponent())] = true; return key }
 		}
 	})
-	if len(keys) != 6 {
-		t.Errorf("a seat drew %d different keys for two shuffles and four seals", len(keys))
+	if steps := indicesOf(log, ofKind(wire.Prepare)); len(keys) != 6 || len(steps) != 8 {
+		t.Errorf("a seat drew %d different keys for two shuffles and four seals, and %d steps were sent", len(keys), len(steps))
 	}
 }
 
@@ -250,15 +268,18 @@ func TestADeckIsTakenOnceAndOnlyByItsOwnSeats(t *testing.T) {
 func TestNothingIsPreparedInTurnOrForASeatThatIsOut(t *testing.T) {
 	inTurn := table(3, 4)
 	inTurn.Config.Dealing = InTurn
+	steps := map[Action]int{}
+	inTurn.Auditor = countSteps(steps)
 	_, classic := run(t, inTurn, match(2))
 	_, short := run(t, table(3, 4), script(func(ctx context.Context, t *Table) int {
+		check(t.Prepare(4, []int{2}))
 		t.Foul(2, errors.New("a foul"))
 		check(t.Prepare(4, []int{0, 1, 2}))
 		idle(ctx, t, 2)
 		return 0
 	}))
-	if slices.ContainsFunc(slices.Concat(classic, short), func(e Entry) bool { return ofKind(wire.Prepare)(e) || isRelease(e) }) {
-		t.Error("a deck was prepared, or a round held")
+	if steps[Sealing] > 0 || slices.ContainsFunc(slices.Concat(classic, short), func(e Entry) bool { return ofKind(wire.Prepare)(e) || isRelease(e) }) {
+		t.Error("a deck was prepared or sealed, or a round held")
 	}
 }
 

@@ -143,7 +143,7 @@ func (t *Table) restore(ctx context.Context, state any) error {
 // and passes over a field that was omitted, so what the game began with would stay.
 func clearStored(v reflect.Value) {
 	switch {
-	case v.Kind() == reflect.Pointer && !v.IsNil():
+	case v.Kind() == reflect.Pointer:
 		clearStored(v.Elem())
 	case v.Kind() == reflect.Struct:
 		for field, value := range v.Fields() {

@@ -46,6 +46,8 @@ func TestComparingTwoLogs(t *testing.T) {
 	}{
 		"the same log":               {log, log, "false 18 [] [] []"},
 		"its beginning":              {log, log[:8], "false 8 [] [] []"},
+		"the same timeout":           {recovered, recovered, "false 23 [] [] []"},
+		"a timeout before they part": {recovered, claimed(recovered[:len(recovered)-1], 0, message(recovered[len(recovered)-1]).Head), "true 21 [] [1 timed-out] []"},
 		"only the host":              {log, log[:1], "false 1 [] [] []"},
 		"a timeout that nobody took": {log, forked, "true 12 [] [2 timed-out] []"},
 		"a close that is withheld":   {log, sulked, "true 15 [] [2 timed-out] []"},
@@ -97,6 +99,7 @@ func TestABranchThatLeavesOutAPreparedStepRestsOnATimeout(t *testing.T) {
 	steps := indicesOf(log, ofKind(wire.Prepare))
 	short := slices.Delete(slices.Clone(log[:len(log)-7]), steps[5], steps[5]+1)
 	stopped, _ := audit(short, preparedTop(8))
+	wantComparison(t, "cut as the deck is taken", log, short, preparedTop(8), "true 14 [] [] []")
 	wantComparison(t, "without the last seal", log, claimed(short, 0, stopped.Head), preparedTop(8), "true 14 [] [2 timed-out] []")
 }
 

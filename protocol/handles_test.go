@@ -113,6 +113,8 @@ func TestAFailedLogEndsEveryLaterOperation(t *testing.T) {
 		cards := must(tb.NewDeck(2))
 		_, err := tb.Shuffle(ctx, 12)
 		wantError(t, "shuffling", err, ErrTruncated)
+		wantError(t, "preparing", tb.Prepare(2, []int{0}), ErrTruncated)
+		wantError(t, "a checkpoint", tb.Checkpoint(ctx, nil), ErrTruncated)
 		wantError(t, "mucking", tb.Muck(cards...), ErrTruncated)
 		wantError(t, "ending the hand", tb.EndHand(ctx), ErrTruncated)
 		tb.Tell(Note("the hand is over"))

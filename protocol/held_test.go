@@ -103,6 +103,8 @@ func TestAClaimTimesOutTheSeatsWithNoReceipt(t *testing.T) {
 		"two":                         {receipts[:2], "[2 timed-out]"},
 		"all, so nobody to time out":  {receipts, "[]"},
 		"none for the one who claims": {receipts[1:2], "[]"},
+		"a move in the open":          {[]Entry{receipts[0], {Data: depositsOf(r.log[r.release])[1]}}, "[1 timed-out 2 timed-out]"},
+		"a leave in the open":         {[]Entry{receipts[0], signed(wire.Leave, 1, r.head, nil)}, "[1 timed-out 2 timed-out]"},
 		"one that has no mark":        {[]Entry{receipts[0], {Data: receipts[1].Data}}, "[1 timed-out 2 timed-out]"},
 		"one of another ticket":       {[]Entry{receipts[0], marked(hold.Receipt{Key: receipt.Key})}, "[1 timed-out 2 timed-out]"},
 		"one of a stranger":           {[]Entry{receipts[0], marked(hold.Receipt{Ticket: receipt.Ticket, Key: make([]byte, 32)})}, "[1 timed-out 2 timed-out]"},
@@ -112,6 +114,9 @@ func TestAClaimTimesOutTheSeatsWithNoReceipt(t *testing.T) {
 			t.Errorf("%s: got %v, want %s", name, outcome.Out, c.want)
 		}
 	}
+	// A claim that times out nobody does not end the round either.
+	whole, _ := audit(followedBy(claimed(r.log[:r.release], 0, r.head), r.log[r.release:]...), openTop)
+	wantReport(t, whole.Report, VerdictComplete, "[]")
 }
 
 // The reader then has seat 1 timed out as well. If its head did not say so, it would judge
@@ -181,8 +186,9 @@ func TestAFailedRoundSpoilsNoMoreThanItsOwnStock(t *testing.T) {
 		check(tb.Peek(ctx, 0, Pile{peeked}))
 		check(tb.Muck(mucked))
 		before := []string{Ciphertext(peeked), Ciphertext(mucked), Ciphertext(other[1])}
-		_, _ = tb.Open(ctx, Pile{stock[0], hand[0]})
-		must(tb.Open(ctx, Pile{stock[0], other[0]}))
+		up := must(tb.NewDeck(1))
+		_, _ = tb.Open(ctx, Pile{stock[0], hand[0], up[0]})
+		must(tb.Open(ctx, Pile{stock[0], other[0], up[0]}))
 		if !slices.Equal(before, []string{Ciphertext(peeked), Ciphertext(mucked), Ciphertext(other[1])}) {
 			t.Error("a card that was seen, mucked or of another deck was drawn again")
 		}
@@ -206,6 +212,17 @@ func TestAHandThatWasShownInAFailedRoundStaysShown(t *testing.T) {
 		if fmt.Sprint(outcome.Result) != want {
 			t.Errorf("after %s these are up: %v", how, outcome.Result)
 		}
+	}
+}
+
+func TestInVersion1AFailedOpeningTurnsNothingUp(t *testing.T) {
+	result, _ := run(t, version1(2, 2, fault{Seat: 1, Kind: protocoltest.Garble, After: 4}), script(func(ctx context.Context, t *Table) []int {
+		hands := must(dealing(2)(ctx, t))
+		_, _ = t.Open(ctx, slices.Concat(hands...))
+		return hands[0].Faces()
+	}))
+	if result.Audit.Result[0] != Unknown {
+		t.Error("a stored table would now be read differently")
 	}
 }
 
@@ -236,7 +253,16 @@ func TestConfirmingAndClosingAreRounds(t *testing.T) {
 		t.Error("the order of a round's answers changed the head")
 	}
 
-	head := message(log[3]).Head
+	head, last := message(log[3]).Head, message(log[len(log)-1]).Head
+	for at, skipped := range map[int]Entry{
+		4:            signed(wire.Leave, 0, head, nil), // a second answer
+		6:            {Mark: hold.MarkRelease, Data: hold.Release{Deposits: make([][]byte, 1)}.Encode()},
+		len(log) - 1: signed(wire.Leave, 2, last, nil),
+	} {
+		if outcome, _ := audit(slices.Insert(slices.Clone(log), at, skipped), openTop); outcome.Head != clean.Audit.Head {
+			t.Errorf("entry %d counted: %v", at, outcome.Out)
+		}
+	}
 	for claimer, want := range []string{"[1 timed-out 2 timed-out]", "[]"} {
 		if outcome, _ := audit(claimed(log[:4], claimer, head), openTop); outs(outcome.Report) != want {
 			t.Errorf("a claim by seat %d after seat 0 has confirmed: %v", claimer, outcome.Out)
@@ -244,7 +270,7 @@ func TestConfirmingAndClosingAreRounds(t *testing.T) {
 	}
 
 	unsigned := log[:len(log)-1]
-	sulked := must(audit(claimed(unsigned, 0, message(log[len(log)-1]).Head), openTop))
+	sulked := must(audit(claimed(unsigned, 0, last), openTop))
 	if wantReport(t, sulked.Report, VerdictTimeouts, "[2 timed-out]"); sulked.Result != clean.Audit.Result || sulked.Out[0].Action != Closing {
 		t.Errorf("got %d with %v", sulked.Result, sulked.Out)
 	}

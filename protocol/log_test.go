@@ -52,6 +52,8 @@ func TestWhatTheAwaitedSeatSignsConvictsIt(t *testing.T) {
 		{deals, wire.Move, body(deals)[:4*32], "0 bytes of proof"},
 		{deals, wire.Complaint, nil, "is no move"},
 		{deals, wire.Leave, []byte{0}, "is no move"},
+		{deals, wire.Prepare, nil, "is no move"}, // version 1 knows no such kinds
+		{deals, wire.Post, nil, "is no move"},
 		{deals, 99, body(deals), "is no move"},
 		{answers, wire.Move, []byte{0, 1, 0, 0, 0, 1}, "choose one of 1 options"},
 		{answers, wire.Move, nil, "numbers of 32 bits"},
@@ -177,14 +179,17 @@ func TestOnlyLoggedTimeCountsTowardsATimeout(t *testing.T) {
 	}
 }
 
-func TestNobodyIsTimedOutAfterTheGame(t *testing.T) {
+func TestInVersion1NobodyIsTimedOutAfterTheGame(t *testing.T) {
 	_, log := run(t, version1(3, 12), holdem)
-	late := slices.Clone(log[:closes])
+	late := slices.Clone(log[:closes+2]) // so seat 1 has signed, and seat 2 has not
 	for i := range 10 {
 		claim := forge(log, closes, wire.Claim, 1, nil)
 		late = append(late, Entry{Time: claim.Time.Add(time.Duration(i) * time.Minute), Data: claim.Data})
 	}
-	wantReport(t, must(audit(append(late, log[closes:]...), holdem)).Report, VerdictComplete, "[]")
+	outcome := must(audit(append(late, log[closes:]...), holdem))
+	if wantReport(t, outcome.Report, VerdictComplete, "[]"); outcome.Head != message(log[closes]).Head {
+		t.Error("the close moved the head")
+	}
 }
 
 func TestNoEditFramesAnHonestSeat(t *testing.T) {

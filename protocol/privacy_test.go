@@ -283,6 +283,20 @@ func TestShowdownComesEarlyWhenAFaceIsUpTwice(t *testing.T) {
 	}
 }
 
+func TestACardThatOpensToATokenBeyondItsDeckVoidsTheHand(t *testing.T) {
+	config := must(Config{Seats: 2, Mode: Showdown}.Complete())
+	_, errs, _ := playTapped(t, config, script(func(ctx context.Context, t *Table) []int {
+		return must(t.Open(ctx, must(t.Shuffle(ctx, 9))[:1]))
+	}), func(seat int, log *tapped, _ *Seat) {
+		log.rig.Tamper = func(m *rig.Move) {
+			if seat == 1 && m.Strip {
+				m.Out = cipher.NewTokens(config.Group, 52).Deck().Elements().Slice(40, 41)
+			}
+		}
+	})
+	wantError(t, "opening", errs[0], ErrUnrecoverable)
+}
+
 // Seat 2 has peeked at the top card, and would know it again by its bytes.
 func TestAMixOfTheStockLeavesNoOldCiphertextToMeet(t *testing.T) {
 	var moves []rig.Move

@@ -116,7 +116,7 @@ func FuzzTicket(f *testing.F) {
 func FuzzReleaseAndReceipt(f *testing.F) {
 	good := hold.Release{Deposits: [][]byte{[]byte("call"), nil}}.Encode()
 	crowded := hold.Release{Deposits: make([][]byte, hold.MaxKeys+1)}.Encode()
-	for _, seed := range [][]byte{good, good[:9], good[:34], good[:38], crowded, make([]byte, 64), make([]byte, 65)} {
+	for _, seed := range [][]byte{good, good[:9], good[:34], good[:36], good[:38], crowded, make([]byte, 64), make([]byte, 65)} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, b []byte) {

@@ -18,6 +18,19 @@ func (emptyLog) Next(context.Context, time.Duration) (Entry, bool, error) {
 }
 func (emptyLog) Seek(context.Context, []byte) (bool, error) { return true, nil }
 
+// If it ran from anywhere else, this seat alone could take an early claim for a valid one.
+func TestAfterAJumpTheClockRunsFromTheCheckpointsLastEntry(t *testing.T) {
+	head, then := make([]byte, len(wire.Head{})), time.Unix(1000, 0)
+	p := NewParticipant(emptyLog{})
+	p.Limit, p.signer = time.Minute, &Signer{}
+	p.signer.checkpoint.checkpoint = checkpoint{Origin: head, Head: head, Height: 9, Bookmark: []byte{1}, Latest: then.UnixNano()}
+	_, err := p.Jump(t.Context())
+	p.Read(Entry{Time: then.Add(time.Second)})
+	if err != nil || p.TimeLeft() != 59*time.Second {
+		t.Errorf("%v is left, with %v", p.TimeLeft(), err)
+	}
+}
+
 // FuzzCheckpoint checks that a seat either refuses a checkpoint or can jump to it.
 func FuzzCheckpoint(f *testing.F) {
 	head := make([]byte, len(wire.Head{}))
