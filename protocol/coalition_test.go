@@ -241,7 +241,7 @@ func campaign(t *testing.T, plots int, tactics []tactic, adjust func(*plot)) err
 	}
 	chiSquare, expected := 0.0, float64(plots)/targetDeck
 	for _, count := range counts {
-		chiSquare += math.Pow(count-expected, 2) / expected
+		chiSquare += (count - expected) * (count - expected) / expected
 	}
 	if chiSquare > 16.3 { // which a fair card exceeds once in a thousand campaigns
 		verdict = errors.Join(verdict, fmt.Errorf("%w: %v", errBiased, counts))

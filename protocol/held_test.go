@@ -135,9 +135,10 @@ func TestDeletingAReceiptForOneReaderConvictsNobody(t *testing.T) {
 func failRound[R any](t *testing.T, how tactic, after int, game Game[R]) (outcome Outcome[R], steps map[Action]int) {
 	steps = map[Action]int{}
 	outcomes, errs, _ := playTapped(t, Config{Seats: 3, Cards: 8}, game, func(seat int, log *tapped, s *Seat) {
-		if seat == 0 {
+		switch seat {
+		case 0:
 			s.Observer = countSteps(steps)
-		} else if seat == 2 {
+		case 2:
 			log.onDeposit = func(d hold.Deposit) error {
 				if after--; after < 0 && how == late {
 					return nil
@@ -280,9 +281,10 @@ func TestConfirmingAndClosingAreRounds(t *testing.T) {
 func TestOnlyAnswersAreStored(t *testing.T) {
 	kept := seeded(0)
 	_, _, log := playTapped(t, Config{Seats: 3, Cards: 4}, match(2), func(seat int, log *tapped, s *Seat) {
-		if seat == 0 {
+		switch seat {
+		case 0:
 			s.Store = kept
-		} else if seat == 2 {
+		case 2:
 			log.left = 9
 		}
 	})
