@@ -13,6 +13,7 @@ import (
 
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/relay"
+	"example.com/mentalpoker/protocol/relay/server/internal/store"
 )
 
 // These tests use the embedded JetStream, and its real files.
@@ -222,6 +223,7 @@ func TestFailedDiskIsReportedAndCostsNothing(t *testing.T) {
 	if !slices.Equal(links, []bool{false}) || w.warned("Nothing is lost") != 1 || log.NearlyFull() {
 		t.Errorf("the player is told %v, and the operator %q", links, w.warnings)
 	}
+	wantError(t, s.store.Check(w.ctx), store.ErrDisk)
 	w.add(unharmed, "unhindered")
 	w.wantEntries(unharmed, "unhindered")
 

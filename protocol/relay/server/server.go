@@ -201,7 +201,7 @@ func (s *Server) serve(listener net.Listener) {
 	})
 }
 
-// ServeHTTP takes clients at /ws and reports on /healthz whether the store answers. It
+// ServeHTTP takes clients at /ws and reports on /healthz whether the store works. It
 // looks only at the end of a path, so a proxy need not strip the beginning.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
@@ -219,7 +219,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (s *Server) serveHealth(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	if s.address(s.clientOf(r)).spend(r.Context(), writeCost) != nil || s.store.Check(r.Context()) != nil {
-		http.Error(w, "the store does not answer", http.StatusServiceUnavailable)
+		http.Error(w, "the store does not answer, or cannot be written", http.StatusServiceUnavailable)
 		return
 	}
 	fmt.Fprintln(w, "ok")

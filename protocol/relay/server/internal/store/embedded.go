@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -29,6 +30,8 @@ type embedded struct {
 	streams string
 	warn    func(string)
 	fatal   chan error
+	// failed says that any disk has.
+	failed atomic.Bool
 
 	mu    sync.Mutex
 	disks map[string]disk
@@ -152,6 +155,7 @@ func (e *embedded) Fatalf(format string, args ...any) {
 func (e *embedded) Errorf(format string, args ...any) {
 	e.warn(fmt.Sprintf(format, args...))
 	if format == writeFailure {
+		e.failed.Store(true)
 		e.writable(strings.TrimPrefix(fmt.Sprint(args[1]), streamPrefix)).fail()
 	}
 }

@@ -113,8 +113,11 @@ func (s *Store) open(ctx context.Context, addresses string, settings ...nats.Opt
 // because a server tells an account's own limit only after the login.
 func (s *Store) Payload() int { return min(int(s.conn.MaxPayload())-headerRoom, frame.MaxPayload) }
 
-// Check returns an error unless the store answers.
+// Check returns an error unless the store answers, and its disk has failed no write.
 func (s *Store) Check(ctx context.Context) error {
+	if s.embedded != nil && s.embedded.failed.Load() {
+		return ErrDisk
+	}
 	_, err := s.streams.Stream(ctx, notesStream)
 	return err
 }
