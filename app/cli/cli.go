@@ -41,7 +41,8 @@ type Command struct {
 // UntilSignal returns a context that also ends when the process is told to stop, or
 // its terminal closes. Ctrl-C ends the context of every command already.
 func UntilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
+	const hangUp = syscall.Signal(1) // This is SIGHUP, which has no name in js/wasm.
+	return signal.NotifyContext(ctx, syscall.SIGTERM, hangUp)
 }
 
 var secretPattern = regexp.MustCompile(`(?i)mp[0-9]+-(play|watch)-[a-z0-9]*|[^\s"/]+@`)

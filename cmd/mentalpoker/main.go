@@ -1,3 +1,5 @@
+//go:build !js
+
 // Mentalpoker deals and plays cards with no dealer, on one machine or several, and
 // audits the logs of such tables.
 package main

@@ -117,10 +117,10 @@ func inviteChecksum(version int, word string, body []byte) []byte {
 	return sum[:checksumSize]
 }
 
-// ParseInvite reads an invite as people paste it: case, spaces, line breaks and
+// ParseInvite reads an invite or a link as people paste it: case, spaces, line breaks and
 // quotes around it do not matter. Its errors never quote the text.
 func ParseInvite(text string) (Invite, error) {
-	text = strings.ToLower(strings.TrimFunc(strings.Map(dropBlank, text), isWrapping))
+	text = strings.ToLower(strings.TrimFunc(strings.Map(dropBlank, withoutPage(text)), isWrapping))
 	if text == "" {
 		return Invite{}, fmt.Errorf("%w: it is empty", ErrInvite)
 	}

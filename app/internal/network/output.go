@@ -9,6 +9,7 @@ import (
 
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/app/internal/match"
+	"example.com/mentalpoker/app/internal/page"
 	"example.com/mentalpoker/app/session"
 	"example.com/mentalpoker/app/stdio"
 	"example.com/mentalpoker/game/view"
@@ -65,6 +66,7 @@ func (o textOutput) notify(notice session.Notice) {
 
 func (o textOutput) invite(invite relay.Invite) {
 	o.say(fmt.Sprintf("\nTo take a seat:\n  %[1]s join %[2]s\nTo watch:\n  %[1]s watch %[3]s\n", o.program.Name, invite.Reveal(), invite.Watching().Reveal()))
+	o.say(page.Links(invite, !o.flags.Auto))
 }
 
 func (o textOutput) play(ctx context.Context, table *session.Table, seat session.Seat) (protocol.Report, error) {

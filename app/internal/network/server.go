@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"example.com/mentalpoker/app/internal/listen"
+	"example.com/mentalpoker/app/internal/page"
 	"example.com/mentalpoker/app/session"
 	"example.com/mentalpoker/protocol/relay/server"
 )
@@ -15,6 +16,7 @@ func ownRelay(folder string) func(address string) (session.Server, session.Addre
 		// The host is connected for as long as it runs, so its one table never expires.
 		running, err := server.Start(server.Options{
 			Dir: filepath.Join(folder, session.RelayFolder), Listen: address, Hosted: true, Warn: listen.Warn, Limits: server.Limits{Tables: 1},
+			Page: page.ForRelay(),
 		})
 		if errors.Is(err, server.ErrListen) {
 			return nil, session.Addresses{}, err

@@ -2,6 +2,7 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +11,9 @@ import (
 
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/app/internal/listen"
+	"example.com/mentalpoker/app/internal/page"
 	"example.com/mentalpoker/game/view"
+	"example.com/mentalpoker/protocol/relay"
 	"example.com/mentalpoker/protocol/relay/server"
 )
 
@@ -20,9 +23,10 @@ func Command() cli.Command {
 }
 
 type command struct {
-	Listen string `default:"127.0.0.1:7352" placeholder:"ADDR" help:"HOST:PORT. Port 0 is any free one. The default, ${default}, admits only this machine; 0.0.0.0:7352 admits others."`
+	Listen string `placeholder:"ADDR" help:"HOST:PORT. Port 0 is any free one. The default, 127.0.0.1:7352, admits only this machine; 0.0.0.0:7352 admits others."`
 	cli.StateFlag
 	cli.CertificateFlags
+	domainFlags
 	cli.TokenFlag
 	Proxy []string `placeholder:"NETWORK" help:"Believe X-Forwarded-For from reverse proxies at these addresses or networks, such as 10.0.0.0/8. One on this machine need not be named."`
 
@@ -31,18 +35,19 @@ type command struct {
 }
 
 func (command) Help() string {
-	return `Orders and stores the tables' encrypted logs, and cannot read them. Anyone who can reach it may open a table, unless it has a token. Tables outlast a restart with the same --state or --nats. Ctrl-C stops it.
+	return `Orders and stores the tables' encrypted logs, and cannot read them. It also serves the page on which browsers play. Anyone who can reach it may open a table, unless it has a token. Tables outlast a restart with the same --state or --nats. Ctrl-C stops it.
 
 Examples:
 
 	${program} relay --listen 0.0.0.0:7352
 	${program} relay --listen 0.0.0.0:7352 --tls-cert relay.pem --tls-key relay.key --token-file token.txt
+	${program} relay --domain poker.example.com
 	${program} relay --nats tls://a.example,tls://b.example,tls://c.example --creds relay.creds
 	${program} host ${game} --relay relay.example:7352`
 }
 
 func (r command) options(program cli.Program) (options server.Options, err error) {
-	options = server.Options{Listen: r.Listen, Warn: listen.Warn}
+	options = server.Options{Listen: cmp.Or(r.Listen, "127.0.0.1:7352"), Warn: listen.Warn}
 	options.Limits, err = r.limits()
 	if err == nil {
 		options.TLS, err = r.TLS()
@@ -60,6 +65,20 @@ func (r command) options(program cli.Program) (options server.Options, err error
 		options.Dir, err = r.Folder(program, "relay")
 	}
 	return options, err
+}
+
+// useDomain changes the options to those of --domain, and returns that name if it was given.
+func (r command) useDomain(program cli.Program, options *server.Options) (string, error) {
+	name, err := r.name()
+	if name == "" {
+		return "", err
+	}
+	if options.TLS != nil {
+		return "", errors.New("--domain gets a certificate of its own: leave out --tls-cert and --tls-key")
+	}
+	folder, err := r.Folder(program, "certificates")
+	options.Listen, options.TLS = cmp.Or(r.Listen, ":443"), r.certified(name, folder, listen.Warn)
+	return name, err
 }
 
 func parseNetworks(texts []string) (networks []netip.Prefix, err error) {
@@ -84,7 +103,12 @@ func (r command) Run(ctx context.Context, program cli.Program) error {
 	if err != nil {
 		return err
 	}
-	relay, err := server.Start(options)
+	domain, err := r.useDomain(program, &options)
+	if err != nil {
+		return err
+	}
+	options.Page = page.ForRelay()
+	running, err := server.Start(options)
 	if errors.Is(err, server.ErrNATS) {
 		return fmt.Errorf("--nats: %w: check its address and credentials, and that it runs with JetStream", err)
 	}
@@ -98,9 +122,13 @@ func (r command) Run(ctx context.Context, program cli.Program) error {
 	if options.TLS != nil {
 		scheme = "tls://"
 	}
-	fmt.Printf("Listening on %s, with %s %s.\nTo open a table here:\n  %s host %s --relay %s\n",
-		relay.Addr(), view.Count(relay.Usage().Tables, "table"), where, program.Name, program.FirstGame,
-		scheme+strings.ReplaceAll(listen.PublicAddresses(relay.Addr()), ",", ","+scheme))
+	addresses := scheme + strings.ReplaceAll(listen.PublicAddresses(running.Addr()), ",", ","+scheme)
+	if domain != "" {
+		addresses = scheme + domain + ":443"
+	}
+	first, _, _ := strings.Cut(addresses, ",")
+	fmt.Printf("Listening on %s, with %s %s.\nTo open a table here:\n  %s host %s --relay %s\nOr in a browser:\n  %s\n",
+		running.Addr(), view.Count(running.Usage().Tables, "table"), where, program.Name, program.FirstGame, addresses, relay.PageAddress(first))
 	<-ctx.Done()
-	return relay.Close()
+	return running.Close()
 }

@@ -1,0 +1,173 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"example.com/mentalpoker/internal/durable"
+)
+
+const moduleName, loaderName = "engine.wasm", "wasm_exec.js"
+
+// built has an engine only in a release.
+//
+//go:embed built
+var built embed.FS
+
+// An engine is the program as a WebAssembly module, compressed with gzip, and the
+// loader of the Go that built it.
+type engine struct{ module, loader []byte }
+
+// sourceFolder returns where the running program's main function was compiled from.
+func sourceFolder() string {
+	callers := make([]uintptr, 128)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])
+	for {
+		frame, more := frames.Next()
+		if frame.Function == "main.main" {
+			return filepath.Dir(frame.File)
+		}
+		if !more {
+			return ""
+		}
+	}
+}
+
+// findEngine returns the engine that a release carries, or the one that was built
+// earlier for this very program, or else builds one.
+func findEngine(ctx context.Context, source string) (engine, error) {
+	if found, err := readEngine(built, "built"); err == nil {
+		return found, nil
+	}
+	kept := cacheFor(source)
+	if found, err := kept.load(); err == nil {
+		return found, nil
+	}
+	made, err := buildEngine(ctx, source)
+	if err == nil {
+		_ = kept.save(made) // At worst, it is built again next time.
+	}
+	return made, err
+}
+
+func readEngine(files fs.FS, folder string) (e engine, err error) {
+	e.module, err = fs.ReadFile(files, path.Join(folder, moduleName+".gz"))
+	if err == nil {
+		e.loader, err = fs.ReadFile(files, path.Join(folder, loaderName))
+	}
+	return e, err
+}
+
+// A cache keeps one engine for each source folder, named after the hash of the program
+// that wanted it. The zero cache keeps nothing.
+type cache struct{ folder, program string }
+
+func cacheFor(source string) cache {
+	base, err := os.UserCacheDir()
+	if err != nil {
+		return cache{}
+	}
+	program, err := hashProgram()
+	if err != nil {
+		return cache{}
+	}
+	sum := sha256.Sum256([]byte(source))
+	return cache{filepath.Join(base, "mentalpoker", "engines", fmt.Sprintf("%x", sum[:8])), program}
+}
+
+func hashProgram() (string, error) {
+	name, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }() // It was only read.
+	sum := sha256.New()
+	_, err = io.Copy(sum, file)
+	return fmt.Sprintf("%x", sum.Sum(nil)[:16]), err
+}
+
+func (c cache) load() (engine, error) {
+	if c.folder == "" {
+		return engine{}, fs.ErrNotExist
+	}
+	found, err := readEngine(os.DirFS(c.folder), c.program)
+	if err != nil {
+		return found, err
+	}
+	return found, decompress(io.Discard, found.module) // That checks its checksum.
+}
+
+func (c cache) save(e engine) error {
+	if c.folder == "" {
+		return nil
+	}
+	folder := filepath.Join(c.folder, c.program)
+	if err := errors.Join(os.RemoveAll(c.folder), os.MkdirAll(folder, 0o700)); err != nil {
+		return err
+	}
+	return errors.Join(
+		durable.Replace(filepath.Join(folder, loaderName), e.loader, 0o600),
+		durable.Replace(filepath.Join(folder, moduleName+".gz"), e.module, 0o600),
+	)
+}
+
+func buildEngine(ctx context.Context, source string) (e engine, err error) {
+	// With -trimpath the folder is only an import path, which must not be looked for
+	// under whatever folder the program happens to run in.
+	if _, err := os.Stat(source); err != nil || !filepath.IsAbs(source) {
+		return e, fmt.Errorf("the page's engine is built from the program's source, which is not at %q: "+
+			"install the program again without -trimpath and keep its source, or use a released archive", source)
+	}
+	scratch, err := os.MkdirTemp("", "mentalpoker-engine")
+	if err != nil {
+		return e, err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }() // At worst, a temporary file stays.
+
+	// These flags leave out all that depends on the machine, so the result is reproducible.
+	output := filepath.Join(scratch, moduleName)
+	if _, err := goTool(ctx, source, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=", "-o", output, "."); err != nil {
+		return e, err
+	}
+	module, err := os.ReadFile(output)
+	if err != nil {
+		return e, err
+	}
+	root, err := goTool(ctx, source, "env", "GOROOT")
+	if err != nil {
+		return e, err
+	}
+	loader, err := os.ReadFile(filepath.Join(root, "lib", "wasm", loaderName))
+	return engine{compress(module), loader}, err
+}
+
+func goTool(ctx context.Context, folder string, args ...string) (string, error) {
+	var complaints bytes.Buffer
+	command := exec.CommandContext(ctx, "go", args...)
+	command.Dir, command.Stderr = folder, &complaints
+	command.Env = append(command.Environ(), "GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0")
+	out, err := command.Output()
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return "", errors.New("the page's engine is built on first use, which needs go on PATH: install Go, or use a released archive")
+	case err != nil:
+		return "", fmt.Errorf("building the program in %q for WebAssembly: %w\n%s", folder, err, bytes.TrimSpace(complaints.Bytes()))
+	}
+	return strings.TrimSpace(string(out)), nil
+}

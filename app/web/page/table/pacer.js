@@ -1,0 +1,90 @@
+// The engine never waits for the screen, so views queue here to be shown at a pace that
+// a person can follow.
+
+/** @import { Frame } from "../messages.js" */
+/** @typedef {Frame & { arrived: number }} Timed A frame, and when it came by performance.now. */
+
+// These are in milliseconds. A screen that is further behind than mostLag jumps ahead.
+const beat = 550, shortBeat = 150, linger = 3200, mostLag = 6000;
+
+export class Pacer {
+  /** @type {Timed[]} */
+  #queue = [];
+  /** @type {Timed | undefined} */
+  #shown;
+  #shownAt = 0;
+  #timer = 0;
+  #draw;
+  #onEmpty;
+
+  /**
+   * @param {(frame: Timed, skipped: boolean) => void} draw A skipped frame is followed at once by another.
+   * @param {() => void} onEmpty
+   */
+  constructor(draw, onEmpty) {
+    this.#draw = draw;
+    this.#onEmpty = onEmpty;
+    // A hidden tab's timers are slowed or stopped.
+    document.addEventListener("visibilitychange", () => this.#advance());
+  }
+
+  get empty() {
+    return this.#queue.length === 0;
+  }
+
+  /** @param {Frame} frame */
+  add(frame) {
+    this.#queue.push({ ...frame, arrived: performance.now() });
+    this.#advance();
+  }
+
+  /**
+   * Drops a question that was withdrawn before it could be shown.
+   * @param {number} id
+   */
+  withdraw(id) {
+    for (const { view } of this.#queue) {
+      if (view.question?.id === id) view.question = undefined;
+    }
+  }
+
+  /** Ends the present pause. */
+  hurry() {
+    this.#shownAt = -Infinity;
+    this.#advance();
+  }
+
+  close() {
+    this.#queue = [];
+  }
+
+  /**
+   * Returns how much longer the frame on the screen should stay.
+   * @param {Timed} next
+   */
+  #wait(next) {
+    const shown = this.#shown, now = performance.now();
+    if (!shown || shown.behind || next.behind || document.hidden || now - next.arrived > mostLag) return 0;
+    // Nobody should wait for a new card, or lose their own time to the others' old moves.
+    const urgent = this.#queue.some(({ view }) => view.question || view.stage !== shown.view.stage);
+    const pauses = { linger, beat: urgent ? shortBeat : beat };
+    return shown.view.pause ? this.#shownAt + pauses[shown.view.pause] - now : 0;
+  }
+
+  #advance() {
+    clearTimeout(this.#timer);
+    for (let next = this.#queue[0]; next; next = this.#queue[0]) {
+      const wait = this.#wait(next);
+      if (wait > 0) {
+        this.#timer = setTimeout(() => this.#advance(), wait);
+        return;
+      }
+      this.#queue.shift();
+      this.#shown = next;
+      this.#shownAt = performance.now();
+      const after = this.#queue[0];
+      this.#draw(next, after !== undefined && this.#wait(after) <= 0);
+    }
+    this.#onEmpty();
+  }
+}

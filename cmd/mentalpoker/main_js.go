@@ -1,0 +1,9 @@
+package main
+
+import (
+	"example.com/mentalpoker/app"
+	"example.com/mentalpoker/game/builtin"
+)
+
+// In a browser the program is the page's engine, which has no use for the other commands.
+func main() { app.Main(builtin.Games()...) }
