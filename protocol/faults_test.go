@@ -96,6 +96,11 @@ func TestUnrecoverable(t *testing.T) {
 				check(t.Peek(ctx, 0, stock[5:6]))
 				return must(t.Mix(ctx, 1, stock))
 			}, "has seen it"},
+			"a card that all others released, then a mix": {func(ctx context.Context, t *Table, stock Pile) Pile {
+				check(t.Release(ctx, 1, stock[5:6]))
+				check(t.Release(ctx, 2, stock[5:6]))
+				return must(t.Mix(ctx, 1, stock))
+			}, "has seen it"},
 			"two shuffles": {func(ctx context.Context, t *Table, stock Pile) Pile {
 				return must(t.Reshuffle(ctx, stock[:4]))
 			}, "more than one shuffle"},
