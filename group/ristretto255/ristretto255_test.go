@@ -77,9 +77,9 @@ func results(t *testing.T, g group.Group, n int) map[string]group.Elements {
 }
 
 func TestAgreesWithCircl(t *testing.T) {
-	lengths := []int{33, 52, 600, 1701} // the last needs buckets, even when two cores share it
+	lengths := []int{33, 52, 67, 790, 1701} // the last needs buckets, even when two cores share it
 	if testing.Short() {
-		lengths = lengths[:2]
+		lengths = lengths[:3]
 	}
 	for n := range 21 {
 		lengths = append(lengths, n)
@@ -134,9 +134,11 @@ func TestEdgeExponents(t *testing.T) {
 		edges := edgeExponents(t, f)
 		longestShort := f.DrawShort(bytes.NewReader(bytes.Repeat([]byte{0xff}, 16)), 1)
 		check(longestShort, 1)
+		check(longestShort, 131) // which four lanes give sliding windows
 		check(longestShort, 1701) // which needs buckets
 		for i := range edges.Len() {
 			check(edges.Slice(i, i+1), 1)
+			check(edges.Slice(i, i+1), 131)
 			if i == 0 || !testing.Short() {
 				check(edges.Slice(i, i+1), 1701)
 			}

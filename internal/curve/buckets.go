@@ -14,18 +14,11 @@ const (
 )
 
 // bucketsPay reports whether Pippenger's method beats Straus's. With few terms or
-// short exponents, adding up the buckets costs more than they save. With four
-// lanes they pay sooner, as moving them is cheap beside a product.
-func bucketsPay[L lanes](terms, bits int) bool {
-	least := 800
-	if laneCount[L]() == 4 {
-		least = 400
-	}
-	return terms >= least && bits >= 128
-}
+// short exponents, adding up the buckets costs more than they save.
+func bucketsPay(terms, bits int) bool { return terms >= 800 && bits >= 128 }
 
-// A bucket is the sum of the bases whose digit in one window is ± one size, with
-// their signs. Size 0 takes the terms that add nothing.
+// buckets has one for each window and size: the sum of the bases whose digit there is
+// ±size, with their signs. Size 0 takes the terms that add nothing.
 type buckets[L lanes] []Point
 
 // of returns the buckets of one size, for the windows in the lanes of one step.

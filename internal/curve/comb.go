@@ -44,7 +44,7 @@ func (c *path[L]) ExpGenerator(k group.Scalar) Point {
 }
 
 func (c *path[L]) VarTimeDoubleExp(s, k group.Integer, comb *Comb) Point {
-	if !slidingPays[L]() {
+	if !slidingPays[L](2 * teeth) {
 		return c.onCombs(comb[:], signed.Recode(s, window), signed.Recode(k, window))
 	}
 	return c.varTimeSliding(c.generator().odd(), comb[:], toothBits, func(term int) exponent {

@@ -3,14 +3,24 @@ package curve
 import (
 	"math/bits"
 	"slices"
+	"unsafe"
 
 	"example.com/mentalpoker/group"
 	"example.com/mentalpoker/internal/signed"
 )
 
-// Sliding windows skip the zeros of an exponent, and so need a third fewer additions
-// than fixed ones. But they fall in other places for every term, which lanes cannot follow.
-func slidingPays[L lanes]() bool { return laneCount[L]() == 1 }
+// slidingPays reports whether sliding windows beat fixed ones. They skip the zeros of
+// an exponent, and so need a third fewer additions. But they fall in other places for
+// every term, so lanes must gather their addends, and stay idle unless there are many terms.
+func slidingPays[L lanes](terms int) bool {
+	return laneCount[L]() == 1 || laneCount[L]() == 4 && terms >= 64
+}
+
+// An entry is one lane of a batch of addends. It has the shape of a point, so that
+// the same kernels can gather and scatter it.
+type entry = Point
+
+func asPoints[L lanes](q *addends[L]) *points[L] { return (*points[L])(unsafe.Pointer(q)) }
 
 const (
 	// The width of the windows of a fixed base, whose table serves many times.
@@ -26,43 +36,51 @@ func oddCount(width int) int { return 1 << (width - 2) }
 // An addition is one digit of one term. Those of one sign at one bit position form a list.
 type addition struct {
 	next        int32 // an index plus one, or 0 at the end
-	term, entry int16
+	term, index int16
 }
 
-type slidingScratch[L lanes] struct {
-	odd       []addends[L]
-	tables    [][]addends[L] // for each term
+type slidingScratch struct {
+	odd       []entry
+	tables    [][]entry // for each term
 	additions []addition
 	first     [signed.MaxBits + 1][2]int32 // the heads of the lists, the positive digits' first
 }
 
 // oddMultiplesOf returns the tables of fixed bases, end to end.
-func (c *path[L]) oddMultiplesOf(bases []Point) []addends[L] {
+func (c *path[L]) oddMultiplesOf(bases []Point) []entry {
 	w := c.workspace()
 	defer c.pool.Put(w)
-	size := oddCount(fixedWidth)
-	all := make([]addends[L], len(bases)*size)
-	for i := range bases {
-		w.oddMultiples(all[i*size:][:size], bases[i:i+1])
-	}
+	all := make([]entry, len(bases)*oddCount(fixedWidth))
+	w.oddMultiples(all, oddCount(fixedWidth), bases)
 	return all
 }
 
-// oddMultiples sets odd[j] to 2j+1 times the only point of base.
-func (w *workspace[L]) oddMultiples(odd []addends[L], base []Point) {
-	p, twice := w.load(base), w.q
-	w.doubleAll(p, 1)
-	w.toAddends(twice, p)
-	w.toAddends(odd, w.load(base))
-	for j := 1; j < len(odd); j++ {
-		w.addPoints(&p[0], &w.e[0], &twice[0], 1) // toAddends left p in w.e
-		w.toAddends(odd[j:], p)
+// oddMultiples fills odd with a table of the given size for each base. Entry j is 2j+1 times the base.
+func (w *workspace[L]) oddMultiples(odd []entry, size int, bases []Point) {
+	for from, to := range chunks[L](len(bases), pointBatches) {
+		p, twice, multiples := w.load(bases[from:to]), w.q, w.rows[:]
+		w.doubleAll(p, 1)
+		w.toAddends(twice, p)
+		w.load(bases[from:to])
+		for j := range size {
+			if j > 0 {
+				w.addPoints(&p[0], &w.e[0], &twice[0], len(p)) // toAddends left p in w.e
+			}
+			w.toAddends(multiples, p)
+			for batch := range p {
+				for lane := range laneCount[L]() {
+					base := min(from+batch*laneCount[L]()+lane, to-1) // as in load
+					w.singles[lane] = &odd[base*size+j]
+				}
+				w.scatter(asPoints(&multiples[batch]), &w.singles)
+			}
+		}
 	}
 }
 
 // varTimeSliding is Straus's method with sliding windows. It adds up multiples of the
 // bases of fixedOdd and then of the others, given each term's exponent.
-func (c *path[L]) varTimeSliding(fixedOdd []addends[L], others []Point, length int, k func(term int) exponent) Point {
+func (c *path[L]) varTimeSliding(fixedOdd []entry, others []Point, length int, k func(term int) exponent) Point {
 	w := c.workspace()
 	defer c.pool.Put(w)
 	s, known := &w.sliding, len(fixedOdd)/oddCount(fixedWidth)
@@ -74,28 +92,33 @@ func (c *path[L]) varTimeSliding(fixedOdd []addends[L], others []Point, length i
 	total := w.partials[:1]
 	w.setIdentity(total)
 	for from := 0; from < count; from += slidingTerms {
+		to := min(from+slidingTerms, count)
+		firstOther := min(max(from, known), to)
 		s.tables, s.additions = s.tables[:0], s.additions[:0]
 		clear(s.first[:])
-		free := s.odd
-		for i := from; i < min(from+slidingTerms, count); i++ {
-			if i < known {
-				s.addTerm(fixedOdd[i*oddCount(fixedWidth):], fixedWidth, k(i), length)
-				continue
-			}
-			w.oddMultiples(free[:oddCount(width)], others[i-known:][:1])
-			s.addTerm(free, width, k(i), length)
-			free = free[oddCount(width):]
+		for i := from; i < firstOther; i++ {
+			s.addTerm(fixedOdd[i*oddCount(fixedWidth):], fixedWidth, k(i), length)
+		}
+		if firstOther < to {
+			w.oddMultiples(s.odd, oddCount(width), others[firstOther-known:to-known])
+		}
+		for i := firstOther; i < to; i++ {
+			s.addTerm(s.odd[(i-firstOther)*oddCount(width):], width, k(i), length)
 		}
 		w.toAddends(w.q, w.varTimeRun(length))
 		w.addTo(total, w.q)
 	}
-	w.store(w.parts[:1], total)
-	return w.parts[0]
+	sum := w.parts[:1]
+	w.store(w.parts[:], total)
+	for lane := 1; lane < laneCount[L](); lane++ {
+		w.sums(sum, sum, w.parts[lane:lane+1])
+	}
+	return sum[0]
 }
 
 // addTerm lists the digits of k in non-adjacent form: each is odd, and below
 // 2^(width−1) in size.
-func (s *slidingScratch[L]) addTerm(odd []addends[L], width int, k exponent, length int) {
+func (s *slidingScratch) addTerm(odd []entry, width int, k exponent, length int) {
 	term := int16(len(s.tables))
 	s.tables = append(s.tables, odd)
 	for at, carry := 0, uint64(0); at <= length; {
@@ -105,15 +128,16 @@ func (s *slidingScratch[L]) addTerm(odd []addends[L], width int, k exponent, len
 			continue
 		}
 		carry = ahead >> (width - 1) & 1 // which is 1 for a negative digit
-		entry := ((ahead ^ -carry) & (1<<width - 1)) / 2
+		index := ((ahead ^ -carry) & (1<<width - 1)) / 2
 		head := &s.first[at][carry]
-		s.additions = append(s.additions, addition{*head, term, int16(entry)})
+		s.additions = append(s.additions, addition{*head, term, int16(index)})
 		*head = int32(len(s.additions))
 		at += width
 	}
 }
 
-// varTimeRun makes the listed additions, from the top bit down, and returns their sum.
+// varTimeRun makes the listed additions, from the top bit down, and returns
+// their sum. Each lane takes some of them, so the lanes are still to be added up.
 func (w *workspace[L]) varTimeRun(length int) []points[L] {
 	s, sum, e, zero := &w.sliding, &w.p[0], &w.e[0], &w.constants[feZero][0]
 	w.setIdentity(w.p[:1])
@@ -126,10 +150,14 @@ func (w *workspace[L]) varTimeRun(length int) []points[L] {
 				w.sub(&sum.xn, zero, &sum.xn, 1)
 			}
 			for next != 0 {
-				a := s.additions[next-1]
+				var q *addends[L]
+				if a := s.additions[next-1]; laneCount[L]() == 1 { // an entry is a whole batch
+					q, next = (*addends[L])(unsafe.Pointer(&s.tables[a.term][a.index])), a.next
+				} else {
+					q, next = w.varTimeTake(next)
+				}
 				w.extend(e, sum, 1)
-				w.addPoints(sum, e, &s.tables[a.term][a.entry], 1)
-				next = a.next
+				w.addPoints(sum, e, q, 1)
 			}
 			if negate {
 				w.sub(&sum.xn, zero, &sum.xn, 1)
@@ -138,3 +166,21 @@ func (w *workspace[L]) varTimeRun(length int) []points[L] {
 	}
 	return w.p[:1]
 }
+
+// varTimeTake returns the addends of as many additions of a list as there are lanes,
+// and the rest of the list. The identity fills spare lanes.
+func (w *workspace[L]) varTimeTake(next int32) (q *addends[L], rest int32) {
+	s := &w.sliding
+	for lane := range laneCount[L]() {
+		if next == 0 {
+			w.singles[lane] = &identityEntry
+			continue
+		}
+		a := s.additions[next-1]
+		w.singles[lane], next = &s.tables[a.term][a.index], a.next
+	}
+	w.gather(asPoints(&w.q[0]), &w.singles)
+	return &w.q[0], next
+}
+
+var identityEntry = entry{limbs{1}, limbs{1}, limbs{2}, limbs{}}
