@@ -76,7 +76,7 @@ func firstIndices(n int) Move {
 func (a *answer) choose(move Move) error {
 	if a.pick != nil {
 		if _, err := a.question.Check(slices.Clone(move)); err != nil {
-			return illegal(err)
+			return err
 		}
 		a.pick.Picked, move = slices.Clone(move), firstIndices(len(move))
 	}
@@ -84,33 +84,30 @@ func (a *answer) choose(move Move) error {
 		return err
 	}
 	err := a.planProof(View{a.table}.Faces(a.effect.Show))
-	if err == nil {
-		err = a.proof.CheckOwn()
-	}
 	if err != nil {
-		return illegal(err)
+		return err
 	}
-	return nil
+	return a.proof.CheckOwn()
 }
 
 // set makes move the answer, or says why it is illegal whatever the hidden cards are.
 func (a *answer) set(move Move) error {
 	if !move.fits(MaxCards) {
-		return illegal(errMoveSize)
+		return errMoveSize
 	}
 	if a.pick != nil && !slices.Equal(move, firstIndices(len(move))) {
-		return illegal(errors.New("a secret pick names only the first cards"))
+		return errors.New("a secret pick names only the first cards")
 	}
 	effect, err := a.question.Check(slices.Clone(move))
 	if err != nil {
-		return illegal(err)
+		return err
 	}
 	strip, err := a.table.dealer.PlanEffect(a.seat, unwrap(effect.Show), unwrap(effect.Release))
 	if err == nil && a.apart {
 		strip, err = a.table.dealer.PlanEffect(a.seat, unwrap(effect.Show), nil)
 	}
 	if err != nil {
-		return illegal(err)
+		return err
 	}
 	a.move, a.effect, a.strip, a.proof = append(Move{}, move...), effect, strip, nil
 	return nil
@@ -165,7 +162,10 @@ func (a *answer) acceptMove(sent Move) error {
 	if a.strip != nil && slices.Equal(sent, a.move) {
 		return nil
 	}
-	return a.set(sent)
+	if err := a.set(sent); err != nil {
+		return illegal(err)
+	}
+	return nil
 }
 
 func (a *answer) acceptEffect(at locks.Position, body []byte) error {

@@ -126,10 +126,11 @@ func (t *Table) consult(ctx context.Context, question Question, check func(Move)
 		} else if err != nil {
 			return err
 		}
-		t.refusal = check(move)
-		if t.refusal == nil {
+		reason := check(move)
+		if reason == nil {
 			return nil
 		}
+		t.refusal = illegal(reason)
 	}
 	return fmt.Errorf("the player of seat %d, answering a %T: %w", seat, question, t.refusal)
 }

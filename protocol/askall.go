@@ -166,7 +166,7 @@ func (a *secretAnswer) think(ctx context.Context) error {
 			size += len(a.proof.Make(a.table.referee.position(a.seat, wire.Head{})))
 		}
 		if size > a.limit {
-			return illegal(fmt.Errorf("opening it takes %d bytes, and the limit with so many seats is %d", size, a.limit))
+			return fmt.Errorf("opening it takes %d bytes, and the limit with so many seats is %d", size, a.limit)
 		}
 		return nil
 	})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	. "example.com/mentalpoker/protocol"
@@ -181,33 +182,41 @@ func TestAMoveThatTheHiddenCardsForbidIsAskedAgain(t *testing.T) {
 		must(t.Ask(ctx, 1, oddFirst{Pick{From: hand[:2], Min: 1, Max: 1, Show: true}}))
 		return hand.Faces()
 	}))
-	wantFaces(t, "the refusals", refusals, "[illegal move: "+errOddFirst.Error()+" illegal move: never the four <nil> <nil>]")
+	wantFaces(t, "the refusals", refusals, "["+errOddFirst.Error()+" never the four <nil> <nil>]")
 	wantFaces(t, "the hand", result.Audit.Result, "[0 -1 1]")
 }
 
-// The cheat's copy of the game has it prove the true count, or nothing.
+// Seat 1 holds faces 0 to 5, and shows one. The cheat's copy of the game has it prove
+// something else than the rules ask for.
 func TestAMoveThatTheHiddenCardsForbidIsCheating(t *testing.T) {
+	odd := []int{1, 3, 5}
 	for _, test := range []struct {
-		card   int
-		counts func(Pile) []Count
-		want   string
+		rule, proved func(hand Pile) []Count
+		want         string
 	}{
-		{0, func(hand Pile) []Count { return []Count{{Cards: hand, Faces: []int{1, 3, 5}, Is: 3}} }, errOddFirst.Error()},
-		{0, func(Pile) []Count { return nil }, "the message is not as long as its moves"},
-		{4, func(Pile) []Count { return nil }, "never the four"},
+		{func(h Pile) []Count { return []Count{{Cards: h, Faces: odd, Is: 2}} },
+			func(h Pile) []Count { return []Count{{Cards: h, Faces: odd, Is: 3}} }, "the count is 3, and must be 2"},
+		{func(h Pile) []Count { return []Count{{Cards: h[1:3], Faces: odd}} },
+			func(h Pile) []Count { return []Count{{Cards: Pile{h[4], h[2]}, Faces: odd}} }, "invalid proof"},
+		{func(h Pile) []Count { return []Count{{Cards: h, Faces: odd}} }, func(Pile) []Count { return nil }, "not as long as its moves"},
+		{func(Pile) []Count { return nil }, func(h Pile) []Count { return []Count{{Cards: h, Faces: odd, Is: 3}} }, "not as long as its moves"},
+		{nil, func(Pile) []Count { return nil }, "not that card"},
 	} {
-		outcome := playCheating(t, Config{Seats: 2}, answering(test.card), func(ctx context.Context, t *Table) bool {
-			hand := must(t.Deal(ctx, must(t.NewDeck(6)), To(1)))[1]
-			var question Question = oddFirst{Pick{From: hand, Min: 1, Max: 1, Show: true}}
+		outcome := playCheating(t, Config{Seats: 2}, answering(), func(ctx context.Context, t *Table) bool {
+			hand, counts := must(t.Deal(ctx, must(t.NewDeck(6)), To(1)))[1], test.rule
 			if seatOf(t) == 1 {
-				question = doing{Show: hand[test.card:][:1], Prove: func([]int) ([]Count, error) { return test.counts(hand), nil }}
+				counts = test.proved
 			}
-			_, err := t.Ask(ctx, 1, question)
+			_, err := t.Ask(ctx, 1, doing{Show: hand[:1], Prove: func([]int) ([]Count, error) {
+				if counts == nil {
+					return nil, errors.New("not that card")
+				}
+				return counts(hand), nil
+			}})
 			return IsFault(err)
 		})
-		wantReport(t, outcome.Report, VerdictCheated, "[1 cheated]")
-		if reason := outcome.Out[0].Reason.Error(); reason != test.want && reason != "illegal move: "+test.want {
-			t.Errorf("got %q, want %q", reason, test.want)
+		if wantReport(t, outcome.Report, VerdictCheated, "[1 cheated]"); !strings.Contains(fmt.Sprint(outcome.Out), test.want) {
+			t.Errorf("got %v, want %q", outcome.Out, test.want)
 		}
 	}
 }

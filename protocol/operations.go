@@ -72,10 +72,7 @@ func (t *Table) AskOrder(ctx context.Context, seat int, question Arrangement) (P
 	return wrap(t.dealer.Mix(ctx, seat, unwrap(question.Cards), func(ctx context.Context) (order cipher.Permutation, err error) {
 		err = t.consult(ctx, question, func(move Move) (refusal error) {
 			order, refusal = question.order(move)
-			if refusal != nil {
-				return illegal(refusal)
-			}
-			return nil
+			return refusal
 		})
 		return order, err
 	}))

@@ -77,7 +77,10 @@ type Tally map[protocol.Action]int
 
 // String words the counts, as in "3 shuffles, 3 strips".
 func (t Tally) String() string {
-	parts := []string{view.Count(t[protocol.Shuffling], "shuffle")}
+	var parts []string
+	if t[protocol.Shuffling] > 0 || t[protocol.Committing] == 0 { // a game of dice needs none
+		parts = append(parts, view.Count(t[protocol.Shuffling], "shuffle"))
+	}
 	for _, kind := range []struct {
 		action protocol.Action
 		noun   string

@@ -5,29 +5,28 @@ import (
 	"context"
 	"slices"
 
-	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/protocol"
 )
 
-// bot passes its highest cards, and plays its lowest that follows suit.
+// bot passes its highest cards, and plays its lowest that the rules allow.
 func bot(_ context.Context, view protocol.View, question protocol.Question) (protocol.Move, error) {
 	q, playing := question.(play)
 	if !playing {
 		pass := question.(protocol.Pick)
-		_, order := lowestFirst(view, pass.From)
-		return order[len(order)-pass.Max:], nil
+		// The move is public, so it must not be in the order of the cards' ranks.
+		return slices.Sorted(slices.Values(lowestFirst(view, pass.From)[len(pass.From)-pass.Max:])), nil
 	}
-	hand, order := lowestFirst(view, q.From)
-	follows := slices.IndexFunc(order, func(i int) bool { return !q.offSuit(hand[i]) })
-	return protocol.Move{order[max(follows, 0)]}, nil
+	order := lowestFirst(view, q.From)
+	legal := slices.IndexFunc(order, func(i int) bool { return view.Check(q, protocol.Move{i}) == nil })
+	return protocol.Move{order[max(legal, 0)]}, nil
 }
 
-// lowestFirst returns a hand's cards, and their indices by rank.
-func lowestFirst(view protocol.View, pile protocol.Pile) (hand []game.Card, order []int) {
-	hand = game.Standard().Cards(view.Faces(pile))
-	for i := range hand {
+// lowestFirst returns the indices of a hand's cards, by rank.
+func lowestFirst(view protocol.View, hand protocol.Pile) (order []int) {
+	faces := view.Faces(hand)
+	for i := range faces {
 		order = append(order, i)
 	}
-	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(hand[i], hand[j]) })
-	return hand, order
+	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(faces[i], faces[j]) })
+	return order
 }

@@ -1,20 +1,20 @@
-// Hearts plays a hand of Hearts among four bots. It shows passing cards in private,
-// and a rule about hidden cards, following suit, that can only be checked afterwards.
+// Hearts is a hand of Hearts for four. All pass their cards at once, and a seat that does
+// not follow suit proves in the same message that it cannot.
+//
+//	go run ./examples/hearts play
 package main
 
 import (
-	"context"
-	"fmt"
-	"log"
-
+	"example.com/mentalpoker/app"
+	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/protocol"
 )
 
-func main() {
-	room := protocol.Room{Player: protocol.PlayerFunc(bot), Seats: []protocol.Seat{{Observer: narrate}}}
-	outcomes, err := protocol.Local(context.Background(), protocol.Config{Seats: seats, Game: "hearts"}, room, hearts)
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println("points:", outcomes[0].Result)
+func main() { app.Main(definition()) }
+
+func definition() game.Definition {
+	d := game.Define("hearts", hearts)
+	d.Title, d.Version, d.Bot = "Hearts", 2, protocol.PlayerFunc(bot)
+	d.Players = game.Players{Min: seats, Max: seats}
+	return d
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -18,97 +17,87 @@ import (
 func bots() protocoltest.Setup {
 	return protocoltest.Setup{
 		Config: protocol.Config{Seats: seats},
-		Room:   protocol.Room{Seats: slices.Repeat([]protocol.Seat{{Player: protocol.PlayerFunc(bot)}}, seats)},
+		Room:   protocol.Room{Player: protocol.PlayerFunc(bot)},
 		Seed:   "hearts",
 	}
 }
 
-func audit(t *testing.T, setup protocoltest.Setup) protocol.Outcome[score] {
-	t.Helper()
-	run, err := protocoltest.Run(t.Context(), setup, hearts)
-	if err != nil {
-		t.Fatal(err)
+func TestTheDefaultBotPlaysAHandOfEveryCard(t *testing.T) {
+	d := definition()
+	d.Bot = nil
+	match, setup := exampletest.Bots(t, d, nil)
+	story := exampletest.Story(t, match, setup)
+	var played string
+	for _, after := range strings.Split(story, " plays ")[1:] {
+		played += after[:2] + " "
 	}
-	return run.Audit
-}
-
-func TestPrintsAHand(t *testing.T) {
-	output := exampletest.Output(t, main)
-	var all string
-	for _, trick := range regexp.MustCompile(`takes \[(.*)\]`).FindAllStringSubmatch(output, -1) {
-		all += trick[1] + " "
-	}
-	cards, err := game.ParseCards(all)
+	cards, err := game.ParseCards(played)
 	var s score
-	_, points, _ := strings.Cut(output, "points: ")
+	_, points, _ := strings.Cut(story, "by seat: ")
 	_, scanErr := fmt.Sscanf(points, "[%d %d %d %d]", &s[0], &s[1], &s[2], &s[3])
-	if err = errors.Join(err, scanErr); err != nil || len(cards) != 52 || s[0]+s[1]+s[2]+s[3] != allPoints {
-		t.Errorf("want each card played once, for %d points (%v), got:\n%s", allPoints, err, output)
+	if err = errors.Join(err, scanErr); err != nil || len(cards) != 52 || s[0]+s[1]+s[2]+s[3] != allPoints || strings.Contains(story, "Hand 2") {
+		t.Errorf("want each card played once in one hand, for %d points (%v), got:\n%s", allPoints, err, story)
 	}
 }
 
 // In the unshuffled deck each seat is dealt one suit. Seat 0 passes its top clubs
 // to seat 1, which takes the first trick with one and leads its diamonds.
 func TestHighestOfTheSuitLedTakesTheTrick(t *testing.T) {
-	setup := bots()
+	match, setup := exampletest.Bots(t, definition(), nil)
 	setup.Stack = [][]int{{}}
-	var got []string
-	setup.Auditor = func(_ protocol.View, event protocol.Event) {
-		if _, ok := event.(taken); ok {
-			got = append(got, event.String())
-		}
-	}
-	audit(t, setup)
-	if want := []string{"seat 1 takes [2c Qc 2h 2s]", "seat 2 takes [2d Qd 3s 3c]"}; !slices.Equal(got[:2], want) {
-		t.Errorf("got %q, want %q", got[:2], want)
+	want := "Seat 0 plays 2c. Seat 1 plays Qc. Seat 2 plays 2h. Seat 3 plays 2s. Seat 1 takes the trick, and has 1. " +
+		"Seat 1 plays 2d. Seat 2 plays Qd. Seat 3 plays 3s. Seat 0 plays 3c. Seat 2 takes the trick"
+	if story := exampletest.Story(t, match, setup); !strings.Contains(story, want) {
+		t.Errorf("got %s, want %s", story, want)
 	}
 }
 
-func TestOnlyTwoSeatsSeeAPass(t *testing.T) {
-	setup := bots()
-	var seen [seats]int
-	for seat := range setup.Room.Seats {
-		setup.Room.Seats[seat].Observer = func(view protocol.View, event protocol.Event) {
-			if e, ok := event.(passed); ok && e.from == 1 {
-				for _, card := range e.cards {
-					if view.Face(card) != protocol.Unknown {
-						seen[seat]++
-					}
+func TestNobodyCanFollowAPassedCard(t *testing.T) {
+	setup, knowledge, checked := bots(), &protocoltest.Knowledge{}, false
+	setup.Knowledge = knowledge
+	setup.Auditor = func(view protocol.View, event protocol.Event) {
+		if step, ok := event.(protocol.Step); !ok || step.Action != protocol.Answering || checked {
+			return
+		}
+		checked = true
+		for _, hand := range view.Cards() {
+			for seat := range seats {
+				if named := knowledge.CouldName(hand.Cards, seat); seat != hand.Holder && len(named) > 0 {
+					t.Errorf("seat %d could name seat %d's %v", seat, hand.Holder, named)
 				}
 			}
 		}
 	}
-	if outcome := audit(t, setup); seen != [seats]int{0, passSize, passSize, 0} || outcome.Verdict != protocol.VerdictComplete {
-		t.Errorf("the seats saw %v of seat 1's cards, and the verdict is %s", seen, outcome.Verdict)
+	if _, err := protocoltest.Run(t.Context(), setup, hearts); err != nil || !checked {
+		t.Error(err, checked)
 	}
 }
 
-// revoker avoids following suit whenever it can.
-func revoker(ctx context.Context, view protocol.View, question protocol.Question) (protocol.Move, error) {
-	if q, ok := question.(play); ok {
-		hand, _ := lowestFirst(view, q.From)
-		return protocol.Move{max(slices.IndexFunc(hand, q.offSuit), 0)}, nil
-	}
-	return bot(ctx, view, question)
-}
-
-func TestRevokeIsAFoul(t *testing.T) {
-	setup := bots()
-	setup.Room.Seats[2].Player = protocol.PlayerFunc(revoker)
-	outcome := audit(t, setup)
-	if outcome.Verdict != protocol.VerdictCheated || outcome.Result != (score{2: allPoints}) || !errors.Is(outcome.Out[0], errRevoke) {
-		t.Errorf("%s, with %v out and points %v", outcome.Verdict, outcome.Out, outcome.Result)
+func TestARevokeIsRefusedAtOnce(t *testing.T) {
+	setup, refused := bots(), 0
+	// Seat 2 first tries a card of another suit.
+	setup.Room.Seats = []protocol.Seat{2: {Player: protocol.PlayerFunc(func(ctx context.Context, view protocol.View, question protocol.Question) (protocol.Move, error) {
+		if errors.Is(view.Refusal(), errRevoke) {
+			refused++
+		} else if q, ok := question.(play); ok && len(q.Trick) > 0 {
+			hand := game.Standard().Cards(view.Faces(q.From))
+			return protocol.Move{max(slices.IndexFunc(hand, func(c game.Card) bool { return c.Suit() != q.Trick[0].Suit() }), 0)}, nil
+		}
+		return bot(ctx, view, question)
+	})}}
+	run, err := protocoltest.Run(t.Context(), setup, hearts)
+	if err != nil || refused == 0 || run.Audit.Verdict != protocol.VerdictComplete {
+		t.Errorf("%v: %s, after %d refusals", err, run.Audit.Verdict, refused)
 	}
 }
 
 func TestDropoutTakesAllThePoints(t *testing.T) {
-	err := protocoltest.EachDropout(t.Context(), bots(), 1, hearts, func(run protocoltest.Result[score]) error {
-		if run.Audit.Verdict != protocol.VerdictTimeouts || run.Audit.Result != (score{1: allPoints}) {
-			return fmt.Errorf("%s, with points %v", run.Audit.Verdict, run.Audit.Result)
+	for _, after := range []int{2, 4, 5, 6, 7, 8, 9, 10, 12} {
+		setup := bots()
+		setup.Faults = []protocoltest.Fault{{Seat: 1, Kind: protocoltest.Vanish, After: after}}
+		run, err := protocoltest.Run(t.Context(), setup, hearts)
+		if err != nil || run.Audit.Verdict != protocol.VerdictTimeouts || run.Audit.Result != (score{1: allPoints}) {
+			t.Errorf("after %d messages: %v, %s, with points %v", after, err, run.Audit.Verdict, run.Audit.Result)
 		}
-		return nil
-	})
-	if err != nil {
-		t.Error(err)
 	}
 }

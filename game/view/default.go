@@ -20,7 +20,7 @@ type HandOver string
 // String returns the text.
 func (h HandOver) String() string { return string(h) }
 
-// Default is the [Narrator] of a game that has none. It draws every live card by
+// Default is the [Narrator] of a game that has none. It draws every live card and die by
 // who holds it, tells each event by its String, and offers each question as
 // [Offer] does. Where an event says "seat 3", the story has that seat's name.
 type Default struct {
@@ -30,12 +30,15 @@ type Default struct {
 	// held is the cards as they lay when there last were any, so that the end of a
 	// hand still shows them.
 	held []protocol.Holding
+	// met is the latest cards that are known to be of this hand, with their holders.
+	met map[protocol.Card]int
 	// faceUp has the face-up cards, in the order in which they were turned.
 	faceUp protocol.Pile
 	// showed has the cards that each seat last turned up from its hand.
 	showed map[int][]Card
 	// asked is the seats that the table is waiting for.
 	asked []int
+	dice  defaultDice
 }
 
 // Hear implements [Narrator].
@@ -55,6 +58,11 @@ func (d *Default) Hear(s *Story, event protocol.Event) Pause {
 		return Beat
 	case protocol.Seated, protocol.Posted, protocol.Waiting, Accounts: // the Follower tells these
 		return Unchanged
+	case protocol.Rolled:
+		d.look(s, true)
+		d.dice.roll = &event
+		s.Tell("%s", sentence(s, event))
+		return Beat
 	case HandOver, Ended:
 		d.look(s, true)
 		text := Clean(sentence(s, event))
@@ -75,8 +83,15 @@ func (d *Default) Hear(s *Story, event protocol.Event) Pause {
 // step looks at the cards between the operations of a game that tells nothing.
 func (d *Default) step(s *Story, step protocol.Step) Pause {
 	switch step.Action {
-	case protocol.Confirming, protocol.Shuffling, protocol.Relocking, protocol.Sealing, protocol.Recovering:
-		// A new deck lies face up until its shuffle is over, which is not worth showing.
+	case protocol.Confirming, protocol.Shuffling, protocol.Relocking, protocol.Sealing, protocol.Recovering, protocol.Counting:
+		// A new deck lies face up until its shuffle is over, which is not worth showing. But
+		// seats that mix their cards in turn make them all new, and that is no new hand.
+		if step.Action != protocol.Shuffling {
+			return Unchanged
+		}
+		if now := holders(s.Sees.Cards()); d.anyMet(now) {
+			d.met = now
+		}
 		return Unchanged
 	default:
 		faceUp := len(d.faceUp)
@@ -99,21 +114,16 @@ func (r defaultRecord) String() string { return r.text }
 
 // look notes where the cards lie. With tell, the story gets who has shown which.
 func (d *Default) look(s *Story, tell bool) {
-	held := s.Sees.Cards()
-	if len(held) == 0 {
+	held, dice := s.Sees.Cards(), s.Sees.Dice()
+	if len(held) == 0 && len(slices.Concat(dice...)) == 0 {
 		return
 	}
 	before, now := holders(d.held), holders(held)
-	// The engine does not announce hands. One begins when all the cards are new.
-	allNew := true
-	for card := range now {
-		_, old := before[card]
-		allNew = allNew && !old
-	}
-	if allNew {
+	// The engine does not announce hands. One begins when all the cards and dice are new.
+	if !d.anyMet(now) && !d.dice.anyOld(dice) {
 		s.BeginHand(s.Hand()+1, fmt.Sprintf("Hand %d.", s.Hand()+1))
 		s.Dealt()
-		d.showed = map[int][]Card{}
+		d.showed, d.dice.roll = map[int][]Card{}, nil
 	}
 	d.faceUp = slices.DeleteFunc(d.faceUp, func(card protocol.Card) bool { return now[card] != protocol.Everyone })
 	turned := map[int]protocol.Pile{}
@@ -136,7 +146,17 @@ func (d *Default) look(s *Story, tell bool) {
 			}
 		}
 	}
-	d.held = held
+	d.held, d.met = held, now
+	d.dice.look(s, dice)
+}
+
+func (d *Default) anyMet(cards map[protocol.Card]int) bool {
+	for card := range cards {
+		if _, met := d.met[card]; met {
+			return true
+		}
+	}
+	return false
 }
 
 // holders returns who holds each card.
@@ -168,6 +188,7 @@ func (d *Default) Draw(s *Story) Table {
 			table.Seats[holding.Holder].Piles = []Pile{{Name: "hand", Cards: cards}}
 		}
 	}
+	d.dice.draw(s, &table)
 	for seat, cards := range d.showed {
 		table.Seats[seat].Note = "showed " + Spell(cards)
 	}

@@ -214,7 +214,7 @@ func (f *Follower) ask(ctx context.Context, sees protocol.View, question protoco
 			return nil, err
 		}
 		var move protocol.Move
-		move, problem = offer.resolve(answer, question)
+		move, problem = offer.resolve(answer, sees, question)
 		if problem == nil {
 			return move, nil
 		}
@@ -233,8 +233,8 @@ func forDisplay(q Question, id int, problem error) *Question {
 	return &q
 }
 
-// resolve returns the move for an answer, provided that the game's question accepts it.
-func (q Question) resolve(answer Answer, question protocol.Question) (protocol.Move, error) {
+// resolve returns the move for an answer, provided that the table would accept it.
+func (q Question) resolve(answer Answer, sees protocol.View, question protocol.Question) (protocol.Move, error) {
 	option, err := q.Check(answer)
 	if err != nil {
 		return nil, err
@@ -246,6 +246,5 @@ func (q Question) resolve(answer Answer, question protocol.Question) (protocol.M
 	if err != nil {
 		return nil, err
 	}
-	_, err = question.Check(slices.Clone(move))
-	return move, err
+	return move, sees.Check(question, move)
 }

@@ -128,7 +128,7 @@ func TestAWrongAnswerIsAskedAgainUnderItsNumber(t *testing.T) {
 func TestAMoveThatTheTableRefusesIsAskedAgain(t *testing.T) {
 	s := &script{answers: []view.Answer{{Choose: "pick", Cards: []string{"??#1"}}, {Choose: "pick"}}}
 	_, err := play(t, dealt(1, func(ctx context.Context, t *protocol.Table, piles []protocol.Pile) (protocol.Move, error) {
-		return t.Ask(ctx, 0, protocol.Pick{From: piles[1], Max: 1, Show: true})
+		return t.Ask(ctx, 0, protocol.Pick{From: piles[1], Max: 2, Show: true})
 	}), s)
 	again := slices.ContainsFunc(s.views, func(v view.View) bool {
 		return v.Question != nil && v.Question.ID == 1 && strings.Contains(v.Question.Problem, "does not hold")

@@ -33,9 +33,12 @@ func Offer(s *Story, question protocol.Question) (offer Question) {
 		if q.Show {
 			offer.Options[0].Label = "show"
 		}
+		if q.Max == 1 {
+			leaveOutIllegal(s, &offer, question)
+		}
 	case protocol.Arrangement:
 		offer = PickCards(s, "arrange", q.Cards, len(q.Cards), len(q.Cards))
-		offer.Prompt, offer.Options[0].Pick.Ordered = "Put the cards in order, top first.", true
+		offer.Prompt, offer.Options[0].Pick.Ordered = cmp.Or(q.Prompt, "Put the cards in order, top first."), true
 		names := offer.Options[0].Pick.From
 		offer.Options[0].Move = func(a Answer) (protocol.Move, error) { return a.Indices(names), nil }
 	default:
@@ -43,6 +46,20 @@ func Offer(s *Story, question protocol.Question) (offer Question) {
 	}
 	offer.Title = cmp.Or(offer.Title, "Your turn.")
 	return offer
+}
+
+// leaveOutIllegal takes out of a pick of one card those that the table would refuse, such as
+// a card that does not follow suit, and says why.
+func leaveOutIllegal(s *Story, offer *Question, question protocol.Question) {
+	pick := offer.Options[0].Pick
+	pick.From = []string{}
+	for i, card := range offer.Cards {
+		if err := s.Sees.Check(question, protocol.Move{i}); err != nil {
+			offer.Cards[i].Refusal = Clean(err.Error())
+		} else {
+			pick.From = append(pick.From, card.Name)
+		}
+	}
 }
 
 // readyMade returns the question of package protocol that a question points to or
@@ -109,7 +126,7 @@ func offerUnknown(s *Story, question protocol.Question) Question {
 	}
 	for _, move := range moves {
 		effect, err := question.Check(slices.Clone(move))
-		if err != nil || len(offer.Options) == mostListed {
+		if err != nil || len(offer.Options) == mostListed || effect.Prove != nil && s.Sees.Check(question, move) != nil {
 			continue
 		}
 		option := Fixed(cmp.Or(strings.Trim(fmt.Sprint(move), "[]"), "nothing"), move)
@@ -135,7 +152,7 @@ func Bot(deck []Card) protocol.Player {
 		offer := Offer(&Story{Sees: sees, deck: deck}, question)
 		for try := 0; try < botTries && len(offer.Options) > 0; try++ {
 			option := offer.Options[rand.N(len(offer.Options))]
-			move, err := offer.resolve(randomAnswer(option), question)
+			move, err := offer.resolve(randomAnswer(option), sees, question)
 			if err == nil {
 				return move, nil
 			}

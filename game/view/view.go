@@ -161,6 +161,9 @@ type Pile struct {
 	Stacked bool `json:"stacked,omitempty"`
 	// Size is how many cards a stacked pile has, or how many another has room for.
 	Size int `json:"size,omitempty"`
+	// Sides, unless zero, says that the pile is dice with so many sides. Each of Cards is
+	// then a die's number, or Hidden.
+	Sides int `json:"sides,omitempty"`
 	// Note is a few words on the cards, such as "one pair, sixes".
 	Note string `json:"note,omitempty"`
 }

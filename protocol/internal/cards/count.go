@@ -23,6 +23,8 @@ type tally struct {
 	// are the others, and inverted says so.
 	faces    []int
 	inverted bool
+	// noMatch says that the count's prover has said that no copy will equal a token.
+	noMatch bool
 
 	copies, tokens []*locks.Ciphertext
 }
@@ -85,14 +87,10 @@ func (t *tally) newTokens() (tokens []*locks.Ciphertext) {
 
 // result returns the number, once the shuffles and any ratios are accepted.
 func (t *tally) result(ratios []*locks.Ratio) int {
-	matches := 0
-	if !t.obvious() {
-		matches = t.d.suite.Matches(t.copies, t.tokens, ratios)
+	if t.obvious() {
+		return t.withMatches(0)
 	}
-	if t.inverted {
-		matches = len(t.hidden) - matches
-	}
-	return t.up + matches
+	return t.withMatches(t.d.suite.Matches(t.copies, t.tokens, ratios))
 }
 
 // settle records that the number is public. The cards then count as seen: if a recovery
@@ -113,6 +111,9 @@ func (t *tally) shuffleAlone(seat int, do func(*locks.Move) error) (err error) {
 	if t.obvious() {
 		return nil
 	}
+	if t.noMatch {
+		return t.relockAlone(seat, do)
+	}
 	t.copies, err = t.d.equalCopies(seat, t.hidden, do)
 	if err != nil {
 		return err
@@ -122,6 +123,24 @@ func (t *tally) shuffleAlone(seat int, do func(*locks.Move) error) (err error) {
 	}
 	t.tokens = t.newTokens()
 	return do(t.d.suite.ShuffleTo(seat, t.tokens, t.copies[0].LockOf(seat)))
+}
+
+// relockAlone is the cheaper script for a count such as "I hold no hearts". The shuffles only
+// hide which copy equals which token, so if none does, relocks show no more.
+func (t *tally) relockAlone(seat int, do func(*locks.Move) error) error {
+	t.copies, t.tokens = copiesOf(t.hidden), t.newTokens()
+	if err := do(t.d.suite.RelockAfresh(seat, t.copies)); err != nil {
+		return err
+	}
+	return do(t.d.suite.Relock(seat, t.tokens, t.copies[0].LockOf(seat)))
+}
+
+// withMatches returns the number, if so many copies equal a token.
+func (t *tally) withMatches(matches int) int {
+	if t.inverted {
+		return t.up + len(t.hidden) - matches
+	}
+	return t.up + matches
 }
 
 // Count returns how many of the cards have one of the faces.

@@ -60,6 +60,7 @@ func (d *Dealer) PlanProof(seat int, show []*Card, faces []int, counts func() ([
 				return nil, Refuse("seat %d does not hold %v, and so cannot count it in a move", seat, c)
 			}
 		}
+		t.noMatch = count.Is == t.withMatches(0)
 		p.tallies = append(p.tallies, t)
 	}
 	p.series.Script = func(do func(*locks.Move) error) error {
