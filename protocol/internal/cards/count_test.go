@@ -12,7 +12,7 @@ import (
 )
 
 // BenchmarkCountAgainstShuffle reports what a count of a hand of 13 costs its prover, as a
-// share of what one shuffle of 52 does. Each makes its message and reads it back. The set is
+// fraction of what one shuffle of 52 does. Each makes its message and reads it back. The set is
 // a suit, or the worst one, which is half the deck. The hand has one lock, or two after a pass.
 // A move that says that the hand has none of the set is measured apart.
 func BenchmarkCountAgainstShuffle(b *testing.B) {
