@@ -3,6 +3,8 @@ package game
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 
 	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
@@ -61,13 +63,19 @@ func Define[R any](name string, play protocol.Game[R], options ...Option) Defini
 	}}
 }
 
-// AllOptions returns the option "players", followed by the game's own.
+// AllOptions returns the option "players", the game's own, and "start" if the game is open.
 func (d Definition) AllOptions() []Option {
 	least := cmp.Or(d.Players.Min, 2)
 	most := cmp.Or(d.Players.Max, max(10, least, d.Players.Default))
 	usual := cmp.Or(d.Players.Default, min(max(4, least), most))
-	players := Option{Name: "players", Help: "Seats, yours included.", Min: int64(least), Max: int64(most), Default: int64(usual)}
-	return append([]Option{players}, d.Options...)
+	players := Option{Name: "players", Help: "Chairs, yours included.", Min: int64(least), Max: int64(most), Default: int64(usual)}
+	options := append([]Option{players}, d.Options...)
+	if d.Open {
+		start := StartOption()
+		start.Max = players.Max
+		options = append(options, start)
+	}
+	return options
 }
 
 // New returns a new match. The base has the terms that are not the game's, such as
@@ -77,6 +85,9 @@ func (d Definition) New(base protocol.Config, given map[string]string) (Match, e
 	values, err := d.Values(given)
 	if err != nil {
 		return Match{}, err
+	}
+	if d.Open && !base.Open && values["start"] != 0 {
+		return Match{}, errors.New("--start is for a hosted table, and here every seat is taken at once: leave it out")
 	}
 	base.Seats = int(values["players"])
 	delete(values, "players")
@@ -93,6 +104,9 @@ func (d Definition) New(base protocol.Config, given map[string]string) (Match, e
 
 // Match returns the match that a table's terms describe, if they are sound.
 func (d Definition) Match(config protocol.Config) (Match, error) {
+	if config.Open && !d.Open {
+		return Match{}, fmt.Errorf("%s cannot be played at an open table", d.Name)
+	}
 	read := d.ReadTerms
 	if read == nil {
 		read = d.readOptions

@@ -1,12 +1,10 @@
 package game
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -15,7 +13,8 @@ import (
 	"example.com/mentalpoker/protocol"
 )
 
-// An Option is a whole number that a host may choose, such as --hands.
+// An Option is something that a host may choose, such as --hands. It is a whole number,
+// unless it has Switch, Choices or Parts.
 type Option struct {
 	// Name is the flag, without its dashes: small letters, digits and hyphens.
 	Name string
@@ -26,6 +25,14 @@ type Option struct {
 	// Default is the value if the host chooses none. It may lie outside the range,
 	// for example as 0 for "no limit"; Help should then say what that means.
 	Default int64
+
+	// Switch makes it a flag with no value, such as --freezeout. It is 1 if given, and 0 if not.
+	Switch bool
+	// Choices makes it one of these words. Its value is that word's index.
+	Choices []string
+	// Parts makes it several numbers with slashes between, such as --blinds 5/10, and
+	// names them. Each has the option's range and default. Read one with [Option.Part].
+	Parts []string
 }
 
 // HandsOption returns the option that limits a match's hands. It is 0 by default,
@@ -34,8 +41,33 @@ func HandsOption(most int) Option {
 	return Option{Name: "hands", Min: 1, Max: int64(most), Help: "Stop after this many hands. The default is to play until the match is won."}
 }
 
-// Values has the value of each of a game's options, by name.
+// StartOption returns the option that every [Definition.Open] game has. Its value is for
+// [protocol.Break.Start].
+func StartOption() Option {
+	return Option{Name: "start", Min: 2, Max: protocol.MaxSeats, Help: "Begin once this many have sat down. The default is a full table, or the host's word."}
+}
+
+// Values has the value of each of a game's options, by name. A part's name follows its
+// option's, as in "blinds-big".
 type Values map[string]int64
+
+// Part returns one of the option's Parts, as an option that is a whole number.
+func (o Option) Part(name string) Option {
+	o.Name, o.Parts = o.Name+"-"+name, nil
+	return o
+}
+
+// Numbers returns the options that hold this one's value: its parts, or else itself.
+func (o Option) Numbers() []Option {
+	if o.Parts == nil {
+		return []Option{o}
+	}
+	var parts []Option
+	for _, name := range o.Parts {
+		parts = append(parts, o.Part(name))
+	}
+	return parts
+}
 
 // At returns the option's value at a table of a game that has it, unless that game
 // writes its own terms.
@@ -53,6 +85,10 @@ func (o Option) At(t *protocol.Table) int {
 // Range words the values that the option takes, as in "2 to 10 (default 6)".
 func (o Option) Range() string {
 	switch {
+	case o.Switch:
+		return "off unless given"
+	case o.Choices != nil:
+		return fmt.Sprintf("one of %s (default %s)", strings.Join(o.Choices, ", "), o.Choices[o.Default])
 	case o.Min == o.Max:
 		return fmt.Sprint(o.Min)
 	case o.allows(o.Default):
@@ -61,7 +97,77 @@ func (o Option) Range() string {
 	return fmt.Sprintf("%d to %d", o.Min, o.Max)
 }
 
-func (o Option) allows(value int64) bool { return value >= o.Min && value <= o.Max }
+// Placeholder stands for the option's value in a command's help.
+func (o Option) Placeholder() string {
+	if o.Choices != nil {
+		return "WORD"
+	}
+	return cmp.Or(strings.ToUpper(strings.Join(o.Parts, "/")), "N")
+}
+
+// IsDefault reports whether the values leave the option as it is when nobody sets it.
+func (o Option) IsDefault(values Values) bool {
+	return !slices.ContainsFunc(o.Numbers(), func(number Option) bool {
+		value, found := values[number.Name]
+		return found && value != o.Default
+	})
+}
+
+// Words returns the option and its value as they are typed, but for the dashes.
+func (o Option) Words(values Values) string {
+	if o.Switch {
+		return o.Name
+	}
+	var texts []string
+	for _, number := range o.Numbers() {
+		value := values[number.Name]
+		if o.Choices != nil && o.allows(value) {
+			texts = append(texts, o.Choices[value])
+		} else {
+			texts = append(texts, fmt.Sprint(value))
+		}
+	}
+	return o.Name + " " + strings.Join(texts, "/")
+}
+
+func (o Option) allows(value int64) bool {
+	switch {
+	case o.Switch:
+		return value == 0 || value == 1
+	case o.Choices != nil:
+		return value >= 0 && value < int64(len(o.Choices))
+	}
+	return value >= o.Min && value <= o.Max
+}
+
+// read sets the option's values from what was typed. A switch is "true" or "false".
+func (o Option) read(text, game string, values Values) error {
+	words := o.Choices
+	if o.Switch {
+		words = []string{"false", "true"}
+	}
+	if words != nil {
+		i := slices.IndexFunc(words, func(word string) bool { return strings.EqualFold(word, strings.TrimSpace(text)) })
+		if i < 0 {
+			return fmt.Errorf("--%s must be one of %s, not %.40q", o.Name, strings.Join(words, ", "), text)
+		}
+		values[o.Name] = int64(i)
+		return nil
+	}
+	numbers := o.Numbers()
+	texts := strings.SplitN(text, "/", len(numbers))
+	if len(texts) != len(numbers) {
+		return fmt.Errorf("--%s must be whole numbers in the form %s, not %.40q", o.Name, o.Placeholder(), text)
+	}
+	for i, number := range numbers {
+		value, err := o.parse(texts[i], game)
+		if err != nil {
+			return err
+		}
+		values[number.Name] = value
+	}
+	return nil
+}
 
 // parse reads a value as it was typed. It is decimal even with a leading zero.
 func (o Option) parse(text, game string) (int64, error) {
@@ -85,85 +191,22 @@ func (o Option) parse(text, game string) (int64, error) {
 var optionName = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
 
 func checkOptions(options []Option) error {
-	for i, o := range options {
+	var numbers []Option
+	for _, o := range options {
+		numbers = append(numbers, o.Numbers()...)
+	}
+	for i, o := range numbers {
 		switch {
 		case !optionName.MatchString(o.Name):
 			return fmt.Errorf("the option %q needs a name of small letters, digits and hyphens", o.Name)
-		case slices.ContainsFunc(options[:i], func(other Option) bool { return other.Name == o.Name }):
+		case slices.ContainsFunc(numbers[:i], func(other Option) bool { return other.Name == o.Name }):
 			return fmt.Errorf("two options are named %q", o.Name)
+		case o.Switch && o.Default != 0 || o.Choices != nil && !o.allows(o.Default):
+			return fmt.Errorf("the option %q cannot have the default %d", o.Name, o.Default)
+		case o.Switch || o.Choices != nil:
 		case o.Min > o.Max || o.Max == 0 && o.Min == 0:
 			return fmt.Errorf("the option %q needs a Max, of at least its Min", o.Name)
 		}
 	}
 	return nil
-}
-
-// Values reads the options that a user gave, by name and as typed, and fills in
-// the others. The number of players is among them.
-func (d Definition) Values(given map[string]string) (Values, error) {
-	values := Values{}
-	for _, o := range d.AllOptions() {
-		values[o.Name] = o.Default
-		text, found := given[o.Name]
-		if !found {
-			continue
-		}
-		value, err := o.parse(text, d.Name)
-		if err != nil {
-			return nil, err
-		}
-		values[o.Name] = value
-	}
-	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if _, known := values[name]; !known {
-			return nil, fmt.Errorf("%s has no such option: leave out --%s", d.Name, name)
-		}
-	}
-	return values, nil
-}
-
-func (d Definition) deckSize() int { return cmp.Or(len(d.Deck), len(Standard())) }
-
-// writeOptions keeps the options in the terms as a JSON object, whose keys are
-// sorted. A game with no options has no rules there, so its tables are the same as
-// those of a program that runs its function without a definition.
-func (d Definition) writeOptions(base protocol.Config, values Values) (protocol.Config, error) {
-	base.Game, base.GameVersion, base.Cards, base.Rules = d.Name, d.Version, d.deckSize(), nil
-	if len(values) > 0 {
-		base.Rules, _ = json.Marshal(values) // a map of numbers always encodes
-	}
-	return base.Complete()
-}
-
-// readOptions accepts only terms that writeOptions could have written.
-func (d Definition) readOptions(config protocol.Config) (string, error) {
-	players := d.AllOptions()[0]
-	switch {
-	case config.Game != d.Name || config.GameVersion != d.Version:
-		return "", fmt.Errorf("the table plays %q version %d, not %q version %d", config.Game, config.GameVersion, d.Name, d.Version)
-	case !players.allows(int64(config.Seats)):
-		return "", fmt.Errorf("%s is for %d to %d players, not %d", d.Name, players.Min, players.Max, config.Seats)
-	case config.Cards != d.deckSize():
-		return "", fmt.Errorf("%s needs a deck of %d, not %d", d.Name, d.deckSize(), config.Cards)
-	}
-	var found Values
-	_ = json.Unmarshal(config.Rules, &found) // malformed rules fail the comparison below
-	values, words := Values{}, []string{fmt.Sprintf("for %d players", config.Seats)}
-	for _, o := range d.Options {
-		values[o.Name] = found[o.Name]
-		words = append(words, fmt.Sprint(o.Name, " ", found[o.Name]))
-	}
-	again, err := d.writeOptions(config, values)
-	if err != nil {
-		return "", err
-	}
-	if !bytes.Equal(again.Rules, config.Rules) {
-		return "", fmt.Errorf("the table's rules are not the options that %s has in this program", d.Name)
-	}
-	for _, o := range d.Options {
-		if value := values[o.Name]; value != o.Default && !o.allows(value) {
-			return "", fmt.Errorf("the table's %s is %d, and must be from %d to %d", o.Name, value, o.Min, o.Max)
-		}
-	}
-	return strings.Join(words, ", "), nil
 }

@@ -48,12 +48,14 @@ type Choices struct {
 // that the game has gained since then must be left at its default.
 func (c Choices) sameAs(wanted Choices, definition game.Definition) bool {
 	for _, option := range definition.AllOptions() {
-		stored, found := c.Options[option.Name]
-		if !found {
-			stored = option.Default
-		}
-		if stored != wanted.Options[option.Name] {
-			return false
+		for _, number := range option.Numbers() {
+			stored, found := c.Options[number.Name]
+			if !found {
+				stored = option.Default
+			}
+			if stored != wanted.Options[number.Name] {
+				return false
+			}
 		}
 	}
 	return c.Game == wanted.Game && c.Group == wanted.Group && c.TimeLimit == wanted.TimeLimit && c.Bots == wanted.Bots &&

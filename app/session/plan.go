@@ -68,6 +68,9 @@ func (p Plan) match() (game.Match, error) {
 	if err == nil && (p.Bots < 0 || p.Bots >= match.Config.Seats) {
 		err = fmt.Errorf("this table can have from 0 to %d bots, not %d", match.Config.Seats-1, p.Bots)
 	}
+	if values, _ := p.Game.Values(p.Options); err == nil && p.Game.Open && values["start"] != 0 && values["start"] <= int64(p.Bots) {
+		err = fmt.Errorf("--start counts the host and its %d bots, so it must be at least %d", p.Bots, p.Bots+1)
+	}
 	return match, err
 }
 

@@ -24,6 +24,7 @@ type reply struct {
 // does both, so an error line can never come before the question that it is about.
 type answers struct {
 	out       *output
+	posts     *posts
 	closed    <-chan struct{}
 	questions <-chan *asking
 
@@ -61,6 +62,7 @@ func (a *answers) run(messages <-chan message) {
 			} else {
 				messages = nil
 				a.refuse(ErrEndOfInput)
+				a.posts.endInput()
 			}
 		}
 	}
@@ -104,10 +106,12 @@ func (a *answers) take(m message) {
 	switch {
 	case m.err != nil:
 		a.complain(m.err.Error())
-	case m.Post == "leave":
-		a.refuse(protocol.ErrLeave)
 	case m.Post != "":
-		a.complain(fmt.Sprintf("there is no post %.40q: the only one is leave", m.Post))
+		if err := a.posts.take(m.post()); err != nil {
+			a.complain(err.Error())
+		} else if m.Post == view.Leave {
+			a.refuse(protocol.ErrLeave)
+		}
 	case a.refusal != nil:
 		a.complain("this seat has asked to leave, and answers no more")
 	case a.open == nil && *m.ID > whole(a.lastID):

@@ -28,6 +28,8 @@ type message struct {
 	Cards   []string `json:"cards"`
 	Numbers []whole  `json:"numbers"`
 	Post    string   `json:"post"`
+	Text    string   `json:"text"`
+	Seat    *whole   `json:"seat"`
 
 	// err says why the line cannot be used, if it cannot.
 	err error
@@ -39,6 +41,14 @@ func (m message) answer() view.Answer {
 		answer.Numbers = append(answer.Numbers, int(number))
 	}
 	return answer
+}
+
+func (m message) post() view.Post {
+	post := view.Post{Name: m.Post, Text: m.Text}
+	if m.Seat != nil {
+		post.Seat = new(int(*m.Seat))
+	}
+	return post
 }
 
 // A whole is a number with no fraction, however it is written. Many languages write
@@ -126,7 +136,7 @@ func parse(line []byte) (m message) {
 // wrongTypeError words the error without Go's names for types.
 func wrongTypeError(err *json.UnmarshalTypeError) error {
 	want := map[string]string{
-		"id": "a whole number", "amount": "a whole number",
+		"id": "a whole number", "amount": "a whole number", "seat": "a whole number", "text": "a string",
 		"choose": "a string", "post": "a string", "cards": "a list of strings", "numbers": "a list of whole numbers",
 	}[err.Field]
 	return fmt.Errorf("%q must be %s, and is a JSON %.40s", err.Field, want, err.Value)

@@ -17,11 +17,12 @@ import (
 )
 
 // ErrEndOfInput is what [Lines.Ask] returns once the program can answer no more.
-var ErrEndOfInput = errors.New("standard input ended while a question was open")
+var ErrEndOfInput = errors.New("standard input ended while the table needed an answer")
 
 // Lines is a [view.Display] for a program. Any goroutine may call its methods.
 type Lines struct {
-	out *output
+	out   *output
+	posts *posts
 	// closed is closed by Close.
 	closed    chan struct{}
 	closeOnce sync.Once
@@ -31,14 +32,20 @@ type Lines struct {
 }
 
 // New returns a display that reads in and writes out. If the output breaks, or the
-// program stops reading it, fail is called once with the reason. Ending ctx stops
+// program stops reading it, fail is called with the reason, as it is if the input ends
+// while the table waits for a post from this seat. Ending ctx stops
 // any wait for the program to read.
 //
 // The caller must call [Lines.Close]. A read of in that is under way then goes on
 // until in gives a line or ends.
 func New(ctx context.Context, in io.Reader, out io.Writer, fail func(error)) *Lines {
 	l := &Lines{out: newOutput(ctx, out, fail), closed: make(chan struct{}), questions: make(chan *asking)}
-	go (&answers{out: l.out, closed: l.closed, questions: l.questions}).run(readLines(in, l.closed))
+	l.posts = &posts{out: l.out, stuck: sync.OnceFunc(func() {
+		if fail != nil {
+			fail(ErrEndOfInput)
+		}
+	})}
+	go (&answers{out: l.out, posts: l.posts, closed: l.closed, questions: l.questions}).run(readLines(in, l.closed))
 	return l
 }
 
@@ -74,6 +81,7 @@ type (
 		Type    string           `json:"type"`
 		Verdict protocol.Verdict `json:"verdict"`
 		Head    string           `json:"head"`
+		Ledger  *view.Ledger     `json:"ledger,omitempty"`
 	}
 )
 
@@ -114,7 +122,16 @@ func (l *Lines) Show(v view.View) {
 	// Nobody waits for a spectator, so it may take as long as its reader does.
 	l.out.setPatient(v.Seat == protocol.Spectator)
 	l.out.write(viewLine{Type: "view", View: v})
+	for _, line := range v.News {
+		if line.Kind == view.Refusal {
+			l.out.write(errorLine{Type: "error", Error: line.Text})
+		}
+	}
+	l.posts.show(v)
 }
+
+// Connect implements [view.Connector].
+func (l *Lines) Connect(post func(view.Post) error) { l.posts.connect(post) }
 
 // Ask implements [view.Display]. It returns [protocol.ErrLeave] if the program has
 // asked to leave, and [ErrEndOfInput] if it can say no more.
@@ -149,7 +166,7 @@ func (l *Lines) Invite(play, watch string) {
 
 // End writes how the table ended. It should be the last line.
 func (l *Lines) End(report protocol.Report) {
-	l.out.writeLast(endLine{Type: "end", Verdict: report.Verdict, Head: hex.EncodeToString(report.Head[:])})
+	l.out.writeLast(endLine{Type: "end", Verdict: report.Verdict, Head: hex.EncodeToString(report.Head[:]), Ledger: l.posts.ledger()})
 }
 
 // Close waits until the program has read every line, and returns the error if the

@@ -12,96 +12,136 @@ type Standings struct {
 	Hands int `json:"hands"`
 	// Stacks are by seat. A seat that was put out keeps what it had not staked.
 	Stacks []Chips `json:"stacks"`
+	// Bought has all the chips that each seat has bought. It is set only at an open table.
+	Bought []Chips `json:"bought,omitempty"`
 	// Out lists the seats that were put out. Leaving while ahead is no win, so whoever
 	// ranks a match or pays on it should place them last.
 	Out []int `json:"out,omitempty"`
 }
 
 // Play plays a match, as a [protocol.Game] would. The last seat has the first button.
+//
+// At an open table players come, go and rebuy between hands, and observers hear [Books].
 func (v Variant) Play(ctx context.Context, t *protocol.Table, r Rules) (Standings, error) {
 	if err := v.check(r, t.Config()); err != nil {
 		return Standings{}, err
 	}
-	m := &match{rules: r, Button: Nobody, BigBlind: Nobody}
-	m.Stacks = slices.Repeat([]Chips{r.Stack}, t.Seats())
-	m.noteOut(t)
-	for m.Hands < r.Hands && len(m.players(t)) >= 2 {
+	m := &match{table: t, rules: r, state: state{Orbit: orbit{Button: Nobody, BigBlind: Nobody}}}
+	for range t.Seats() {
+		m.addSeat()
+	}
+	for m.Hands < r.Hands {
 		if v.resumable() {
-			if err := t.Checkpoint(ctx, m); err != nil {
+			if err := t.Checkpoint(ctx, &m.state); err != nil {
 				return m.Standings, err
 			}
 		}
-		seats := m.players(t)
-		if err := t.BeginHand(seats...); err != nil {
+		seats, err := m.beginHand(ctx)
+		if err != nil || seats == nil {
+			m.noteOut()
 			return m.Standings, err
 		}
-		plan := handPlan{number: m.Hands + 1, setup: m.next(seats), stacks: m.Stacks}
-		plan.next = m.likelyNext(seats)
-		result, err := v.playHand(ctx, t, plan)
-		if err != nil {
+		if err := m.playHand(ctx, v, seats); err != nil {
 			return m.Standings, err
 		}
-		m.Hands, m.Stacks = result.Hand, slices.Clone(result.Stacks)
-		m.noteOut(t)
-		t.Tell(result)
 	}
 	return m.Standings, nil
 }
 
-// A match is all that is remembered between hands. It is stored in checkpoints.
+// A match is one participant's copy of a game of poker.
 type match struct {
-	Standings
-	// Button and BigBlind are the seats that had them in the last hand.
-	Button   int `json:"button"`
-	BigBlind int `json:"big_blind"`
-
+	table *protocol.Table
 	rules Rules
+	state
 }
 
-// players returns the seats that can be dealt in, in order.
-func (m *match) players(t *protocol.Table) []int {
-	return slices.DeleteFunc(t.InHand(), func(seat int) bool { return m.Stacks[seat] == 0 })
+// A state is all that a match remembers between hands. It is stored in checkpoints, and
+// does not grow with the hands.
+type state struct {
+	Standings
+	Orbit orbit `json:"orbit"`
 }
 
-// noteOut lists the seats that have gone out, whether or not that was in a hand.
-func (m *match) noteOut(t *protocol.Table) {
-	for seat := range t.Seats() {
-		if t.Out(seat) != nil && !slices.Contains(m.Out, seat) {
+// addSeat gives the next seat its chips and the first free chair.
+func (m *match) addSeat() {
+	taken := map[int]bool{}
+	for _, seat := range m.table.Attendance().Present() {
+		if seat < len(m.Orbit.Chairs) {
+			taken[m.Orbit.Chairs[seat]] = true
+		}
+	}
+	chair := len(m.Stacks)
+	if m.table.Config().Open {
+		chair = 0
+		for taken[chair] {
+			chair++
+		}
+		m.Bought = append(m.Bought, m.rules.Stack)
+	}
+	m.Stacks = append(m.Stacks, m.rules.Stack)
+	m.Orbit.Chairs = append(m.Orbit.Chairs, chair)
+	m.Orbit.Owes = append(m.Orbit.Owes, m.Hands > 0)
+}
+
+// beginHand begins the next hand and returns its seats, or none if the match is over.
+// Only an open table reads posts. At any other, no host can end or reshape the match.
+func (m *match) beginHand(ctx context.Context) ([]int, error) {
+	if m.table.Config().Open {
+		return m.takeBreak(ctx)
+	}
+	seats := m.withChips(m.table.InHand())
+	if len(seats) < 2 {
+		return nil, nil
+	}
+	return seats, m.table.BeginHand(seats...)
+}
+
+func (m *match) withChips(seats []int) []int {
+	return slices.DeleteFunc(slices.Clone(seats), func(seat int) bool { return m.Stacks[seat] == 0 })
+}
+
+func (m *match) positions(o orbit, seats []int) turnOfBlinds {
+	if m.table.Config().Version == 1 {
+		return o.advanceButton(seats)
+	}
+	return o.advance(seats)
+}
+
+func (m *match) playHand(ctx context.Context, v Variant, seats []int) error {
+	number := m.Hands + 1
+	rules, blinds := m.rules.At(number), m.positions(m.Orbit, seats)
+	plan := handPlan{number: number, setup: m.Orbit.setup(blinds, rules, m.Stacks), stacks: m.Stacks}
+	if number < rules.Hands {
+		plan.next = m.positions(m.Orbit.after(blinds), seats).order
+	}
+	if m.table.Config().Open {
+		plan.without = func(gone []int) Setup {
+			left := slices.DeleteFunc(slices.Clone(seats), func(seat int) bool { return slices.Contains(gone, seat) })
+			blinds = m.positions(m.Orbit, left)
+			return m.Orbit.setup(blinds, rules, m.Stacks)
+		}
+	}
+	result, err := v.playHand(ctx, m.table, plan)
+	if err != nil {
+		return err
+	}
+	if !result.CalledOff {
+		m.Hands, m.Stacks, m.Orbit = number, slices.Clone(result.Stacks), m.Orbit.after(blinds)
+	}
+	m.noteOut()
+	m.table.Tell(result)
+	return nil
+}
+
+// noteOut lists the seats that are out, in the order in which they went.
+func (m *match) noteOut() {
+	m.Out = slices.DeleteFunc(m.Out, func(seat int) bool { return m.table.Out(seat) == nil })
+	for seat := range m.table.Seats() {
+		if m.table.Out(seat) != nil && !slices.Contains(m.Out, seat) {
 			m.Out = append(m.Out, seat)
 		}
 	}
-}
-
-// likelyNext returns the seats of the hand after this one, from its button's left, if
-// nobody comes or goes. It is nil if this hand is the last.
-func (m *match) likelyNext(seats []int) []int {
-	if m.Hands+1 == m.rules.Hands {
-		return nil
+	if len(m.Out) == 0 {
+		m.Out = nil // as it is when read from a checkpoint
 	}
-	later := *m
-	first := slices.Index(seats, later.next(seats).Button) + 1
-	return slices.Concat(seats[first:], seats[:first])
-}
-
-// next moves the button, and sets up a hand among the seats, which are in order.
-func (m *match) next(seats []int) Setup {
-	at := len(seats) - 1
-	if m.Button != Nobody {
-		at = max(slices.IndexFunc(seats, func(seat int) bool { return seat > m.Button }), 0)
-	}
-	// When a table comes down to two, nobody takes the big blind twice running.
-	if len(seats) == 2 && seats[1-at] == m.BigBlind {
-		at = 1 - at
-	}
-	order := BlindOrder(slices.Concat(seats[at+1:], seats[:at+1]))
-	m.Button, m.BigBlind = seats[at], order[1]
-
-	setup := Setup{Seats: make([]Stake, len(m.Stacks)), Button: m.Button, MinBet: m.rules.BigBlind, TrimAntes: true}
-	blinds := []Chips{m.rules.SmallBlind, m.rules.BigBlind, m.rules.Straddle}
-	for i, seat := range order {
-		if setup.Seats[seat] = (Stake{Stack: m.Stacks[seat], Ante: m.rules.Ante}); i < len(blinds) {
-			setup.Seats[seat].Blind = blinds[i]
-		}
-	}
-	return setup
 }

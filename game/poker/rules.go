@@ -1,9 +1,11 @@
 package poker
 
 import (
+	"errors"
 	"fmt"
 	"math"
 
+	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/internal/terms"
 	"example.com/mentalpoker/protocol"
 )
@@ -26,6 +28,25 @@ type Rules struct {
 	Straddle Chips
 	// Hands is the most that are played. A match also ends when one seat is left.
 	Hands int
+
+	// RiseEvery, unless zero, doubles every forced bet after each so many hands.
+	RiseEvery int
+	// Start and Freezeout are for an open table. Start is as in [protocol.Break], and
+	// Freezeout forbids rebuys and late entry.
+	Start     int
+	Freezeout bool
+}
+
+// At returns the rules with the forced bets of a hand, which counts from 1. They stop
+// rising before the largest would pass MaxStack.
+func (r Rules) At(hand int) Rules {
+	if r.RiseEvery < 1 || r.BigBlind < 1 {
+		return r
+	}
+	for rises := (hand - 1) / r.RiseEvery; rises > 0 && max(r.BigBlind, r.Ante, r.Straddle) <= MaxStack/2; rises-- {
+		r.SmallBlind, r.BigBlind, r.Ante, r.Straddle = 2*r.SmallBlind, 2*r.BigBlind, 2*r.Ante, 2*r.Straddle
+	}
+	return r
 }
 
 // Standard returns rules with no ante, under which a stack is about a hundred big blinds.
@@ -39,13 +60,46 @@ func (r Rules) String() string { return Variant{}.describe(r) }
 
 // describe words the rules with the variant's own forced bets and limits.
 func (v Variant) describe(r Rules) string {
-	return fmt.Sprintf("stacks of %d, %s", r.Stack, v.stakes(r.SmallBlind, r.BigBlind, r.Straddle, r.Ante))
+	text := fmt.Sprintf("stacks of %d, %s", r.Stack, v.stakes(r.SmallBlind, r.BigBlind, r.Straddle, r.Ante))
+	if r.RiseEvery > 0 {
+		text += ", doubling every " + view.Count(r.RiseEvery, "hand")
+	}
+	if r.Freezeout {
+		text += ", a freezeout"
+	}
+	if r.Start > 0 {
+		text += fmt.Sprintf(", starting with %d players", r.Start)
+	}
+	return text
 }
 
-// wireRules is Rules in [protocol.Config.Rules].
-type wireRules struct {
-	Stack, SmallBlind, BigBlind, Ante, Straddle Chips
-	Hands                                       int32
+// wireRules is Rules in [protocol.Config.Rules]. The night's terms follow only if they are
+// not all zero, so rules that need none have the same bytes as at a table of protocol
+// version 1, and a program that names them finds its stored table.
+type (
+	wireRules struct {
+		Stack, SmallBlind, BigBlind, Ante, Straddle Chips
+		Hands                                       int32
+	}
+	wireNight struct {
+		RiseEvery        int32
+		Start, Freezeout uint8
+	}
+	wireBoth struct {
+		Rules wireRules
+		Night wireNight
+	}
+)
+
+func (r Rules) wire() wireBoth {
+	w := wireBoth{
+		wireRules{r.Stack, r.SmallBlind, r.BigBlind, r.Ante, r.Straddle, int32(r.Hands)},
+		wireNight{RiseEvery: int32(r.RiseEvery), Start: uint8(r.Start)},
+	}
+	if r.Freezeout {
+		w.Night.Freezeout = 1
+	}
+	return w
 }
 
 // Config returns base with the variant's name and these rules, if they fit it.
@@ -54,19 +108,27 @@ func (v Variant) Config(r Rules, base protocol.Config) (protocol.Config, error) 
 		return base, err
 	}
 	base.Cards = v.DeckSize()
-	return terms.Write(base, v.Name, v.Version, wireRules{r.Stack, r.SmallBlind, r.BigBlind, r.Ante, r.Straddle, int32(r.Hands)})
+	if w := r.wire(); w.Night != (wireNight{}) {
+		return terms.Write(base, v.Name, v.Version, w)
+	}
+	return terms.Write(base, v.Name, v.Version, r.wire().Rules)
 }
 
 // Parse returns the rules that a table's terms describe.
 func (v Variant) Parse(config protocol.Config) (Rules, error) {
-	w, err := terms.Read[wireRules](config, v.Name, v.Version)
+	both, err := terms.Read[wireBoth](config, v.Name, v.Version)
+	if err != nil || both.Night == (wireNight{}) || both.Night.Freezeout > 1 {
+		both = wireBoth{}
+		both.Rules, err = terms.Read[wireRules](config, v.Name, v.Version)
+	}
 	if err != nil {
 		return Rules{}, err
 	}
+	w, night := both.Rules, both.Night
 	if config.Cards != v.DeckSize() {
 		return Rules{}, fmt.Errorf("%s needs a deck of %d, not %d", v.Name, v.DeckSize(), config.Cards)
 	}
-	r := Rules{w.Stack, w.SmallBlind, w.BigBlind, w.Ante, w.Straddle, int(w.Hands)}
+	r := Rules{w.Stack, w.SmallBlind, w.BigBlind, w.Ante, w.Straddle, int(w.Hands), int(night.RiseEvery), int(night.Start), night.Freezeout == 1}
 	return r, v.check(r, config)
 }
 
@@ -81,6 +143,12 @@ func (v Variant) check(r Rules, config protocol.Config) error {
 		return fmt.Errorf("%s is for 2 to %d players, not %d", v.Name, v.MaxSeats, seats)
 	case r.Hands < 1 || r.Hands > MaxHands:
 		return fmt.Errorf("the number of hands is from 1 to %d, not %d", MaxHands, r.Hands)
+	case config.Version == 1 && (r.RiseEvery != 0 || r.Start != 0 || r.Freezeout):
+		return errors.New("a table of protocol version 1 has no rising blinds, early start or freezeout")
+	case r.RiseEvery < 0 || r.RiseEvery > MaxHands:
+		return fmt.Errorf("the blinds can rise every 1 to %d hands, not %d", MaxHands, r.RiseEvery)
+	case r.Start != 0 && (r.Start < 2 || r.Start > seats):
+		return fmt.Errorf("play can start with 2 to %d players, not %d", seats, r.Start)
 	case r.Stack < 1 || r.Stack > MaxStack:
 		return fmt.Errorf("a stack is from 1 to %d chips, not %d", MaxStack, r.Stack)
 	case r.BigBlind < 1 || r.BigBlind > MaxStack:

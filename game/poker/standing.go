@@ -15,7 +15,8 @@ func (n *narrator) title() string {
 	if most == MaxHands {
 		most = 0
 	}
-	stakes := n.variant.stakes(n.rules.SmallBlind, n.rules.BigBlind, 0, n.rules.Ante)
+	now := n.rules.At(n.state.Hand)
+	stakes := n.variant.stakes(now.SmallBlind, now.BigBlind, 0, now.Ante)
 	return fmt.Sprintf("%s · %s · %s", n.variant.Title, view.HandOf(n.state.Hand, most), stakes)
 }
 

@@ -65,7 +65,6 @@ type Follower struct {
 	story      Story
 	introduced int
 	asked      int
-	waiting    bool
 	over       bool
 	earlier    []*PlayedHand
 
@@ -130,8 +129,8 @@ func (f *Follower) hear(event protocol.Event) (changed bool) {
 		if event.Action == protocol.Shuffling && event.Cards == s.Sees.Config().Cards {
 			s.fresh++
 		}
-		changed = f.waiting && event.Action != protocol.Reporting
-		f.waiting = f.waiting && !changed
+		changed = s.waiting && event.Action != protocol.Reporting
+		s.waiting = s.waiting && !changed
 		return changed
 	case *protocol.Fault:
 		f.tellFault(event)
@@ -139,14 +138,16 @@ func (f *Follower) hear(event protocol.Event) (changed bool) {
 		s.announced = append(s.announced, s.Does(event.Seat, "sits down."))
 	case protocol.Posted:
 		f.tellPost(event)
+	case protocol.Asking:
+		changed, s.waiting = s.waiting, false
+		return changed
 	case protocol.Waiting:
-		f.waiting = true
+		s.waiting = true
 	case Accounts:
 		s.SetAccounts(event)
 	case Ended:
-		s.Done, f.over, f.waiting = true, true, false
+		s.Done, f.over, s.waiting = true, true, false
 	default:
-		f.waiting = false
 		return false
 	}
 	return true
@@ -158,7 +159,7 @@ func (f *Follower) snapshot() View {
 	v := View{Game: config.Game, Proved: config.Mode == protocol.Proved, Table: f.narrator.Draw(s)}
 	f.describeSeats(&v.Table, attendance)
 	s.fill(&v)
-	if v.Record != nil && (len(f.earlier) == 0 || f.earlier[len(f.earlier)-1].Hand != v.Hand) {
+	if v.Record != nil && (!f.over || len(f.earlier) == 0) { // The match's own record is no hand.
 		// Appending never changes the hands that earlier views hold.
 		f.earlier = append(f.earlier[max(0, len(f.earlier)-handsKept+1):], &PlayedHand{v.Hand, v.Table, v.Story, v.Result})
 	}
@@ -176,7 +177,7 @@ func (f *Follower) snapshot() View {
 // updateRoom copies what the other goroutines need to know of the table.
 func (f *Follower) updateRoom(config protocol.Config, attendance protocol.Attendance) {
 	s, d := &f.story, &f.desk
-	d.seat, d.names, d.attendance, d.waiting, d.over = s.Seat(), s.Names(), attendance, f.waiting, f.over
+	d.seat, d.names, d.attendance, d.waiting, d.over = s.Seat(), s.Names(), attendance, s.waiting, f.over
 	d.open, d.connected = config.Open, d.connected && config.Version != 1
 	if config.Open {
 		f.chairs = config.Seats

@@ -44,6 +44,8 @@ type Story struct {
 	result      string
 	record      *Record
 
+	// waiting says that no hand can begin until somebody posts.
+	waiting bool
 	// announced is the sentences that are yet to go into the chat.
 	announced []string
 	accounts  Accounts
@@ -106,7 +108,7 @@ func (s *Story) Cards(pile []protocol.Card) []Card {
 // BeginHand clears the story of the last hand, and starts that of a new one.
 func (s *Story) BeginHand(number int, heading string) {
 	s.hand, s.lines, s.result, s.Notice = number, nil, "", ""
-	s.shuffles = 0
+	s.shuffles, s.waiting = 0, false
 	s.Add(Heading, heading)
 }
 

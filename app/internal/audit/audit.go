@@ -16,6 +16,7 @@ import (
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/app/session"
 	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/logfile"
 )
@@ -82,7 +83,7 @@ func (c *command) Run(ctx context.Context, program cli.Program) error {
 	}
 	story.conclude(report, cut)
 	if c.JSON {
-		err = json.NewEncoder(out).Encode(newReportJSON(report, cut))
+		err = json.NewEncoder(out).Encode(newReportJSON(report, cut).withStory(story, report))
 	}
 	err = errors.Join(err, out.Flush())
 	if err == nil && report.Verdict != protocol.VerdictComplete {
@@ -115,6 +116,24 @@ type reportJSON struct {
 	Out      []cli.Out        `json:"out"`
 	Unsigned []int            `json:"unsigned,omitempty"`
 	Problem  string           `json:"problem,omitempty"`
+
+	Ledger       []view.Account `json:"ledger,omitempty"`
+	Payments     []view.Payment `json:"payments,omitempty"`
+	Timeouts     []timeout      `json:"timeouts,omitempty"`
+	TimeoutHands []int          `json:"timeout_hands,omitempty"`
+}
+
+// withStory adds what only the game's own events tell. The names are as the seats gave them.
+func (line reportJSON) withStory(s *story, report protocol.Report) reportJSON {
+	if ledger := s.ledger(); ledger != nil {
+		line.Payments = ledger.Payments
+		for _, account := range ledger.Accounts {
+			account.Name = report.Names[account.Seat]
+			line.Ledger = append(line.Ledger, account)
+		}
+	}
+	line.Timeouts, line.TimeoutHands = s.timeouts, s.timeoutHands()
+	return line
 }
 
 func newReportJSON(report protocol.Report, cut error) reportJSON {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"strings"
 
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/game"
@@ -24,7 +26,8 @@ type story struct {
 	// follower is nil until the table's terms are known.
 	follower *view.Follower
 	// steps counts what was checked since the last hand ended.
-	steps cli.Tally
+	steps    cli.Tally
+	timeouts []timeout
 }
 
 func newStory(out io.Writer, file *os.File, program cli.Program) *story {
@@ -64,12 +67,44 @@ func (s *story) observe(sees protocol.View, event protocol.Event) {
 			s.progress.Show(float64(offset)/float64(s.size), fmt.Sprint("step ", step.Number))
 		}
 	}
-	if s.out != io.Discard {
-		s.follower.Observe(sees, event)
+	s.follower.Observe(sees, event)
+	if fault, ok := event.(*protocol.Fault); ok && fault.Cause == protocol.TimedOut {
+		s.timeouts = append(s.timeouts, timeout{Seat: fault.Seat, Step: fault.Number})
+		if last := s.follower.Last(); last.Result == "" {
+			s.timeouts[len(s.timeouts)-1].Hand = last.Hand
+		}
 	}
 }
 
+// A timeout is one that the log has. Its Hand is 0 if none was being played.
+type timeout struct {
+	Seat int `json:"seat"`
+	Step int `json:"step"`
+	Hand int `json:"hand,omitempty"`
+}
+
+// timeoutHands returns the hands whose results rest on a timeout.
+func (s *story) timeoutHands() (hands []int) {
+	for _, t := range s.timeouts {
+		if t.Hand > 0 {
+			hands = append(hands, t.Hand)
+		}
+	}
+	return slices.Compact(hands)
+}
+
+// ledger returns the accounts after the last whole hand, or nil if the game keeps none.
+func (s *story) ledger() *view.Ledger {
+	if s.follower == nil {
+		return nil
+	}
+	return s.follower.Last().Ledger
+}
+
 func (s *story) show(v view.View) {
+	if s.out == io.Discard {
+		return
+	}
 	for _, line := range v.News {
 		s.printf("%v\n", line)
 	}
@@ -80,6 +115,12 @@ func (s *story) show(v view.View) {
 }
 
 func (s *story) conclude(report protocol.Report, cut error) {
+	if ledger := s.ledger(); ledger != nil {
+		s.printf("%v\n", ledger)
+	}
+	if hands := s.timeoutHands(); hands != nil {
+		s.printf("Hands that rest on a timeout: %s.\n", strings.Trim(fmt.Sprint(hands), "[]"))
+	}
 	if cut != nil {
 		s.printf("! %v\n", cut)
 	}

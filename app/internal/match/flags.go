@@ -26,6 +26,8 @@ type Flags struct {
 	name  *string
 	// options has each flag's value as it was typed, or nil if it was not given.
 	options map[string]**string
+	// switches has the flags that take no value.
+	switches map[string]*bool
 }
 
 // fewGames is the most games that a line of help names one by one.
@@ -34,7 +36,7 @@ const fewGames = 4
 // NewFlags returns an argument that names one of the games, and a flag for each
 // option that any of them has.
 func NewFlags(games game.Registry) Flags {
-	f := Flags{games: games, options: map[string]**string{}}
+	f := Flags{games: games, options: map[string]**string{}, switches: map[string]*bool{}}
 	var names []string
 	for _, definition := range games {
 		names = append(names, definition.Name)
@@ -52,11 +54,15 @@ func NewFlags(games game.Registry) Flags {
 
 	for _, definition := range games {
 		for _, option := range definition.AllOptions() {
-			if f.options[option.Name] != nil {
-				continue
+			switch {
+			case f.options[option.Name] != nil || f.switches[option.Name] != nil:
+			case option.Switch:
+				plugin, value := cli.NewFlag[bool](option.Name, option.Help, "")
+				f.Plugins, f.switches[option.Name] = append(f.Plugins, plugin), value
+			default:
+				plugin, value := cli.NewFlag[*string](option.Name, optionHelp(option, games), fmt.Sprintf("placeholder:%q", option.Placeholder()))
+				f.Plugins, f.options[option.Name] = append(f.Plugins, plugin), value
 			}
-			plugin, value := cli.NewFlag[*string](option.Name, optionHelp(option, games), `placeholder:"N"`)
-			f.Plugins, f.options[option.Name] = append(f.Plugins, plugin), value
 		}
 	}
 	return f
@@ -84,6 +90,9 @@ func optionHelp(option game.Option, games game.Registry) string {
 			ranges[i] += " at " + strings.Join(with, ", ")
 		}
 	}
+	if option.Parts != nil {
+		return strings.TrimSpace(option.Help + " Each is " + strings.Join(ranges, "; ") + ".")
+	}
 	return strings.TrimSpace(option.Help + " It is " + strings.Join(ranges, "; ") + ".")
 }
 
@@ -99,6 +108,11 @@ func (f Flags) Given() map[string]string {
 	for name, value := range f.options {
 		if *value != nil {
 			given[name] = **value
+		}
+	}
+	for name, on := range f.switches {
+		if *on {
+			given[name] = "true"
 		}
 	}
 	return given

@@ -54,3 +54,12 @@ func Standing(last view.View) string {
 	}
 	return "\n" + last.Standing
 }
+
+// Ledger returns a view's ledger as lines to follow its verdict. It is empty for a game
+// that keeps none.
+func Ledger(last view.View) string {
+	if last.Ledger == nil {
+		return ""
+	}
+	return "\n" + last.Ledger.String()
+}

@@ -39,7 +39,7 @@ type hostCommand struct {
 }
 
 func (*hostCommand) Help() string {
-	return `Prints an invite for players and one for watchers, and begins when every seat is taken. You are seat 0. After Ctrl-C or a crash, the same command with the same --state resumes the table at the same address, and completes the same --log.
+	return `Prints an invite for players and one for watchers, and begins when every chair is taken. At poker you can start sooner, and latecomers are dealt in at the next hand. You are seat 0. After Ctrl-C or a crash, the same command with the same --state resumes the table at the same address, and completes the same --log.
 
 Examples:
 
@@ -89,7 +89,7 @@ func (c *hostCommand) plan() (plan session.Plan, seats int, err error) {
 	if _, err := (protocol.Config{Seats: 2, TimeLimit: c.Timeout}).Complete(); err != nil {
 		return plan, 0, fmt.Errorf("--timeout: %w", err)
 	}
-	base.TimeLimit = c.Timeout
+	base.TimeLimit, base.Open = c.Timeout, c.Game().Open
 	chosen, err := c.Game().New(base, c.Given())
 	if err != nil {
 		return plan, 0, err
@@ -195,8 +195,8 @@ func asFlags(program cli.Program, choices session.Choices) string {
 	definition, _ := program.Games.Lookup(choices.Game)
 	for _, option := range definition.AllOptions() {
 		// A default need not be typed, and may be a value that cannot be.
-		if value, found := choices.Options[option.Name]; found && value != option.Default {
-			words = append(words, fmt.Sprintf("--%s %d", option.Name, value))
+		if !option.IsDefault(choices.Options) {
+			words = append(words, "--"+option.Words(choices.Options))
 		}
 	}
 	words = append(words, fmt.Sprintf("--bots %d --group %s --timeout %v", choices.Bots, cli.ShellWord(choices.Group), choices.TimeLimit))

@@ -75,9 +75,17 @@ func (r *run) attend(ctx context.Context, open func(context.Context, session.Opt
 	r.output.say(describe(table))
 	report, err = r.output.play(ctx, table, r.seat)
 	if errors.Is(err, context.Canceled) && table.CanResume() {
-		fmt.Fprintln(os.Stderr, "Your seat is kept. Run the same command again to resume, before it is timed out.")
+		fmt.Fprintln(os.Stderr, seatKept(table))
 	}
 	return report, err
+}
+
+// seatKept says what an interrupted player stands to lose.
+func seatKept(table *session.Table) string {
+	if table.Match.Config.Open {
+		return "Your seat is kept, with its chips. Run the same command again to return. If you are timed out meanwhile, that costs only the hand in play."
+	}
+	return "Your seat is kept. Run the same command again to resume, before it is timed out."
 }
 
 // describe words a table's terms, and whom its players must trust.

@@ -87,8 +87,12 @@ func (o textOutput) play(ctx context.Context, table *session.Table, seat session
 
 // conclude says how the table ended, given what its Play returned.
 func (o textOutput) conclude(table *session.Table, result string, report protocol.Report, err error) (protocol.Report, error) {
+	result += match.Ledger(table.Last())
 	if errors.Is(err, session.ErrLeft) {
-		o.say("You left. The table goes on, so its log here is not the whole of it.")
+		if result != "" {
+			o.say(result)
+		}
+		o.say("You left before the table closed, so its log here is not the whole of it.")
 		return protocol.Report{}, nil
 	} else if err != nil {
 		return report, err

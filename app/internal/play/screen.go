@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"example.com/mentalpoker/app/internal/match"
 	"example.com/mentalpoker/app/terminal"
 	"example.com/mentalpoker/protocol"
 )
@@ -54,7 +55,7 @@ func (t table) onScreen(ctx context.Context) error {
 	if follower.Last().Out {
 		verdict = strings.TrimSpace("You left the table. " + verdict)
 	}
-	_, err := fmt.Printf("%s\n%s", verdict, t.epilogue(outcome))
+	_, err := fmt.Printf("%s%s\n%s", verdict, match.Ledger(follower.Last()), t.epilogue(outcome))
 	return errors.Join(shown, err, ctx.Err())
 }
 
