@@ -2,6 +2,7 @@ package stdio
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -60,7 +61,7 @@ func (p *posts) take(post view.Post) error {
 	case send != nil:
 		return send(post)
 	case post.Name != view.Leave:
-		return errors.New("the table has not begun")
+		return fmt.Errorf("there is no post %.40q before the table begins", post.Name)
 	}
 	return nil
 }

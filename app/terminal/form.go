@@ -47,7 +47,7 @@ func newForm(v view.View, p *painter) *form {
 // It returns nil if two options would then share a key, or one has a label that its
 // initial would not fit.
 func assignKeys(options []view.Option) [][]string {
-	keys, taken := make([][]string, len(options)), []string{"q"}
+	keys, taken := make([][]string, len(options)), []string{"q", "tab", "/"}
 	for i, option := range options {
 		initial := strings.ToLower(string([]rune(option.Name + " ")[0]))
 		switch {

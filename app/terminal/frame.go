@@ -43,6 +43,9 @@ func (m *model) hasRoomFor(table []string) bool {
 }
 
 func (m *model) render() string {
+	if m.inLobby() || m.aside.page == invitePage {
+		return m.renderInline()
+	}
 	table := m.table()
 	if !m.hasRoomFor(table) {
 		message := fmt.Sprintf("The table needs 80×24, and this terminal is %d×%d. Enlarge it to play on, or press Ctrl-C to leave.", m.width, m.height)
@@ -51,19 +54,35 @@ func (m *model) render() string {
 		}
 		return ansi.Wrap(message, m.width, "")
 	}
-	rule := faint(strings.Repeat("─", fullWidth))
 	header := spread(bold(m.text(m.shown.view.Title)), proofs(m.shown.view))
-	story := m.story(min(tallStory, m.height-frameHeight-len(table)))
-	lines := slices.Concat([]string{header, rule}, table, story, []string{rule}, m.footer())
+	body := m.page()
+	if body == nil {
+		body = slices.Concat(table, m.story(min(tallStory, m.height-frameHeight-len(table))))
+	}
+	return clip(slices.Concat([]string{header, rule()}, body, []string{rule()}, m.footer()), fullWidth)
+}
+
+// renderInline draws a few lines under what was printed before the screen opened.
+func (m *model) renderInline() string {
+	body := m.pageLines()
+	if body == nil && m.inLobby() {
+		body = m.lobby()
+	}
+	return clip(slices.Concat([]string{rule()}, body, m.footer()), min(fullWidth, cmp.Or(m.width, fullWidth)))
+}
+
+func rule() string { return faint(strings.Repeat("─", fullWidth)) }
+
+func clip(lines []string, width int) string {
 	for i, line := range lines {
-		lines[i] = ansi.Truncate(line, fullWidth, "…")
+		lines[i] = ansi.Truncate(line, width, "…")
 	}
 	return strings.Join(lines, "\n")
 }
 
 func proofs(v view.View) string {
 	switch {
-	case len(v.Seats) == 0:
+	case len(v.Seats) == 0 || v.Room.Phase != view.Playing && v.Shuffles == 0:
 		return ""
 	case !v.Proved:
 		return "no proofs: checked after the hand"
@@ -73,14 +92,17 @@ func proofs(v view.View) string {
 	return fmt.Sprintf("%s %s verified", green(strings.Repeat("✓", min(v.Shuffles, mostTicks))), view.Count(v.Shuffles, "shuffle"))
 }
 
-// story returns the latest happenings in exactly that many lines, the first of
-// them blank if there are a few.
+// story returns the latest happenings, and under them any fresh chat, in exactly that
+// many lines. The first is blank if there are a few.
 func (m *model) story(height int) []string {
 	lines := make([]string, height)
 	room := lines
 	if height > 3 {
 		room = lines[1:]
 	}
+	chat := m.recentChat(len(room) / 2)
+	copy(room[len(room)-len(chat):], chat)
+	room = room[:len(room)-len(chat)]
 	told := slices.DeleteFunc(slices.Clone(m.shown.view.Story), func(line view.Line) bool {
 		return line.Kind != view.Happening && line.Kind != view.Fault
 	})
@@ -92,34 +114,64 @@ func (m *model) story(height int) []string {
 
 // footer returns three lines: what is going on, any warning, and the keys.
 func (m *model) footer() []string {
-	v := m.shown.view
+	v, room := m.shown.view, m.queue.currentRoom()
 	var status, menu, keys, late string
 	switch {
-	case m.leaving && v.Seat == protocol.Spectator:
-		return []string{bold(" Stop watching?"), "", " " + hints("y", "stop", "any other key", "stay")}
 	case m.leaving:
-		return []string{bold(" Leave the table? You cannot come back."), "", " " + hints("y", "leave", "any other key", "stay")}
+		return m.leavingFooter()
+	case m.aside.page != noPage:
+		return m.asideFooter()
 	case m.form != nil:
 		status, menu, keys = m.form.prompt()
-		if time.Since(m.askedAt) >= m.pace.warning {
-			late = "Half of your time is gone. A seat that runs out of it is out of the table."
-		}
+		late = m.lateness(room)
 	case m.pause == view.Linger:
 		status, keys = bold(m.text(v.Result)), hints("Enter", "continue")
+	case v.Room.Phase != view.Playing:
+		status = m.text(cmp.Or(room.Wait, v.Room.Wait))
 	default:
 		status = m.waitingFor()
 	}
 	if m.pause == view.Beat {
 		keys = hints("Space", "hurry")
 	}
+	keys = strings.TrimSpace(keys + "  " + m.roomKeys())
 	// A menu is needed to answer, so a lasting warning takes the prompt's line instead.
 	second := menu
-	if alert := cmp.Or(m.problem, m.queue.currentAlert(), late, v.Notice); alert != "" && menu != "" {
+	if alert := cmp.Or(m.problem, m.queue.currentAlert(), late, room.Own, v.Notice); alert != "" && menu != "" {
 		status = warning(m.text(alert))
 	} else if alert != "" {
 		second = warning(m.text(alert))
 	}
-	return []string{" " + status, " " + second, spread(keys, hints("q", "leave"))}
+	first := " " + status
+	if countdown := m.countdown(); countdown != "" {
+		first = spread(status, countdown)
+	}
+	return []string{first, " " + second, spread(keys, m.standingKeys(keys))}
+}
+
+// lateness warns of what will happen if the open question is not answered.
+func (m *model) lateness(room view.Room) string {
+	switch {
+	case time.Since(m.askedAt) < m.pace.warning:
+		return ""
+	case room.Chairs > 0:
+		return "If your time runs out, a safe move is made for you, and you sit out."
+	}
+	return "Half of your time is gone. A seat that runs out of it is out of the table."
+}
+
+func (m *model) leavingFooter() []string {
+	if m.shown.view.Seat == protocol.Spectator {
+		return []string{bold(" Stop watching?"), "", " " + hints("y", "stop", "any other key", "stay")}
+	}
+	keys, others, note := []string{"y", "leave"}, "any other key", ""
+	for _, option := range m.waysOut() {
+		keys, others = append(keys, option.Key, m.text(option.Label)), "Esc"
+	}
+	if m.queue.currentRoom().Chairs > 0 && !m.shown.view.Out {
+		note = " You give up any hand that you are in, and keep the rest."
+	}
+	return []string{bold(" Leave the table? You cannot come back."), note, " " + hints(append(keys, others, "stay")...)}
 }
 
 // waitingFor says why nothing is asked of the user.

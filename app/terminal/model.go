@@ -1,12 +1,14 @@
 package terminal
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"example.com/mentalpoker/game/view"
+	"example.com/mentalpoker/protocol"
 )
 
 // A pace is how long a screen dwells on things.
@@ -37,6 +39,8 @@ type (
 	changedMsg struct{}
 	// timeMsg says that a pause may have ended. One that comes late does no harm.
 	timeMsg struct{}
+	// tickMsg says that the countdown has lost a second.
+	tickMsg struct{}
 )
 
 // A model is the state of a screen: which view it shows, and for how long.
@@ -62,6 +66,11 @@ type model struct {
 	askedAt time.Time
 	askedID int
 
+	// ticking says that a tickMsg is due, and rings that the bell is.
+	ticking, rings bool
+	hosts          bool
+
+	aside                aside
 	problem              string
 	leaving, interrupted bool
 }
@@ -74,7 +83,7 @@ func (m *model) Init() tea.Cmd { return m.wait }
 
 func (m *model) View() tea.View {
 	v := tea.NewView(m.render())
-	v.AltScreen = true
+	v.AltScreen = !m.inLobby() && m.aside.page != invitePage
 	return v
 }
 
@@ -84,11 +93,40 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 	case tea.KeyPressMsg:
-		command = m.press(strings.ToLower(msg.String()))
+		if m.aside.typing() && msg.Text != "" {
+			m.write(msg.Text)
+		} else {
+			command = m.press(strings.ToLower(msg.String()))
+		}
+	case tea.PasteMsg:
+		if m.aside.typing() {
+			m.write(msg.Content)
+		}
 	case changedMsg:
 		command = m.wait
+	case tickMsg:
+		m.ticking = false
 	}
-	return m, tea.Batch(command, m.advance(time.Now()))
+	next := m.advance(time.Now())
+	return m, tea.Batch(command, next, m.tick(), m.ring())
+}
+
+// tick has the countdown drawn again when its next second is over.
+func (m *model) tick() tea.Cmd {
+	clock := m.clock()
+	if clock == nil || m.ticking || clock.Left(time.Now()) == 0 {
+		return nil
+	}
+	m.ticking = true
+	return tea.Tick(clock.Left(time.Now())%time.Second+time.Millisecond, func(time.Time) tea.Msg { return tickMsg{} })
+}
+
+func (m *model) ring() tea.Cmd {
+	if !m.rings {
+		return nil
+	}
+	m.rings = false
+	return tea.Raw("\a")
 }
 
 // advance shows the next views, until one needs the user or a pause.
@@ -97,7 +135,7 @@ func (m *model) advance(now time.Time) tea.Cmd {
 		if m.form != nil && !m.shown.withdrawn.Load() {
 			return m.wakeAt(now, m.askedAt.Add(m.pace.warning))
 		}
-		if ends := m.endOfPause(); m.pause != view.NoPause && now.Before(ends) {
+		if ends := m.endOfPause(); m.pause != view.NoPause && now.Before(ends) && !m.queue.jumps() {
 			return m.wakeAt(now, ends)
 		}
 		m.form, m.pause = nil, view.NoPause
@@ -132,13 +170,19 @@ func (m *model) wakeAt(now, moment time.Time) tea.Cmd {
 }
 
 func (m *model) show(next *item, now time.Time) {
-	m.shown, m.problem = next, ""
+	// A refusal must outlast the views that follow it, and an answer's problem must not.
+	if m.shown.view.Question != nil || next.view.Hand != m.shown.view.Hand {
+		m.problem = ""
+	}
+	m.shown = next
 	m.meet(next.view)
 	switch question := next.view.Question; {
+	case question != nil && next.withdrawn.Load(): // It lapsed while the screen was behind.
 	case question != nil:
 		m.form, m.hurried, m.problem = newForm(next.view, &m.painter), false, sentence(question.Problem)
 		if question.ID != m.askedID {
 			m.askedID, m.askedAt = question.ID, next.arrived
+			m.rings = next.view.Clock != nil // Others are waiting.
 		}
 	case next.view.Pause == view.Linger:
 		m.pause, m.pauseEnds, m.hurried = view.Linger, now.Add(m.pace.linger), false
@@ -157,10 +201,16 @@ func (m *model) press(key string) tea.Cmd {
 		return tea.Suspend
 	case key == "ctrl+z":
 		m.problem = "There is no shell here to return to, so play goes on."
-	case m.leaving && key == "y":
-		return tea.Quit
-	case m.leaving || key == "q":
-		m.leaving = !m.leaving
+	case m.leaving:
+		m.leaving = false
+		return m.confirmLeaving(key)
+	case m.aside.page != noPage:
+		m.pressAside(key)
+	case key == "q":
+		m.leaving = true
+	case key == "tab":
+		m.aside = aside{page: menuPage}
+	case m.pressForRoom(key):
 	case !m.fits():
 		// No move is made blind.
 	case m.form != nil:
@@ -171,6 +221,44 @@ func (m *model) press(key string) tea.Cmd {
 		m.pause, m.hurried = view.NoPause, true
 	}
 	return nil
+}
+
+// confirmLeaving takes the key after q. It may choose a gentler way to go.
+func (m *model) confirmLeaving(key string) tea.Cmd {
+	if key == "y" {
+		return tea.Quit
+	}
+	for _, option := range m.waysOut() {
+		if option.Key == key {
+			m.aside = aside{page: postPage, option: option}
+			m.submit()
+		}
+	}
+	return nil
+}
+
+// waysOut returns the posts that a user who is about to leave may prefer.
+func (m *model) waysOut() (options []view.PostOption) {
+	for _, name := range []string{view.LeaveAfterHand, string(protocol.PostEnd)} {
+		if option, found := m.offered(name); found {
+			options = append(options, option)
+		}
+	}
+	return options
+}
+
+// pressForRoom takes the keys for chat and for the urgent posts, and reports whether it did.
+func (m *model) pressForRoom(key string) bool {
+	options := m.urgent()
+	if chat, found := m.offered(string(protocol.PostChat)); found {
+		chat.Key = "/"
+		options = append(options, chat)
+	}
+	i := slices.IndexFunc(options, func(option view.PostOption) bool { return option.Key == key })
+	if i >= 0 {
+		m.begin(options[i])
+	}
+	return i >= 0
 }
 
 // answer gives a key to the open question, and sends the answer once there is one.

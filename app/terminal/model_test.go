@@ -112,7 +112,7 @@ func paced(limit time.Duration, pauses ...view.Pause) (m *model, start time.Time
 	m, start = newModel(newQueue(), paceFor(limit)), time.Now()
 	m.width, m.height = 80, 24
 	for i, pause := range pauses {
-		m.queue.push(&item{view: view.View{Hand: i, Pause: pause}, arrived: start}, false)
+		m.queue.push(&item{view: view.View{Hand: i, Pause: pause}, arrived: start})
 	}
 	m.advance(start)
 	return m, start
@@ -154,11 +154,13 @@ func TestPausesTakeAtMostAFifthOfTheTimeLimit(t *testing.T) {
 }
 
 func TestNoPauseWhileBehind(t *testing.T) {
-	s := New(Options{TimeLimit: time.Hour, Behind: func() bool { return true }})
-	for hand := range 10 {
-		s.Show(view.View{Hand: hand, Pause: view.Linger})
-	}
+	s := New(Options{TimeLimit: time.Hour})
 	m := newModel(s.queue, paceFor(time.Hour))
+	s.Show(view.View{Pause: view.Linger})
+	m.advance(time.Now())
+	for hand := range 10 {
+		s.Show(view.View{Hand: hand, Behind: true})
+	}
 	m.advance(time.Now())
 	if m.shown.view.Hand != 9 || m.pause != view.NoPause {
 		t.Errorf("it shows view %d, with the pause %q", m.shown.view.Hand, m.pause)

@@ -33,6 +33,12 @@ type queue struct {
 	items         []*item
 	alert         string
 	ended, closed bool
+	// room is that of the latest view, however far behind the screen is, and chat has the
+	// messages of all the views.
+	room view.Room
+	chat []heard
+	// send makes a post. It is nil until a table has connected the screen.
+	send func(view.Post) error
 	// idle is closed while the screen has nothing left to show, and nil otherwise
 	// until somebody waits for it.
 	idle   chan struct{}
@@ -48,14 +54,20 @@ func (q *queue) signal() {
 	}
 }
 
-// push adds an item. With skip, it replaces those that are waiting.
-func (q *queue) push(next *item, skip bool) {
+// push adds an item. One that is behind replaces those that are waiting, and a refresh
+// only brings its room.
+func (q *queue) push(next *item) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.closed {
 		return
 	}
-	if skip {
+	defer q.signal()
+	q.hear(next)
+	if next.view.Refresh {
+		return
+	}
+	if next.view.Behind {
 		q.items = nil
 	} else if len(q.items) == mostQueued {
 		q.items = slices.Clone(q.items[mostQueued/2:])
@@ -64,7 +76,54 @@ func (q *queue) push(next *item, skip bool) {
 	if q.isIdle {
 		q.idle, q.isIdle = nil, false
 	}
-	q.signal()
+}
+
+// hear takes the room of a view. Appending never changes the chat that the screen holds.
+func (q *queue) hear(next *item) {
+	q.room = next.view.Room
+	for _, message := range q.room.Chat {
+		if len(q.chat) > 0 && message.ID <= q.chat[len(q.chat)-1].ID {
+			continue
+		}
+		h := heard{Message: message}
+		if !next.view.Behind { // An old message is not news.
+			h.at = next.arrived
+		}
+		q.chat = append(q.chat[max(0, len(q.chat)-chatKept+1):], h)
+	}
+}
+
+func (q *queue) currentRoom() view.Room {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.room
+}
+
+func (q *queue) currentChat() []heard {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.chat
+}
+
+func (q *queue) connect(send func(view.Post) error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.send = send
+}
+
+// post is called only for a post that a view has offered, so the screen is connected.
+func (q *queue) post(post view.Post) error {
+	q.mu.Lock()
+	send := q.send
+	q.mu.Unlock() // A post shows a view, which takes the lock.
+	return send(post)
+}
+
+// jumps reports whether the next item is one that ends any pause.
+func (q *queue) jumps() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return len(q.items) > 0 && q.items[0].view.Behind
 }
 
 // pop removes the next item. If there is none the screen is idle, and ended says

@@ -22,9 +22,9 @@ type Options struct {
 	// within that, and warns when half of it has gone. Zero means that nobody is
 	// waiting, so that the end of a hand stays until the user presses Enter.
 	TimeLimit time.Duration
-	// Behind, if set, reports that the participant is still reading old entries of
-	// the log. The screen then skips to the latest view.
-	Behind func() bool
+	// Hosts says that the table's invites were printed before the screen opened, so that
+	// its menu can offer to show them again.
+	Hosts bool
 	// Terminal can replace standard input and output.
 	Terminal []tea.ProgramOption
 }
@@ -48,7 +48,7 @@ func (s *Screen) Run(ctx context.Context) error {
 	defer close(s.closed)
 	defer s.queue.close()
 	m := newModel(s.queue, paceFor(s.options.TimeLimit))
-	m.letters = os.Getenv("NO_COLOR") != ""
+	m.letters, m.hosts = os.Getenv("NO_COLOR") != "", s.options.Hosts
 	m.wait = func() tea.Msg {
 		select {
 		case <-s.queue.changed:
@@ -69,17 +69,16 @@ func (s *Screen) Run(ctx context.Context) error {
 
 // Show implements [view.Display].
 func (s *Screen) Show(v view.View) {
-	behind := s.options.Behind != nil && s.options.Behind()
-	if behind {
-		v.Pause = view.NoPause
-	}
-	s.queue.push(&item{view: v, arrived: time.Now()}, behind)
+	s.queue.push(&item{view: v, arrived: time.Now()})
 }
+
+// Connect implements [view.Connector].
+func (s *Screen) Connect(post func(view.Post) error) { s.queue.connect(post) }
 
 // Ask implements [view.Display]. Once the screen has closed, it returns [protocol.ErrLeave].
 func (s *Screen) Ask(ctx context.Context, v view.View) (view.Answer, error) {
 	asked := &item{view: v, arrived: time.Now(), answer: make(chan view.Answer, 1)}
-	s.queue.push(asked, false)
+	s.queue.push(asked)
 	select {
 	case answer := <-asked.answer:
 		return answer, nil

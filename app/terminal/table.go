@@ -96,7 +96,7 @@ func (t table) rows(height int) (lines []string) {
 	for _, seat := range listed {
 		lines = append(lines, t.row(seat, widths, room))
 	}
-	if left := len(t.Seats) - len(listed); left > 0 {
+	if left := len(t.order()) - len(listed); left > 0 {
 		lines = append(lines, faint(fmt.Sprintf("  and %d more", left)))
 	}
 	return lines
@@ -106,8 +106,8 @@ func (t table) rows(height int) (lines []string) {
 // whose turn it is go first, and one line is kept to count the rest.
 func (t table) listed(height int) []int {
 	var first, others []int
-	for seat, s := range t.Seats {
-		if seat == t.Seat || s.Turn {
+	for _, seat := range t.order() {
+		if seat == t.Seat || t.Seats[seat].Turn {
 			first = append(first, seat)
 		} else {
 			others = append(others, seat)
@@ -117,7 +117,18 @@ func (t table) listed(height int) []int {
 	if len(seats) > height {
 		seats = seats[:max(height-1, 0)]
 	}
-	slices.Sort(seats)
+	return slices.DeleteFunc(t.order(), func(seat int) bool { return !slices.Contains(seats, seat) })
+}
+
+// order returns the seats that have a chair, clockwise.
+func (t table) order() []int {
+	if t.Order != nil {
+		return slices.Clone(t.Order)
+	}
+	seats := make([]int, len(t.Seats))
+	for seat := range seats {
+		seats[seat] = seat
+	}
 	return seats
 }
 

@@ -73,7 +73,7 @@ func TestTheMatchEndsWithOneSeatLeft(t *testing.T) {
 	}
 }
 
-func TestTheButtonMovesPastASeatThatLeft(t *testing.T) {
+func TestTheSmallBlindIsDeadAfterTheBigBlindLeaves(t *testing.T) {
 	folds := strings.Repeat("fold ", 5)
 	straddled := rules(5)
 	straddled.Ante, straddled.Straddle = 1, 4
@@ -85,7 +85,7 @@ func TestTheButtonMovesPastASeatThatLeft(t *testing.T) {
 			got = append(got, fmt.Sprint(u.Seat, ":", seats[0].Staked, seats[1].Staked, seats[2].Staked, seats[3].Staked))
 		}
 	}
-	if want := []string{"3:2 3 5 1", "0:5 0 2 3", "2:3 0 5 2", "3:2 0 3 5", "0:5 0 2 3"}; !slices.Equal(got, want) {
+	if want := []string{"3:2 3 5 1", "0:1 0 3 5", "0:5 0 2 3", "2:3 0 5 2", "3:2 0 3 5"}; !slices.Equal(got, want) {
 		t.Errorf("buttons and stakes are %q", got)
 	}
 }

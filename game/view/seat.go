@@ -112,7 +112,7 @@ func (f *Follower) refresh() {
 	}
 	v.Room, v.News, v.Record, v.Pause = f.room(), []Line{}, nil, NoPause
 	f.keep(v)
-	v.Refresh = true
+	v.Refresh, v.Behind = true, false
 	f.display.Show(v)
 }
 

@@ -162,6 +162,7 @@ func (c *hostCommand) giveOut(out output, invite relay.Invite, guests int) error
 	if guests > 0 {
 		out.say(fmt.Sprintf("Waiting for %s.", view.Count(guests, "player")))
 	}
+	out.invitesGiven()
 	return nil
 }
 

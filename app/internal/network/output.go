@@ -25,6 +25,8 @@ type output interface {
 	notify(session.Notice)
 	// invite gives out a hosted table's invites.
 	invite(relay.Invite)
+	// invitesGiven says that all has been said that goes with them.
+	invitesGiven()
 	// play shows the table until it closes or the user goes.
 	play(context.Context, *session.Table, session.Seat) (protocol.Report, error)
 	close() error
@@ -42,7 +44,7 @@ func newOutput(ctx context.Context, program cli.Program, flags match.OutputFlags
 	case flags.Auto:
 		return text
 	}
-	return &screenOutput{textOutput: text}
+	return &screenOutput{textOutput: text, invited: make(chan struct{})}
 }
 
 // A textOutput prints each hand's result, while a bot plays the seat.
@@ -103,6 +105,8 @@ func (o textOutput) conclude(table *session.Table, result string, report protoco
 	return report, nil
 }
 
+func (textOutput) invitesGiven() {}
+
 func (textOutput) close() error { return nil }
 
 // A stdioOutput writes nothing but lines of JSON, for the program that plays the seat.
@@ -126,5 +130,7 @@ func (o stdioOutput) play(ctx context.Context, table *session.Table, seat sessio
 	o.lines.End(outcome.Report)
 	return outcome.Report, nil
 }
+
+func (stdioOutput) invitesGiven() {}
 
 func (o stdioOutput) close() error { return o.lines.Close() }

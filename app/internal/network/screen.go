@@ -20,7 +20,11 @@ type screenOutput struct {
 	textOutput
 	// open is nil unless the screen has taken over the terminal.
 	open atomic.Pointer[terminal.Screen]
+	// invited is closed once a host has printed its invites.
+	invited chan struct{}
 }
+
+func (o *screenOutput) invitesGiven() { close(o.invited) }
 
 func (o *screenOutput) notify(notice session.Notice) {
 	switch screen := o.open.Load(); {
@@ -28,7 +32,7 @@ func (o *screenOutput) notify(notice session.Notice) {
 		o.textOutput.notify(notice)
 	case notice.Kind == session.AllClear:
 		screen.Alert("")
-	default:
+	case notice.Kind == session.Warning: // The screen itself shows who sits down.
 		screen.Alert(notice.Text)
 	}
 }
@@ -38,7 +42,7 @@ func (o *screenOutput) notify(notice session.Notice) {
 func (o *screenOutput) play(ctx context.Context, table *session.Table, seat session.Seat) (protocol.Report, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	screen := terminal.New(terminal.Options{TimeLimit: table.Match.Config.TimeLimit, Behind: table.Behind})
+	screen := terminal.New(terminal.Options{TimeLimit: table.Match.Config.TimeLimit, Hosts: table.IsHost()})
 	display := &lateScreen{Screen: screen, needed: make(chan struct{})}
 	seat.Display = display
 
@@ -50,15 +54,21 @@ func (o *screenOutput) play(ctx context.Context, table *session.Table, seat sess
 	go func() {
 		outcome, err = table.Play(ctx, seat)
 		close(played)
-		if err != nil {
+		if err != nil && !errors.Is(err, session.ErrLeft) { // One who has left still sees the last hand out.
 			closeScreen()
 		}
 		screen.End()
 	}()
-	select {
-	case <-display.needed:
-	case <-played:
-		return o.conclude(table, table.Last().Verdict, outcome.Report, err)
+	awaited := []chan struct{}{display.needed}
+	if table.IsHost() {
+		awaited = append(awaited, o.invited)
+	}
+	for _, ready := range awaited {
+		select {
+		case <-ready:
+		case <-played:
+			return o.conclude(table, table.Last().Verdict, outcome.Report, err)
+		}
 	}
 
 	o.open.Store(screen)
@@ -80,6 +90,12 @@ func (o *screenOutput) play(ctx context.Context, table *session.Table, seat sess
 // leave gives up the seat of a user who has closed the screen, and explains any wait.
 func leave(table *session.Table) {
 	switch last := table.Last(); {
+	case table.IsHost() && last.Room.Chairs > 0:
+		fmt.Fprintln(os.Stderr, "Leaving. This process hosts the table, so it stays for as long as the others play.")
+	case last.Room.Chairs > 0:
+		if last.Seat != protocol.Spectator && !last.Out && last.Room.Phase == view.Playing {
+			fmt.Fprintln(os.Stderr, "Leaving as soon as this hand is over. Ctrl-C stops at once, and may leave your chair taken.")
+		}
 	case table.IsHost():
 		fmt.Fprintln(os.Stderr, "Leaving at your next turn. This process hosts the table, so it stays until the others finish.")
 	case last.Seat != protocol.Spectator && !last.Done:
