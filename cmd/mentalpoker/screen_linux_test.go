@@ -108,5 +108,5 @@ func TestAWatcherClosesItsScreenWhileTheTableGoesOn(t *testing.T) {
 	watcher.says("Gin rummy")
 	_, err := watcher.keyboard.WriteString("qy")
 	noError(t, err)
-	watcher.exits(0).says("The table goes on")
+	watcher.exits(0).says("You left before the table closed")
 }
