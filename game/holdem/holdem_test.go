@@ -17,7 +17,7 @@ import (
 	"example.com/mentalpoker/protocol/protocoltest"
 )
 
-var update = flag.Bool("update", false, "write the golden log and its story again")
+var update = flag.Bool("update", false, "write golden files that are missing")
 
 // rules has stacks of 100, and blinds of 1 and 2.
 func rules(hands int) holdem.Rules { return holdem.Rules(poker.Standard(100, hands)) }
@@ -178,9 +178,6 @@ func TestTenSeatsWithTheLargestStacks(t *testing.T) {
 }
 
 func TestGoldenLog(t *testing.T) {
-	if *update {
-		pokertest.WriteGolden(t, "testdata/v1", rules(2), pokertest.Scripts("fold all", "call 4 call call show", "6 call call call muck fold")...)
-	}
 	pokertest.CheckGolden(t, "testdata/v1", holdem.Parse)
 }
 
