@@ -11,6 +11,7 @@ import (
 	"example.com/mentalpoker/cipher/proof"
 	"example.com/mentalpoker/group"
 	"example.com/mentalpoker/group/catalog"
+	"example.com/mentalpoker/internal/scout"
 	"example.com/mentalpoker/protocol/internal/chain"
 	"example.com/mentalpoker/protocol/internal/wire"
 )
@@ -38,6 +39,9 @@ type Lobby struct {
 func newLobby(log Log) *Lobby {
 	l := &Lobby{link: &link{log: log}}
 	l.chain = chain.NewParticipant(l.link)
+	if scouted, ok := log.(scout.Log); ok {
+		l.chain.Role = scouted.Role()
+	}
 	return l
 }
 

@@ -47,6 +47,7 @@ func newTable(lobby *Lobby, seat Seat) *Table {
 	config := lobby.config
 	t := &Table{config: config, player: seat.Player, observer: seat.Observer}
 	suite := locks.NewSuite(config.Group, config.Argument, config.Cards)
+	suite.Role = lobby.chain.Role
 	if rigged, ok := lobby.link.log.(rig.Log); ok {
 		suite.Rig = rigged.Rig()
 	}

@@ -11,7 +11,16 @@ import (
 // terms it calls begin, which returns an observer for the rest, or nil for none.
 //
 // A log that stops early gives [protocol.ErrTruncated], with a report of what there is.
+// It uses every core, for which it runs the game twice at once.
 func Audit(ctx context.Context, log protocol.Log, games game.Registry, begin func(game.Match) (protocol.Observer, error)) (protocol.Report, error) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	return audit(ctx, withScout(ctx, log, func(ctx context.Context, log protocol.Log) {
+		_, _ = audit(ctx, log, games, func(game.Match) (protocol.Observer, error) { return nil, nil })
+	}), games, begin)
+}
+
+func audit(ctx context.Context, log protocol.Log, games game.Registry, begin func(game.Match) (protocol.Observer, error)) (protocol.Report, error) {
 	unopened := protocol.Report{Verdict: protocol.VerdictTruncated}
 	lobby, err := protocol.Find(ctx, log, protocol.Known{})
 	if err != nil {

@@ -18,6 +18,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/mentalpoker/internal/scout"
 	"example.com/mentalpoker/internal/signature"
 	"example.com/mentalpoker/protocol/hold"
 	"example.com/mentalpoker/protocol/internal/seats"
@@ -48,6 +49,8 @@ type Chain struct {
 	OnHead func(height int, head wire.Head)
 	// OnChat, if set, is told each line of chat as it is read.
 	OnChat func(seat int, text string)
+	// Role is nil unless an audit is spread over several cores.
+	Role *scout.Role
 
 	head   wire.Head
 	height int
@@ -148,7 +151,8 @@ func (c *Chain) authentic(m *wire.Message) bool {
 }
 
 func (c *Chain) signedBy(m *wire.Message, key *signature.Key) bool {
-	return c.isOwn(m) || key.Verify(m.Digest(), m.Signature())
+	signed := *m // The check may run later.
+	return c.isOwn(m) || scout.Check(c.Role, m.Bytes, true, func() bool { return key.Verify(signed.Digest(), signed.Signature()) })
 }
 
 func (c *Chain) isOwn(m *wire.Message) bool {

@@ -7,6 +7,8 @@ import (
 
 	"example.com/mentalpoker/cipher"
 	"example.com/mentalpoker/cipher/proof"
+	"example.com/mentalpoker/group"
+	"example.com/mentalpoker/internal/scout"
 	"example.com/mentalpoker/protocol/internal/seats"
 )
 
@@ -23,7 +25,7 @@ func (m *Move) Accept(at Position, body []byte) error {
 	}
 	statements, proofs, err := m.parse(body[keysEnd:])
 	if err == nil && m.made == nil {
-		err = m.verify(at, statements, proofs)
+		err = scout.Check(m.suite.Role, body, nil, func() error { return m.verify(at, statements, proofs) })
 	}
 	if err != nil {
 		return err
@@ -57,7 +59,8 @@ func (s *Suite) parseKeys(locks []*Lock, body []byte, check bool) ([]cipher.Key,
 		if err != nil {
 			return nil, err
 		}
-		if check && !s.Group.Generator().Exp(key.Scalar()).Equal(l.y) {
+		y := l.y // The check may run later.
+		if check && !scout.Check(s.Role, body, true, func() bool { return s.Group.Generator().Exp(key.Scalar()).Equal(y) }) {
 			return nil, fmt.Errorf("key %d does not match its lock", i)
 		}
 		keys[i] = key
@@ -73,7 +76,7 @@ func (m *Move) parse(body []byte) (statements []proof.Statement, proofs []byte, 
 		return nil, body, nil
 	}
 	end := min(len(body), m.elements()*s.Group.Info().ElementSize)
-	sent, err := s.Group.Decode(body[:end], m.elements())
+	sent, err := scout.Share(s.Role, body, func() (group.Elements, error) { return s.Group.Decode(body[:end], m.elements()) })
 	if err != nil {
 		return nil, nil, err
 	}

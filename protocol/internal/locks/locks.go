@@ -11,6 +11,7 @@ import (
 	"example.com/mentalpoker/cipher"
 	"example.com/mentalpoker/cipher/proof"
 	"example.com/mentalpoker/group"
+	"example.com/mentalpoker/internal/scout"
 	"example.com/mentalpoker/protocol/internal/rig"
 	"example.com/mentalpoker/protocol/internal/seats"
 )
@@ -68,6 +69,8 @@ func (c *Ciphertext) BreakSeals() {
 type Suite struct {
 	Group group.Group
 	Rig   rig.Rig
+	// Role is nil unless an audit is spread over several cores.
+	Role *scout.Role
 	// Unproved, if set, turns proofs off, and is given each accepted move instead.
 	Unproved func(*Move)
 

@@ -1,0 +1,70 @@
+package session
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"time"
+
+	"example.com/mentalpoker/internal/scout"
+	"example.com/mentalpoker/protocol"
+)
+
+// withScout returns a recorded log for one reader, ahead of whom read runs on the other
+// cores. Cancel ctx when that reader is finished.
+func withScout(ctx context.Context, log protocol.Log, read func(context.Context, protocol.Log)) protocol.Log {
+	cores := runtime.GOMAXPROCS(0)
+	if cores == 1 {
+		return log
+	}
+	var mu sync.Mutex
+	ahead, behind := &branch{Log: log, mu: &mu}, &branch{Log: log, mu: &mu}
+	ahead.other, behind.other = behind, ahead
+	behind.role = scout.Start(ctx, cores, func(ctx context.Context, role *scout.Role) {
+		ahead.role = role
+		defer ahead.stop()
+		read(ctx, ahead)
+	})
+	return behind
+}
+
+// A branch is one of two readers of a log that can be read only once. Whichever comes
+// to an entry first keeps it for the other.
+type branch struct {
+	protocol.Log
+	role *scout.Role
+
+	// mu is shared by both, and guards the log and the fields below.
+	mu      *sync.Mutex
+	other   *branch
+	kept    []protocol.Entry
+	stopped bool
+}
+
+// Role implements [scout.Log].
+func (b *branch) Role() *scout.Role { return b.role }
+
+// Next implements [protocol.Log]. A recorded log gives the error that ends it to both.
+func (b *branch) Next(ctx context.Context, wait time.Duration) (protocol.Entry, error) {
+	if err := ctx.Err(); err != nil {
+		return protocol.Entry{}, err
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if len(b.kept) > 0 {
+		entry := b.kept[0]
+		b.kept[0], b.kept = protocol.Entry{}, b.kept[1:]
+		return entry, nil
+	}
+	entry, err := b.Log.Next(ctx, wait)
+	if err == nil && !b.other.stopped {
+		b.other.kept = append(b.other.kept, entry)
+	}
+	return entry, err
+}
+
+func (b *branch) stop() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.kept, b.stopped = nil, true
+}
