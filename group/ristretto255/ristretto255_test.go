@@ -134,7 +134,7 @@ func TestEdgeExponents(t *testing.T) {
 		edges := edgeExponents(t, f)
 		longestShort := f.DrawShort(bytes.NewReader(bytes.Repeat([]byte{0xff}, 16)), 1)
 		check(longestShort, 1)
-		check(longestShort, 131) // which four lanes give sliding windows
+		check(longestShort, 131)  // which four lanes give sliding windows
 		check(longestShort, 1701) // which needs buckets
 		for i := range edges.Len() {
 			check(edges.Slice(i, i+1), 1)
