@@ -86,11 +86,17 @@ func proofs(v view.View) string {
 		return ""
 	case !v.Proved:
 		return "no proofs: checked after the hand"
+	case v.Shuffles == 0 && (v.Done || slices.ContainsFunc(v.Seats, isPlaying)): // as with dice
+		return ""
 	case v.Shuffles == 0:
 		return "shuffling…"
 	}
 	return fmt.Sprintf("%s %s verified", green(strings.Repeat("✓", min(v.Shuffles, mostTicks))), view.Count(v.Shuffles, "shuffle"))
 }
+
+func isPlaying(seat view.Seat) bool { return seat.Turn || slices.ContainsFunc(seat.Piles, isDice) }
+
+func isDice(pile view.Pile) bool { return pile.Sides > 0 }
 
 // story returns the latest happenings, and under them any fresh chat, in exactly that
 // many lines. The first is blank if there are a few.

@@ -214,6 +214,9 @@ func (t table) ownHand() block {
 		hand[3] = "  " + faint(t.text(own.Status))
 	case strings.TrimSpace(ansi.Strip(hand[3])) == "" && len(own.Piles) > 0:
 		hand[3] = "  " + faint("your cards")
+		if isDice(own.Piles[0]) {
+			hand[3] = "  " + faint("your dice")
+		}
 	}
 	return hand
 }

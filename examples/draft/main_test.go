@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"regexp"
 	"slices"
 	"testing"
@@ -57,14 +56,12 @@ func TestNoSeatCouldNameAnothersPick(t *testing.T) {
 
 func TestTheOthersDraftOnAfterADropout(t *testing.T) {
 	_, setup := exampletest.Bots(t, definition(), map[string]string{"players": "3", "hands": "1"})
-	setup.Room.Player, setup.Config.Dealing = lowest, protocol.InTurn // which prepares no deck, and so is quicker
-	err := protocoltest.EachDropout(t.Context(), setup, 1, draft, func(run protocoltest.Result[standing]) error {
-		if points := run.Audit.Result.Points; points[0] < 10 || points[1] != 0 || points[2] < 10 {
-			return fmt.Errorf("the points are %v", points)
+	setup.Room.Player = lowest
+	for after := 2; after <= 11; after++ {
+		setup.Faults = []protocoltest.Fault{{Seat: 1, Kind: protocoltest.Vanish, After: after}}
+		run, err := protocoltest.Run(t.Context(), setup, draft)
+		if points := run.Audit.Result.Points; err != nil || points[0] < 10 || points[1] != 0 || points[2] < 10 {
+			t.Errorf("after %d messages: %v, with the points %v", after, err, points)
 		}
-		return nil
-	})
-	if err != nil {
-		t.Error(err)
 	}
 }

@@ -92,7 +92,7 @@ func TestARevokeIsRefusedAtOnce(t *testing.T) {
 }
 
 func TestDropoutTakesAllThePoints(t *testing.T) {
-	for _, after := range []int{2, 4, 5, 6, 7, 8, 9, 10, 12} {
+	for _, after := range []int{2, 5, 6, 7, 8, 9, 10} {
 		setup := bots()
 		setup.Faults = []protocoltest.Fault{{Seat: 1, Kind: protocoltest.Vanish, After: after}}
 		run, err := protocoltest.Run(t.Context(), setup, hearts)

@@ -56,7 +56,7 @@ func TestASeatSeesEveryHandButItsOwn(t *testing.T) {
 	})
 	all := slices.Concat(hands...)
 	for seat, own := range hands {
-		if named := knowledge.CouldName(all, seat); !slices.Equal(named, protocol.Pile(all).Without(own...)) {
+		if named := knowledge.CouldName(all, seat); !slices.Equal(named, all.Without(own...)) {
 			t.Errorf("seat %d could name %v", seat, named)
 		}
 	}

@@ -17,9 +17,9 @@ import (
 // A move that says that the hand has none of the set is measured apart.
 func BenchmarkCountAgainstShuffle(b *testing.B) {
 	suite := locks.NewSuite(ristretto255.New(), proof.BayerGroth{}, 52)
-	play := func(make func(locks.Position) []byte, accept func(locks.Position, []byte) error) time.Duration {
+	play := func(compose func(locks.Position) []byte, accept func(locks.Position, []byte) error) time.Duration {
 		start := cputime.Now()
-		if err := accept(seatZero, make(seatZero)); err != nil {
+		if err := accept(seatZero, compose(seatZero)); err != nil {
 			b.Fatal(err)
 		}
 		return cputime.Now() - start

@@ -32,6 +32,12 @@ func (d *Dealer) PeekAll(ctx context.Context, lists [][]*Card) error {
 		if err == nil {
 			err = d.carry(ctx, v)
 		}
+		for i, c := range v.cards {
+			// A round that has failed may be readable all the same, and a held card stays.
+			if c.delivered() {
+				c.seen.Add(v.recipients[i])
+			}
+		}
 		first := slices.Index(v.recipients, d.referee.Seat())
 		if err == nil && first >= 0 {
 			end := first + v.count(d.referee.Seat())

@@ -18,7 +18,7 @@ func wantUniform(t *testing.T, values []int) {
 		counts[value-1]++
 	}
 	for _, count := range counts {
-		chiSquare += math.Pow(count-expected, 2) / expected
+		chiSquare += (count - expected) * (count - expected) / expected
 	}
 	if chiSquare > 20.5 { // which fair dice exceed once in a thousand times
 		t.Errorf("the sides come up %v times", counts)

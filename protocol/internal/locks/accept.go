@@ -94,6 +94,8 @@ func (m *Move) parse(body []byte) (statements []proof.Statement, proofs []byte, 
 
 func (m *Move) verify(at Position, statements []proof.Statement, proofs []byte) error {
 	if m.shuffles && m.suite.Unproved == nil {
+		m.suite.shuffling.Lock()
+		defer m.suite.shuffling.Unlock()
 		return m.suite.shuffler().Verify(m.context(at, 0), statements[0], proofs)
 	}
 	size := m.suite.relockProofSize()

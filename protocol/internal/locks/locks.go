@@ -76,6 +76,9 @@ type Suite struct {
 
 	tokens   func() *cipher.Tokens
 	shuffler func() *proof.Shuffler
+	// shuffling guards the shuffler, since a user's argument need not be safe for concurrent
+	// use. A prepared deck is worked on while a player thinks, and so may be a count.
+	shuffling sync.Mutex
 }
 
 // NewSuite returns the tools for a table. Their tables are built when first needed.

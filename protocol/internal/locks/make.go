@@ -75,6 +75,8 @@ func (m *Move) prove(at Position, part int, s proof.Statement, x group.Scalar) [
 	_, _ = at.Secret("proof", part).Read(w.Entropy[:]) // a stream never fails
 	if m.shuffles {
 		w.Order = *m.order
+		m.suite.shuffling.Lock()
+		defer m.suite.shuffling.Unlock()
 		return m.suite.shuffler().Prove(m.context(at, part), s, w)
 	}
 	return proof.ProveRelock(m.context(at, part), s, w)
