@@ -146,6 +146,7 @@ func TestNoViewHasAHiddenCard(t *testing.T) {
 	for name, hands := range map[string]string{"holdem": "3", "draw": "4", "gin": "1", "deal": "2"} {
 		t.Run(name, func(t *testing.T) {
 			match := newMatch(t, name, map[string]string{"hands": hands})
+			deck := game.Standard()[52-match.Config.Cards:]
 			// Each participant writes only its own element. The spectator's is the first.
 			type handAndCard struct {
 				hand int
@@ -186,7 +187,7 @@ func TestNoViewHasAHiddenCard(t *testing.T) {
 					}
 				}
 				for _, face := range sees.Faces(cards) {
-					known[me][handAndCard{hand[me], view.Card(game.Card(face).String())}] = true
+					known[me][handAndCard{hand[me], view.Card(deck[face].String())}] = true
 				}
 			})
 			for i, p := range all {
@@ -199,7 +200,7 @@ func TestNoViewHasAHiddenCard(t *testing.T) {
 						}
 					}
 				}
-				if count == 0 || len(known[me]) == 52*len(p.records) {
+				if count == 0 || len(known[me]) == len(deck)*len(p.records) {
 					t.Errorf("seat %d saw %d cards, so this tests nothing", me-1, count)
 				}
 			}

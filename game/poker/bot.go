@@ -71,6 +71,8 @@ func (q Turn) advise(own []game.Card, boardSize int) Action {
 		doublings := bits.Len64(uint64(blinds))
 		hands := doublings*3/2 + callers/2
 		switch {
+		case q.Limit == FixedLimit && me.Up != nil:
+			hands = 1 + doublings/4 // the estimate has seen most of what a bet could say
 		case q.Limit == FixedLimit:
 			hands = 1 + doublings/2 // a bet that risks little says little
 		case odds.early():
@@ -103,7 +105,7 @@ func (q Turn) advise(own []game.Card, boardSize int) Action {
 		}
 	}
 	margin := 100 + 40*Chips(callers)
-	if odds.early() {
+	if odds.early() && me.Up == nil {
 		margin += 50 * Chips(callers) // here the chance left them out
 	} else if q.Limit == FixedLimit {
 		margin = 40 * Chips(callers) // and here later bets can cost little

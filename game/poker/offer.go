@@ -50,6 +50,9 @@ func (q Turn) raiseOption() view.Option {
 	} else if q.Opening {
 		raise.Label, raise.Amount.Label, raise.Keys = "bet", "bet", []string{"b", "r"}
 	}
+	if q.Limit == FixedLimit {
+		raise.Label = fmt.Sprint(raise.Amount.Label, " ", q.MaxRaise)
+	}
 	raise.Move = func(answer view.Answer) (protocol.Move, error) {
 		return Action{Verb: Raise, To: Chips(*answer.Amount)}.Move(), nil
 	}

@@ -91,7 +91,10 @@ func (n *narrator) drawCards(s *view.Story, seat int) []view.Pile {
 // note says what matters most about a live seat.
 func (n *narrator) note(seat int) string {
 	account, deed := n.state.Seats[seat], n.deeds[seat]
-	switch rank := n.state.Describe(account.Shown); {
+	switch rank, low := n.state.Describe(account.Shown), n.state.name(n.variant.Low, account.Shown); {
+	case low != "":
+		kind, _, _ := strings.Cut(n.state.name(n.variant.Ranking, account.Shown), ",") // a row has no room for both in full
+		return kind + "; " + low
 	case rank != "":
 		return rank
 	case n.result != nil:

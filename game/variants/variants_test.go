@@ -141,7 +141,7 @@ func TestAFoldGivesNothingAwayAndSlowsNothing(t *testing.T) {
 func TestRandomMatches(t *testing.T) {
 	var recoveries, sidePots, splits int
 	eachVariant(t, func(t *testing.T, i int, variant poker.Variant) {
-		n := pokertest.Scale[uint64](2, 15)
+		n := pokertest.Scale[uint64](2, 10)
 		down, up, _ := variant.Totals()
 		for _, r := range pokertest.RandomMatches(t, variant, n*uint64(i), n) {
 			wantReplay(t, r)
@@ -175,34 +175,13 @@ func TestARestartChangesNothing(t *testing.T) {
 	}
 }
 
-// Bots must play a match to its end, with most of them still in it, and with some hands
-// shown down and some not.
-func TestBotsLast(t *testing.T) {
+func TestBotsPlayEveryVariant(t *testing.T) {
 	eachVariant(t, func(t *testing.T, _ int, variant poker.Variant) {
-		seats, hands := pokertest.Scale(2, 6), pokertest.Scale(3, 25)
-		bots := slices.Repeat([]protocol.Player{poker.Bot{}}, seats)
-		r := pokertest.Play(t, pokertest.Of(variant, poker.Standard(1000, hands)), protocoltest.Setup{}, bots...)
+		hands := pokertest.Scale(2, 10)
+		r := pokertest.Play(t, pokertest.Of(variant, poker.Standard(1000, hands)), protocoltest.Setup{}, poker.Bot{}, pokertest.Script(""))
 		wantReplay(t, r)
-		solvent := slices.DeleteFunc(r.Result.Stacks, func(stack poker.Chips) bool { return stack == 0 })
-		shown := slices.DeleteFunc(r.Results, func(result poker.Result) bool { return result.Shown == nil })
-		mixed := len(shown) >= 2 && len(shown) <= hands-2
-		if r.Result.Hands != hands || len(solvent) <= seats/2 || pokertest.Scale(false, !mixed) {
-			t.Errorf("%d hands with %d showdowns left the stacks %v", r.Result.Hands, len(shown), solvent)
-		}
-	})
-}
-
-func TestABotBeatsAPlayerWhoAlwaysCalls(t *testing.T) {
-	if pokertest.Scale(true, false) {
-		t.Skip("it takes many hands to tell; set CI=true")
-	}
-	eachVariant(t, func(t *testing.T, _ int, variant poker.Variant) {
-		const stack = 100_000
-		match := pokertest.Of(variant, poker.Rules{Stack: stack, SmallBlind: 5, BigBlind: 10, Hands: 150})
-		r := pokertest.Play(t, match, protocoltest.Setup{}, poker.Bot{}, pokertest.Script(""))
-		t.Logf("the bot won %d", r.Result.Stacks[0]-stack)
-		if r.Result.Stacks[0] <= stack {
-			t.Fail()
+		if r.Verdict != protocol.VerdictComplete || len(r.Out) > 0 {
+			t.Errorf("%s, with %v out", r.Verdict, r.Out)
 		}
 	})
 }

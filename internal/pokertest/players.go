@@ -125,3 +125,27 @@ func RandomMatch(seed uint64, maxSeats int) (rules poker.Rules, setup protocolte
 	}
 	return rules, setup, players
 }
+
+// Eager returns a player that makes the least bet whenever nobody has bet, and otherwise
+// calls. It exchanges its first two cards, and shows.
+func Eager() protocol.Player {
+	return protocol.PlayerFunc(func(_ context.Context, _ protocol.View, question protocol.Question) (protocol.Move, error) {
+		switch q := question.(type) {
+		case poker.Turn:
+			if q.Opening && !q.BringIn && q.CanRaise() {
+				return poker.Action{Verb: poker.Raise, To: q.MinRaise}.Move(), nil
+			}
+			return poker.Action{Verb: poker.Call}.Move(), nil
+		case poker.Reveal:
+			return q.Show(), nil
+		}
+		return protocol.Move{0, 1}, nil
+	})
+}
+
+// Timid returns a player that answers by [poker.Passive], and so folds to any bet.
+func Timid() protocol.Player {
+	return protocol.PlayerFunc(func(_ context.Context, view protocol.View, question protocol.Question) (protocol.Move, error) {
+		return poker.Passive(view, question), nil
+	})
+}
