@@ -1,7 +1,6 @@
 package draw_test
 
 import (
-	"flag"
 	"fmt"
 	"math"
 	"slices"
@@ -14,8 +13,6 @@ import (
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/protocoltest"
 )
-
-var update = flag.Bool("update", false, "write the golden log and its story again")
 
 func oneHand() draw.Rules { return draw.Rules(poker.Standard(100, 1)) }
 
@@ -101,7 +98,7 @@ func TestTheStockJustSuffices(t *testing.T) {
 
 func TestADropoutAtEveryStepOfALongDraw(t *testing.T) {
 	var voids, finished int
-	for after := 6; after <= 14; after += pokertest.Scale(4, 1) {
+	for after := 6; after <= 14; after += pokertest.Scale(3, 1) {
 		setup := protocoltest.Setup{Faults: []protocoltest.Fault{{Seat: 2, Kind: protocoltest.Vanish, After: after}}}
 		result := pokertest.Play(t, oneHand(), setup, allDrawFive("")...).Results[0]
 		if result.Void != "" {
@@ -160,11 +157,6 @@ func TestTheBotsDiscards(t *testing.T) {
 }
 
 func TestGoldenLog(t *testing.T) {
-	if *update {
-		players := allDrawFive("")
-		players[0], players[1] = pokertest.Script("call x01234 5"), pokertest.Script("call x0124 fold")
-		pokertest.WriteGolden(t, "testdata/v1", oneHand(), players...)
-	}
 	pokertest.CheckGolden(t, "testdata/v1", draw.Parse)
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,8 +15,6 @@ import (
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/protocoltest"
 )
-
-var update = flag.Bool("update", false, "write golden files that are missing")
 
 // rules has stacks of 100, and blinds of 1 and 2.
 func rules(hands int) holdem.Rules { return holdem.Rules(poker.Standard(100, hands)) }

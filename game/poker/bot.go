@@ -72,7 +72,7 @@ func (q Turn) advise(own []game.Card, boardSize int) Action {
 		hands := doublings*3/2 + callers/2
 		switch {
 		case q.Limit == FixedLimit && me.Up != nil:
-			hands = 1 + doublings/4 // the estimate has seen most of what a bet could say
+			hands = 1 + doublings/3 // the estimate has seen most of what a bet could say
 		case q.Limit == FixedLimit:
 			hands = 1 + doublings/2 // a bet that risks little says little
 		case odds.early():
@@ -105,9 +105,12 @@ func (q Turn) advise(own []game.Card, boardSize int) Action {
 		}
 	}
 	margin := 100 + 40*Chips(callers)
-	if odds.early() && me.Up == nil {
+	switch {
+	case odds.early() && me.Up != nil:
+		margin += 25 * Chips(callers) // as below, but a bring-in counts as a caller
+	case odds.early():
 		margin += 50 * Chips(callers) // here the chance left them out
-	} else if q.Limit == FixedLimit {
+	case q.Limit == FixedLimit:
 		margin = 40 * Chips(callers) // and here later bets can cost little
 	}
 	if q.Call == 0 || q.BringIn || chance(q.Call) >= margin+1000*q.Call/(pot+q.Call) {

@@ -80,9 +80,15 @@ func (s *sparring) bet(t *testing.T) {
 	s.EndRound()
 }
 
+func eachVariant(t *testing.T, test func(*testing.T, poker.Variant)) {
+	for _, variant := range variants.All() {
+		t.Run(variant.Name, func(t *testing.T) { test(t, variant) })
+	}
+}
+
 // Six bots must neither fold every hand nor call every one down, and must seldom go broke.
 func TestBotsPlayALivelyGame(t *testing.T) {
-	for _, variant := range variants.All() {
+	eachVariant(t, func(t *testing.T, variant poker.Variant) {
 		hands := pokertest.Scale(12, 200)
 		var played, showdowns, broke int
 		for number := range hands {
@@ -99,14 +105,14 @@ func TestBotsPlayALivelyGame(t *testing.T) {
 		if played < hands/3 || showdowns < hands/25 || showdowns > hands-hands/20 || broke > hands/10 {
 			t.Fail()
 		}
-	}
+	})
 }
 
 func TestABotBeatsAPlayerWhoAlwaysCalls(t *testing.T) {
 	if pokertest.Scale(true, false) {
 		t.Skip("it takes many hands to tell; set CI=true")
 	}
-	for _, variant := range variants.All() {
+	eachVariant(t, func(t *testing.T, variant poker.Variant) {
 		const hands = 300
 		var won poker.Chips
 		for number := range hands {
@@ -116,5 +122,5 @@ func TestABotBeatsAPlayerWhoAlwaysCalls(t *testing.T) {
 		if won <= 0 {
 			t.Fail()
 		}
-	}
+	})
 }
