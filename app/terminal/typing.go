@@ -29,9 +29,12 @@ func (t *typing) prompt(p *painter) (question, keys string) {
 		enter = fmt.Sprint(verb, " ", amount.Min)
 	}
 	for _, preset := range amount.Presets {
-		if t.typed == fmt.Sprint(preset.Amount) {
+		if t.typed == fmt.Sprint(preset.Amount) && preset.Key != "" {
 			enter = "go " + preset.Name
 		}
+	}
+	if amount.Min == amount.Max && t.typed == "" {
+		return bold(fmt.Sprintf("%s %d?", p.text(capital(verb)), amount.Min)), hints("Enter", p.text(enter), "Esc", "back")
 	}
 	question = fmt.Sprintf("%s (%d to %d): %s█", bold(p.text(capital(verb))), amount.Min, amount.Max, t.typed)
 	return question, hints("0-9", "type", "↑↓", "adjust", "Enter", p.text(enter), "Esc", "back")

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"slices"
 
 	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/game/poker"
@@ -47,10 +46,7 @@ func ExampleVariant() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	bot := protocol.PlayerFunc(func(_ context.Context, view protocol.View, question protocol.Question) (protocol.Move, error) {
-		return poker.Advise(view, question, 0)
-	})
-	room := protocol.Room{Seats: slices.Repeat([]protocol.Seat{{Player: bot}}, 3)}
+	room := protocol.Room{Player: poker.Bot{}}
 	outcomes, err := protocol.Local(context.Background(), config, room, func(ctx context.Context, t *protocol.Table) (poker.Standings, error) {
 		return straight.Play(ctx, t, rules)
 	})

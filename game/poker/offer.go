@@ -40,11 +40,7 @@ func (q Turn) Offer(*view.Story) view.Question {
 func (q Turn) raiseOption() view.Option {
 	raise := view.Option{Name: "raise", Keys: []string{"r", "b"}}
 	raise.Amount = &view.Amount{Label: "raise to", Min: int64(q.MinRaise), Max: int64(q.MaxRaise), Step: int64(q.State.BigBlind)}
-	if q.AllIn {
-		raise.Amount.Presets = []view.Preset{{Name: "all-in", Key: "a", Amount: int64(q.MaxRaise)}}
-	} else if q.Limit == PotLimit {
-		raise.Amount.Presets = []view.Preset{{Name: "pot", Key: "p", Amount: int64(q.MaxRaise)}}
-	}
+	raise.Amount.Presets = q.presets()
 	if q.Completing {
 		raise.Label, raise.Amount.Label = "complete", "complete to"
 	} else if q.Opening {
@@ -57,6 +53,23 @@ func (q Turn) raiseOption() view.Option {
 		return Action{Verb: Raise, To: Chips(*answer.Amount)}.Move(), nil
 	}
 	return raise
+}
+
+// presets returns the usual sizes of a raise that are legal, with the largest last.
+func (q Turn) presets() (presets []view.Preset) {
+	called, pot := q.State.Seats[q.State.Turn].Bet+q.Call, q.State.Total()+q.Call
+	for i, name := range []string{"½ pot", "¾ pot", "pot"} {
+		if to := called + pot*Chips(2+i)/4; to > q.MinRaise && to < q.MaxRaise {
+			presets = append(presets, view.Preset{Name: name, Amount: int64(to)})
+		}
+	}
+	if q.AllIn {
+		return append(presets, view.Preset{Name: "all-in", Key: "a", Amount: int64(q.MaxRaise)})
+	}
+	if q.Limit == PotLimit {
+		return append(presets, view.Preset{Name: "pot", Key: "p", Amount: int64(q.MaxRaise)})
+	}
+	return presets
 }
 
 // Offer implements [view.Offerer]. The options are show and muck.

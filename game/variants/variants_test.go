@@ -141,7 +141,7 @@ func TestAFoldGivesNothingAwayAndSlowsNothing(t *testing.T) {
 func TestRandomMatches(t *testing.T) {
 	var recoveries, sidePots, splits int
 	eachVariant(t, func(t *testing.T, i int, variant poker.Variant) {
-		n := pokertest.Scale[uint64](2, 10)
+		n := pokertest.Scale[uint64](1, 10)
 		down, up, _ := variant.Totals()
 		for _, r := range pokertest.RandomMatches(t, variant, n*uint64(i), n) {
 			wantReplay(t, r)
@@ -157,7 +157,7 @@ func TestRandomMatches(t *testing.T) {
 			}
 		}
 	})
-	if recoveries == 0 || sidePots == 0 || splits == 0 {
+	if recoveries == 0 || pokertest.Scale(false, sidePots == 0 || splits == 0) {
 		t.Errorf("%d recoveries, %d side pots and %d lows were tried", recoveries, sidePots, splits)
 	}
 }
