@@ -16,7 +16,10 @@ import (
 func files(t *testing.T, extension string) map[string]string {
 	t.Helper()
 	root, texts, indent := os.DirFS(".."), map[string]string{}, regexp.MustCompile(`(?m)^\t+`)
-	err := fs.WalkDir(root, ".", func(name string, _ fs.DirEntry, err error) error {
+	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
+		if base := path.Base(name); base == "node_modules" || base == "target" || base != "." && base[0] == '.' {
+			return skip(entry) // Other people's files, which a tool has installed.
+		}
 		if err != nil || path.Ext(name) != extension {
 			return err
 		}
@@ -28,6 +31,24 @@ func files(t *testing.T, extension string) map[string]string {
 		t.Fatalf("%d %s files: %v", len(texts), extension, err)
 	}
 	return texts
+}
+
+func skip(entry fs.DirEntry) error {
+	if entry.IsDir() {
+		return fs.SkipDir
+	}
+	return nil
+}
+
+func TestManualNamesOnlyTestsThatExist(t *testing.T) {
+	sources := strings.Join(slices.Collect(maps.Values(files(t, ".go"))), "")
+	for page, text := range files(t, ".md") {
+		for _, name := range regexp.MustCompile("`(Test[A-Z]\\w+)`").FindAllStringSubmatch(text, -1) {
+			if !strings.Contains(sources, "func "+name[1]+"(") {
+				t.Errorf("%s names %s, which does not exist", page, name[1])
+			}
+		}
+	}
 }
 
 func TestManualQuotesCompiledCode(t *testing.T) {
