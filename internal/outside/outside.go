@@ -15,7 +15,7 @@ import (
 )
 
 // Path locates a file of outside data. If it is absent the test is skipped, or
-// fails when CI is "true".
+// fails when CI is "true" and MENTALPOKER_TESTDATA is not "none".
 func Path(tb testing.TB, name string) string {
 	tb.Helper()
 	dir := os.Getenv("MENTALPOKER_TESTDATA")
@@ -24,7 +24,7 @@ func Path(tb testing.TB, name string) string {
 		dir = filepath.Join(filepath.Dir(here), "..", "..", "..", "shared", "data")
 	}
 	path := filepath.Join(dir, name)
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) && os.Getenv("CI") != "true" {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) && (os.Getenv("CI") != "true" || dir == "none") {
 		tb.Skipf("no outside data at %s; set MENTALPOKER_TESTDATA", path)
 	}
 	return path
