@@ -91,11 +91,11 @@ func TestOnlyQGivesUpTheSeat(t *testing.T) {
 	}
 }
 
-func TestBotsLeaveOnceNoPersonIsLeft(t *testing.T) {
+func TestBotsEndTheTableOnceNoPersonIsLeft(t *testing.T) {
 	s := newScenario(t)
 	host := s.startOnTerminal("host holdem --players 4 --bots 3 --state host --log host.log")
 	host.presses("qy").exits(0).says("Verdict: complete")
-	if out := s.agree(protocol.VerdictComplete, "host").Out; len(out) < 2 || out[0].Seat != 0 {
+	if out := s.agree(protocol.VerdictComplete, "host").Out; len(out) != 1 || out[0].Seat != 0 {
 		t.Errorf("out are %v", out)
 	}
 }

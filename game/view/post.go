@@ -280,7 +280,7 @@ func (d *desk) own() string {
 	case d.isPending(protocol.PostLeave):
 		return "You leave after this hand."
 	case d.attendance.Seats[d.seat].Away:
-		return "You were timed out of this hand, and are back for the next."
+		return "You were timed out, and are dealt in again at the next hand."
 	case d.absent:
 		return "Your time ran out, so you are sitting out."
 	case d.isPending(protocol.PostEnd):
