@@ -104,3 +104,43 @@ func TestMistakesInDefinitionsAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestOptionsOfEveryKind(t *testing.T) {
+	wild := game.Option{Name: "wild", Switch: true}
+	trumps := game.Option{Name: "trumps", Choices: []string{"none", "hearts"}}
+	stakes := game.Option{Name: "stakes", Parts: []string{"low", "high"}, Min: 1, Max: 99, Default: 1}
+	d := game.Define("kinds", func(_ context.Context, t *protocol.Table) (string, error) {
+		return fmt.Sprint(wild.At(t), trumps.At(t), stakes.Part("high").At(t), game.StartOption().At(t)), nil
+	}, wild, trumps, stakes)
+	d.Open = true
+	if err := (game.Registry{d}).Check(); err != nil {
+		t.Fatal(err)
+	}
+	match, err := d.New(protocol.Config{}, map[string]string{"players": "2", "wild": "true", "trumps": "Hearts", "stakes": "5 / 010"})
+	if err != nil || match.Rules != "for 2 players, wild, trumps hearts, stakes 5/10" {
+		t.Fatalf("%v, %v", match, err)
+	}
+	if outcomes, err := protocol.Local(t.Context(), match.Config, protocol.Room{}, match.Play); err != nil || outcomes[1].Result != "1 1 10 0" {
+		t.Errorf("%v, %v", outcomes, err)
+	}
+	for _, test := range [][3]string{
+		{"trumps", "clubs", `--trumps must be one of none, hearts, not "clubs"`},
+		{"stakes", "5", "in the form LOW/HIGH"},
+		{"stakes", "5/100", "--stakes must be from 1 to 99, not 100"},
+		{"stakes", "1/2/3", "whole number"},
+		{"stakes-low", "1", "leave out --stakes-low"},
+		{"start", "5", "from 2 to the 4 of --players"},
+		{"start", "2", "--start is for a hosted table"},
+	} {
+		if _, err := d.New(protocol.Config{}, map[string]string{test[0]: test[1]}); err == nil || !strings.Contains(err.Error(), test[2]) {
+			t.Errorf("--%s %q: got %v", test[0], test[1], err)
+		}
+	}
+	match.Config.Rules = []byte(strings.Replace(string(match.Config.Rules), `"trumps":1`, `"trumps":2`, 1))
+	if _, err := d.Match(match.Config); err == nil {
+		t.Error("a choice that does not exist was accepted")
+	}
+	if _, err := countRounds().New(protocol.Config{Open: true}, nil); err == nil {
+		t.Error("a game that never calls NextHand was given an open table")
+	}
+}

@@ -33,8 +33,11 @@ func (t *Table) considerRequest(encoded []byte, b Break) {
 	case isMember || t.isWaiting(request.Key) || !t.hasRoom():
 	case t.Seats() < max(MaxSeats/2, t.config.Seats):
 		t.seat(request, b)
-	case len(state.Waiting) < MaxSeats/2:
-		state.Waiting = append(state.Waiting, encoded)
+	default:
+		// The oldest makes way, and asks again if it is still there. Otherwise requests that
+		// nobody stands behind could shut the queue for good.
+		const longestQueue = 16
+		state.Waiting = append(state.Waiting[max(0, len(state.Waiting)-longestQueue+1):], encoded)
 	}
 }
 
@@ -67,7 +70,7 @@ func (t *Table) errand(player Seat) chain.Errand {
 		return chain.Errand{}
 	case t.attendance.NoEntry:
 		return chain.Errand{Err: fmt.Errorf("%w: it takes no newcomers once play has begun", ErrFull)}
-	case !t.hasRoom() || len(t.attendance.Waiting) == MaxSeats/2:
+	case !t.hasRoom():
 		return chain.Errand{Err: ErrFull}
 	}
 	return chain.Errand{Kind: wire.Ask, Payload: wire.Request{Bot: player.Bot, Member: wire.Member{Key: key, Name: player.Name}}.Encode()}

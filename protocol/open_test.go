@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	. "example.com/mentalpoker/protocol"
+	"example.com/mentalpoker/protocol/internal/wire"
 	"example.com/mentalpoker/protocol/protocoltest"
 )
 
@@ -128,5 +129,91 @@ func TestARestartAtAnOpenTableChangesNothing(t *testing.T) {
 		if got := fmt.Sprint(result.Audit.Result, result.Audit.Verdict, err); got != "[[0 1] [0 1 2] [0 1 2]]complete<nil>" {
 			t.Fatalf("after %d messages: %s", after, got)
 		}
+	}
+}
+
+// mute drops seat 1's answers to questions until it has been timed out that many times.
+func mute(s *setup, timeouts int) {
+	s.Auditor = func(_ View, event Event) {
+		if fault, out := event.(*Fault); out && fault.Cause == TimedOut {
+			timeouts--
+		}
+	}
+	s.Relay = func(seat int, data []byte) [][]byte {
+		if m := parse(data); seat == 1 && timeouts > 0 && m.Kind == wire.Move && len(m.Body) < 10 {
+			return nil
+		}
+		return [][]byte{data}
+	}
+}
+
+// allThree waits until all three seats can be dealt in.
+var allThree = Break{Choose: func(willing []int) ([]int, bool) {
+	if len(willing) < 3 {
+		return nil, false
+	}
+	return willing, false
+}}
+
+func TestASeatThatReturnsHasLostItsLocks(t *testing.T) {
+	s := openTable(3, nil)
+	mute(&s, 1)
+	var actions []Action
+	s.Room.Seats[0].Observer = func(_ View, event Event) {
+		if step, ok := event.(Step); ok {
+			actions = append(actions, step.Action)
+		}
+	}
+	_, log := run(t, s, script(func(ctx context.Context, t *Table) int {
+		seats := must(t.NextHand(ctx, allThree))
+		stock := must(t.Shuffle(ctx, 12))
+		check(t.Prepare(10, seats))
+		_, _ = t.Ask(ctx, 1, Choice{Options: []string{"check"}}) // which times it out
+		check(t.EndHand(ctx, stock...))
+		must(t.NextHand(ctx, allThree))
+		must(t.Open(ctx, stock.Take(1)))
+		return len(must(t.Shuffle(ctx, 10)))
+	}))
+	if !slices.Contains(actions, Recovering) {
+		t.Errorf("a card that bore its lock was opened without a recovery: %v", actions)
+	}
+	// The deck that it had helped to prepare is dropped, so three shuffles precede the close.
+	prepared := slices.ContainsFunc(log, func(entry Entry) bool { return message(entry).Kind == wire.Prepare })
+	for _, entry := range log[len(log)-6 : len(log)-3] {
+		if m := message(entry); !prepared || m.Kind != wire.Move || len(m.Body) < 500 {
+			t.Errorf("the last deck was not shuffled afresh: kind %d, with %d bytes", m.Kind, len(m.Body))
+		}
+	}
+}
+
+func TestAThirdTimeoutLetsAnySeatKeepAPlayerOut(t *testing.T) {
+	s := openTable(3, nil)
+	mute(&s, 9)
+	s.Room.Seats[2].Observer = func(_ View, event Event) {
+		if _, out := event.(*Fault); out {
+			check(s.Room.Seats[2].Poster.Post(Post{Kind: PostKeepOut, Seat: 1}))
+		}
+	}
+	result, _ := run(t, s, evening(4, Break{}))
+	if wantReport(t, result.Audit.Report, VerdictTimeouts, "[1 removed]"); len(result.Audit.Timeouts) != 3 {
+		t.Errorf("it was removed after %d timeouts", len(result.Audit.Timeouts))
+	}
+}
+
+func TestATimeoutIsFinalWhereCardsAreDealtInTurn(t *testing.T) {
+	s := openTable(3, nil)
+	s.Config.Dealing = InTurn
+	mute(&s, 1)
+	result, _ := run(t, s, evening(3, Break{}))
+	if got := fmt.Sprint(result.Audit.Result); got != "[[0 1 2] [0 2] [0 2]]" {
+		t.Errorf("dealt %s", got)
+	}
+}
+
+func TestThePowersOfAHostThatIsABotGoToAPerson(t *testing.T) {
+	s := openTable(3, map[string][]Post{"1: hand 1": {{Kind: PostEnd}}, "2: hand 2": {{Kind: PostEnd}}})
+	s.Room.Seats[0].Bot, s.Room.Seats[1].Bot = true, true
+	if result, _ := run(t, s, evening(3, Break{})); len(result.Audit.Result) != 2 {
+		t.Errorf("dealt %v", result.Audit.Result)
 	}
 }

@@ -32,6 +32,9 @@ func (t *Table) attend(ctx context.Context, seat Seat) (protocol.Outcome[any], e
 	t.announceSeats()
 	if t.stage == finished {
 		t.options.notify(Progress, "Your seat at this table is finished. Following it as a watcher.")
+		if t.Match.Config.Open && t.host == nil {
+			t.options.notify(Progress, "To sit down again as a newcomer, join with another folder for the state.")
+		}
 	}
 	outcome, err := t.run(ctx, seat)
 	if err == nil || errors.Is(err, ErrLeft) || errors.Is(err, protocol.ErrFull) {

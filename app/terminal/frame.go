@@ -43,7 +43,7 @@ func (m *model) hasRoomFor(table []string) bool {
 }
 
 func (m *model) render() string {
-	if m.inLobby() || m.aside.page == invitePage {
+	if m.wantsInline() {
 		return m.renderInline()
 	}
 	table := m.table()
@@ -194,6 +194,8 @@ func (m *model) waitingFor() string {
 	switch {
 	case len(awaited) > 0:
 		return fmt.Sprintf("Waiting for %s…", strings.Join(awaited, ", "))
+	case len(v.Seats) > 0 && m.pace.stall != never && time.Since(m.shown.arrived) >= m.pace.stall:
+		return "Somebody is not answering. Play goes on when they do, or are timed out."
 	case dealt && v.Stage == "" && v.Result == "":
 		return "Waiting for the others…"
 	}

@@ -18,6 +18,8 @@ type pace struct {
 	lag time.Duration
 	// warning is when the user is told that a question's time is running out.
 	warning time.Duration
+	// stall is how long a deal may take before the user is told why it might.
+	stall time.Duration
 }
 
 // never is longer than anybody will sit at a table.
@@ -29,9 +31,9 @@ const never = 100 * 365 * 24 * time.Hour
 func paceFor(limit time.Duration) pace {
 	const beat, linger, lag = 600 * time.Millisecond, 5 * time.Second, 15 * time.Second
 	if limit == 0 {
-		return pace{beat: beat, linger: never, lag: never, warning: never}
+		return pace{beat: beat, linger: never, lag: never, warning: never, stall: never}
 	}
-	return pace{beat: min(beat, limit/100), linger: min(linger, limit/10), lag: min(lag, limit/5), warning: limit / 2}
+	return pace{beat: min(beat, limit/100), linger: min(linger, limit/10), lag: min(lag, limit/5), warning: limit / 2, stall: linger}
 }
 
 type (
@@ -41,6 +43,8 @@ type (
 	timeMsg struct{}
 	// tickMsg says that the countdown has lost a second.
 	tickMsg struct{}
+	// wipedMsg says that the lines under the invites have had time to be wiped.
+	wipedMsg struct{}
 )
 
 // A model is the state of a screen: which view it shows, and for how long.
@@ -69,6 +73,9 @@ type model struct {
 	// ticking says that a tickMsg is due, and rings that the bell is.
 	ticking, rings bool
 	hosts          bool
+	// compact says that the screen is drawn under earlier output. It must wipe those lines
+	// before it takes the whole terminal, or they would be there again at the end.
+	compact, wiping bool
 
 	aside                aside
 	problem              string
@@ -82,9 +89,25 @@ func newModel(queue *queue, pace pace) *model {
 func (m *model) Init() tea.Cmd { return m.wait }
 
 func (m *model) View() tea.View {
+	if m.wiping {
+		return tea.NewView(" ")
+	}
 	v := tea.NewView(m.render())
-	v.AltScreen = !m.inLobby() && m.aside.page != invitePage
+	v.AltScreen = !m.compact
 	return v
+}
+
+func (m *model) wantsInline() bool { return m.inLobby() || m.aside.page == invitePage }
+
+// wipe moves between the two ways of drawing.
+func (m *model) wipe() tea.Cmd {
+	const someFrames = 100 * time.Millisecond
+	if m.wiping || !m.compact || m.wantsInline() {
+		m.compact = m.compact || m.wantsInline()
+		return nil
+	}
+	m.wiping = true
+	return tea.Tick(someFrames, func(time.Time) tea.Msg { return wipedMsg{} })
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -106,9 +129,11 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		command = m.wait
 	case tickMsg:
 		m.ticking = false
+	case wipedMsg:
+		m.compact, m.wiping = false, false
 	}
 	next := m.advance(time.Now())
-	return m, tea.Batch(command, next, m.tick(), m.ring())
+	return m, tea.Batch(command, next, m.tick(), m.ring(), m.wipe())
 }
 
 // tick has the countdown drawn again when its next second is over.
@@ -144,7 +169,7 @@ func (m *model) advance(now time.Time) tea.Cmd {
 			return tea.Quit
 		}
 		if next == nil {
-			return nil
+			return m.wakeAt(now, m.shown.arrived.Add(m.pace.stall))
 		}
 		m.show(next, now)
 	}

@@ -26,6 +26,12 @@ def decide(question: dict[str, Any]) -> dict[str, str | int]:
     return {"choose": next(name for name in wishes if name in options)}
 
 
+def is_broke(view: dict[str, Any]) -> bool:
+    """Says whether a hosted table is waiting for this seat to rebuy."""
+    posts = view["room"].get("posts", [])
+    return any(post["name"] == "rebuy" and post.get("urgent") for post in posts)
+
+
 def main() -> int:
     """Runs the command, answers its questions, and prints how each hand ended."""
     pipe = subprocess.PIPE
@@ -39,6 +45,8 @@ def main() -> int:
                 print(json.dumps(answer), file=seat.stdin, flush=True)
             elif line["type"] == "view" and "record" in line["view"]:
                 print(f"Hand {line['view']['hand']}: {line['view']['result']}")
+                if is_broke(line["view"]):
+                    print(json.dumps({"post": "leave"}), file=seat.stdin, flush=True)
             elif line["type"] != "view":
                 print(text, end="")
     return seat.returncode
