@@ -49,7 +49,7 @@ tabs.onmessage = ({ data }) => {
 function meet(terms) {
   if (terms.role === "visitor") return showJoin(terms, history.state?.seated === true, send);
   // Practice has no address of its own, but Back should still lead to the first page.
-  if (terms.seconds === 0) history.pushState(null, "", "#practice");
+  if (terms.role === "practice") history.pushState(null, "", "#practice");
   table.begin(terms);
   showScreen("table");
 }
@@ -59,20 +59,20 @@ const refusalBoxes = { home: "plan-error", join: "join-error", table: "refusal",
 
 /** @type {(message: Message, attachment?: Uint8Array<ArrayBuffer>) => void} */
 function hear(message, attachment) {
-  const { home, terms, notice, frame, withdrawn, end, refusal, problem } = message;
-  if (home) relay.then((address) => showHome(home, address, send));
+  const { home, terms, notice, frame, room, withdrawn, end, refusal, problem } = message;
+  // At a table, this answers only the wish to forget an old seat and take a new one.
+  if (home && currentScreen() === "table") location.reload();
+  else if (home) relay.then((address) => showHome(home, address, send));
   if (message.invite) arrive(message.invite);
   if (terms) meet(terms);
   if (notice) table.notify(notice);
   if (notice && currentScreen() === "loading") byId("loading-note").textContent = notice.text;
   if (frame) table.show(frame);
+  if (room) table.showRoom(room);
   if (withdrawn) table.withdraw(withdrawn);
   if (attachment) table.download(attachment);
   if (refusal) byId(refusalBoxes[currentScreen()]).textContent = refusal;
-  if (end) {
-    table.end(end);
-    showScreen("table");
-  }
+  if (end) table.end(end);
   // A table that could not be made leaves its form as it was, to be put right.
   if (problem && currentScreen() === "home") byId("plan-error").textContent = `${problem.title}. ${problem.advice}`;
   else if (problem) fail(problem);

@@ -1,11 +1,13 @@
 // What the page and package worker say to each other, as its messages.go documents,
 // and the views of package view.
-import type { End, Line, Problem } from "./glue/messages.js";
+import type { End as AuditEnd, Line, Problem } from "./glue/messages.js";
 
-export type { End, Line, Problem };
+export type { Line, Problem };
+export interface End extends AuditEnd { ledger?: Ledger }
 
 export type Command =
-  | { do: "home" | "watch" | "leave" | "log" }
+  | { do: "home" | "watch" | "log" }
+  | { do: "post"; post: Post }
   | { do: "forget"; invite: string }
   | { do: "open"; invite: string; relay: string }
   | { do: "host"; plan: Plan; name: string; relay: string; token: string }
@@ -21,6 +23,7 @@ export interface Message {
   invite?: Invite;
   notice?: { kind: "progress" | "warning" | "all-clear"; text: string };
   frame?: Frame;
+  room?: Room;
   withdrawn?: number;
   end?: End;
   log?: boolean;
@@ -34,7 +37,7 @@ export interface Game { name: string; title: string; options: GameOption[] }
 export interface GameOption { name: string; help: string; default: string; min: number; max: number }
 export interface StoredTable { invite: string; title: string; name: string; since: number; over: boolean }
 export interface Invite { table: string; own: string; play?: string; watch: string; code: string[] | null }
-export interface Frame { view: View; behind?: boolean; steps: number }
+export interface Frame { view: View; played?: PlayedHand[]; steps: number }
 
 export interface Terms {
   title: string;
@@ -43,19 +46,26 @@ export interface Terms {
   seconds: number;
   trust: string;
   risks: string[] | null;
-  role: "visitor" | "player" | "watcher";
+  role: "visitor" | "player" | "watcher" | "practice" | "finished";
 }
 
-export interface View {
-  seat: number;
-  hand: number;
+export interface Layout {
   title: string;
   stage?: string;
-  handSize?: number;
   seats: Seat[];
+  order?: number[];
   piles?: Pile[];
   counters?: Counter[];
   note?: string;
+}
+
+export interface View extends Layout {
+  seat: number;
+  hand: number;
+  room: Room;
+  clock?: Clock;
+  ledger?: Ledger;
+  behind?: boolean;
   proved: boolean;
   shuffles: number;
   story: Line[] | null;
@@ -70,7 +80,19 @@ export interface View {
   pause?: "beat" | "linger";
 }
 
-export interface Seat { name: string; turn?: boolean; dealer?: boolean; status?: string; counters?: Counter[]; piles?: Pile[]; note?: string }
+export interface Seat {
+  name: string;
+  presence?: "sitting out" | "away" | "gone";
+  host?: boolean;
+  timeouts?: number;
+  turn?: boolean;
+  dealer?: boolean;
+  status?: string;
+  counters?: Counter[];
+  piles?: Pile[];
+  note?: string;
+}
+
 export interface Counter { name: string; value: number; signed?: boolean; quiet?: boolean }
 export interface Pile { name?: string; cards: string[] | null; stacked?: boolean; size?: number; note?: string }
 
@@ -80,3 +102,15 @@ export interface Amount { label?: string; min: number; max: number; step?: numbe
 export interface Pick { from: string[] | null; min: number; max: number; ordered?: boolean; none?: string }
 export interface Candidate { name: string; card: string; note?: string; refusal?: string; suggested?: boolean }
 export interface Answer { choose: string; amount?: number; cards?: string[]; numbers?: number[] }
+
+export interface Room { chairs?: number; phase?: "gathering" | "paused" | "short"; wait?: string; own?: string; posts?: PostOption[]; chat?: ChatLine[] }
+export interface PostOption { name: string; label: string; urgent?: boolean; caution?: string; maxText?: number; targets?: { seat: number; name: string }[] }
+export interface Post { post: string; text?: string; seat?: number }
+export interface ChatLine { id: number; seat: number; name?: string; text: string }
+export interface Clock { ends: number; length: number }
+export interface PlayedHand { hand: number; table: Layout; story: Line[] | null; result: string }
+
+export interface Ledger {
+  accounts: { seat: number; name: string; bought: number; stack: number }[] | null;
+  payments: { from: number; to: number; amount: number }[];
+}

@@ -22,6 +22,7 @@ type Command struct {
 	// ID names the question that Answer is for.
 	ID     int         `json:"id"`
 	Answer view.Answer `json:"answer"`
+	Post   view.Post   `json:"post"`
 }
 
 // A Plan is the table that a visitor wants, to host or for practice.
@@ -41,6 +42,8 @@ type Message struct {
 	Invite *Invite         `json:"invite,omitempty"`
 	Notice *session.Notice `json:"notice,omitempty"`
 	Frame  *Frame          `json:"frame,omitempty"`
+	// Room replaces that of the latest frame, and leaves any question standing.
+	Room *view.Room `json:"room,omitempty"`
 	// Withdrawn names a question that the table no longer waits for.
 	Withdrawn int    `json:"withdrawn,omitempty"`
 	Audit     *Audit `json:"audit,omitempty"`
@@ -98,7 +101,7 @@ type Terms struct {
 	Trust string   `json:"trust"`
 	Risks []string `json:"risks"`
 	// Role is "visitor" if the page must now send "sit" or "watch", and otherwise
-	// "player" or "watcher".
+	// "player", "watcher" or "practice". For a table that has ended it is "finished".
 	Role string `json:"role"`
 }
 
@@ -117,8 +120,8 @@ type Invite struct {
 // A Frame is a view, and how to treat it.
 type Frame struct {
 	View view.View `json:"view"`
-	// Behind says that the view is of something long past, and is not worth a pause.
-	Behind bool `json:"behind,omitempty"`
+	// Played has the earlier hands that no frame has had yet.
+	Played []*view.PlayedHand `json:"played,omitempty"`
 	// Steps counts the steps that this run has verified.
 	Steps int `json:"steps"`
 }
@@ -137,8 +140,9 @@ type End struct {
 	Verdict protocol.Verdict `json:"verdict"`
 	Meaning string           `json:"meaning"`
 	// Summary says how the participant fared, or how the match stood.
-	Summary  string   `json:"summary"`
-	Findings []string `json:"findings"`
+	Summary  string       `json:"summary"`
+	Findings []string     `json:"findings"`
+	Ledger   *view.Ledger `json:"ledger,omitempty"`
 	// Head is empty if the log ends before its table opens.
 	Head  string `json:"head"`
 	Steps int    `json:"steps"`

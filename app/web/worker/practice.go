@@ -18,22 +18,10 @@ const botPause = 500 * time.Millisecond
 
 // practise plays a match against bots, all in this worker. Nothing is stored.
 func (w *worker) practise(ctx context.Context, match game.Match) error {
-	leaving, leave := context.WithCancel(ctx)
-	defer leave()
 	log, follower := newMemoryLog(), match.Follow(w.screen)
-	w.offer(leave, log.read)
-	w.post(Message{Terms: &Terms{Title: titleOf(match.Definition()), Rules: match.Rules, Seats: match.Config.Seats, Role: "player"}})
+	w.offerLog(log.read)
+	w.post(Message{Terms: &Terms{Title: titleOf(match.Definition()), Rules: match.Rules, Seats: match.Config.Seats, Role: "practice"}})
 
-	person := func(ctx context.Context, sees protocol.View, question protocol.Question) (protocol.Move, error) {
-		asking, withdraw := context.WithCancel(ctx)
-		defer withdraw()
-		defer context.AfterFunc(leaving, withdraw)()
-		move, err := follower.Move(asking, sees, question)
-		if leaving.Err() != nil {
-			return nil, protocol.ErrLeave
-		}
-		return move, err
-	}
 	observer := func(sees protocol.View, event protocol.Event) {
 		w.screen.observe(sees, event)
 		follower.Observe(sees, event)
@@ -41,14 +29,21 @@ func (w *worker) practise(ctx context.Context, match game.Match) error {
 	bot := func(ctx context.Context, sees protocol.View, question protocol.Question) (protocol.Move, error) {
 		select {
 		case <-time.After(botPause):
-		case <-leaving.Done():
+		case <-follower.Leaving():
 		}
 		return match.Bot.Move(ctx, sees, question)
 	}
 	// The bots stay until the person's seat is done, so that leaving never wins by forfeit.
-	dismissed := func() bool { return leaving.Err() != nil && follower.Last().Done }
+	dismissed := func() bool {
+		select {
+		case <-follower.Leaving():
+			return follower.Last().Done
+		default:
+			return false
+		}
+	}
 
-	room := protocol.Room{Seats: []protocol.Seat{{Name: "Player", Player: protocol.PlayerFunc(person), Observer: observer}}, Record: log.record}
+	room := protocol.Room{Seats: []protocol.Seat{{Name: "Player", Player: follower, Observer: observer}}, Record: log.record}
 	for number := 1; number < match.Config.Seats; number++ {
 		room.Seats = append(room.Seats, session.BotSeat(protocol.PlayerFunc(bot), number, dismissed))
 	}

@@ -16,11 +16,13 @@ const catchUpEvery = 200 * time.Millisecond
 // A screen is the [view.Display] that posts to the page. The page does the pacing.
 type screen struct {
 	post func(Message)
-	// behind is set before the first view.
-	behind func() bool
 
 	mu    sync.Mutex
 	steps int
+	// told is the number of the latest earlier hand that the page has.
+	told int
+	// submit is nil until the table has begun.
+	submit func(view.Post) error
 	// held is the latest of the old views, until it is time to post one.
 	held *view.View
 	// question is nil unless the table waits for an answer.
@@ -28,8 +30,22 @@ type screen struct {
 	answers  chan view.Answer
 }
 
-func newScreen(post func(Message)) *screen {
-	return &screen{post: post, behind: func() bool { return false }}
+// Connect implements [view.Connector].
+func (s *screen) Connect(submit func(view.Post) error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.submit = submit
+}
+
+// request passes on a post. It lets go of the lock first, since a post leads to a view.
+func (s *screen) request(post view.Post) error {
+	s.mu.Lock()
+	submit := s.submit
+	s.mu.Unlock()
+	if submit == nil {
+		return errors.New("the table has not begun")
+	}
+	return submit(post)
 }
 
 // observe counts the steps, each of which has been verified by the time it is told.
@@ -42,17 +58,19 @@ func (s *screen) observe(_ protocol.View, event protocol.Event) {
 }
 
 func (s *screen) Show(v view.View) {
-	behind := s.behind()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !behind {
-		s.send(v, false)
-		return
-	}
-	if s.held == nil {
+	switch {
+	case v.Refresh && s.held == nil:
+		s.post(Message{Room: &v.Room})
+	case !v.Behind:
+		s.send(v)
+	case s.held == nil:
+		s.held = &v
 		time.AfterFunc(catchUpEvery, s.flush)
+	default:
+		s.held = &v
 	}
-	s.held = &v
 }
 
 // flush posts the view that is being held, if there is one.
@@ -60,20 +78,26 @@ func (s *screen) flush() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.held != nil {
-		s.send(*s.held, true)
+		s.send(*s.held)
 	}
 }
 
-func (s *screen) send(v view.View, behind bool) {
+func (s *screen) send(v view.View) {
+	frame := &Frame{View: v, Steps: s.steps}
+	for _, played := range v.Earlier {
+		if played.Hand > s.told {
+			frame.Played, s.told = append(frame.Played, played), played.Hand
+		}
+	}
 	s.held = nil
-	s.post(Message{Frame: &Frame{View: v, Behind: behind, Steps: s.steps}})
+	s.post(Message{Frame: frame})
 }
 
 func (s *screen) Ask(ctx context.Context, v view.View) (view.Answer, error) {
 	answers := make(chan view.Answer, 1)
 	s.mu.Lock()
 	s.question, s.answers = v.Question, answers
-	s.send(v, s.held != nil)
+	s.send(v)
 	s.mu.Unlock()
 	select {
 	case answer := <-answers:

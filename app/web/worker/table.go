@@ -44,7 +44,8 @@ func (w *worker) open(ctx context.Context, c Command) error {
 	}
 	s := &storage{database: w.database, folder: b.Folder}
 	if b.End != nil {
-		w.offer(nil, s.readLog)
+		w.offerLog(s.readLog)
+		w.post(Message{Terms: &Terms{Title: b.Title, Role: "finished"}})
 		w.post(Message{End: b.End})
 		return nil
 	}
@@ -107,12 +108,14 @@ func (b *booking) begin(table *session.Table, s *storage) error {
 }
 
 // match returns the match that a plan describes, or what is wrong with the plan.
-func (w *worker) match(p Plan) (game.Match, error) {
+func (w *worker) match(p Plan, hosted bool) (game.Match, error) {
 	definition, found := w.games.Playable().Lookup(p.Game)
 	if !found {
 		return game.Match{}, fmt.Errorf("there is no game %q here", p.Game)
 	}
-	match, err := definition.New(p.base(), p.Options)
+	base := p.base()
+	base.Open = hosted && definition.Open
+	match, err := definition.New(base, p.Options)
 	if err == nil && (p.Bots < 0 || p.Bots >= match.Config.Seats) {
 		err = fmt.Errorf("this table has room for at most %d bots", match.Config.Seats-1)
 	}
@@ -163,7 +166,7 @@ func (w *worker) runHost(ctx context.Context, c Command, s *storage, b *booking)
 
 // play keeps a seat until its table closes or it leaves.
 func (w *worker) play(ctx context.Context, table *session.Table, s *storage, b *booking) error {
-	w.offer(table.Leave, s.readLog)
+	w.offerLog(s.readLog)
 	w.post(Message{Terms: termsOf(table, "player")})
 	end, err := w.attend(ctx, table, session.Seat{Name: b.Name, Accept: b.Accept})
 	if err == nil {
@@ -184,7 +187,7 @@ func (w *worker) watch(ctx context.Context, c Command, invite relay.Invite) erro
 	if err != nil {
 		return err
 	}
-	w.offer(table.Leave, log.read)
+	w.offerLog(log.read)
 	w.post(Message{Invite: inviteOf(invite, c.Relay)})
 	w.post(Message{Terms: termsOf(table, "watcher")})
 	end, err := w.attend(ctx, table, session.Seat{})
@@ -197,7 +200,6 @@ func (w *worker) watch(ctx context.Context, c Command, invite relay.Invite) erro
 
 // attend shows a table on the page until this participant is done with it.
 func (w *worker) attend(ctx context.Context, table *session.Table, seat session.Seat) (*End, error) {
-	w.screen.behind = table.Behind
 	seat.Display, seat.Observer = w.screen, w.screen.observe
 	outcome, err := table.Play(ctx, seat)
 	if errors.Is(err, session.ErrLeft) {

@@ -48,7 +48,7 @@ func inviteOf(invite relay.Invite, address string) *Invite {
 }
 
 func newEnd(last view.View, report protocol.Report, steps int) *End {
-	end := &End{Verdict: report.Verdict, Meaning: view.Explain(report.Verdict), Summary: cmp.Or(last.Verdict, last.Standing), Steps: steps}
+	end := &End{Verdict: report.Verdict, Meaning: view.Explain(report.Verdict), Summary: cmp.Or(last.Verdict, last.Standing), Ledger: last.Ledger, Steps: steps}
 	if report.Head != [32]byte{} {
 		end.Head = hex.EncodeToString(report.Head[:])
 	}

@@ -32,13 +32,12 @@ type worker struct {
 
 	mu   sync.Mutex
 	busy bool
-	// leave and readLog are the job's own, and nil until it has them.
-	leave   func()
+	// readLog is nil until the job has a log.
 	readLog func() ([]byte, error)
 }
 
 func newWorker(games game.Registry, d database, post func(Message)) *worker {
-	return &worker{games: games, database: d, post: post, screen: newScreen(post), choices: make(chan Command, 1), ctx: context.Background()}
+	return &worker{games: games, database: d, post: post, screen: &screen{post: post}, choices: make(chan Command, 1), ctx: context.Background()}
 }
 
 // handle carries out a command, or starts it if it is a job.
@@ -63,7 +62,7 @@ func (w *worker) do(c Command, file *io.SectionReader) error {
 	case "open":
 		return w.start(func(ctx context.Context) error { return w.open(ctx, c) })
 	case "host":
-		if _, err := w.match(c.Plan); err != nil {
+		if _, err := w.match(c.Plan, true); err != nil {
 			return err
 		}
 		if err := protocol.CheckName(c.Name); err != nil {
@@ -71,7 +70,7 @@ func (w *worker) do(c Command, file *io.SectionReader) error {
 		}
 		return w.start(func(ctx context.Context) error { return w.host(ctx, c) })
 	case "practice":
-		match, err := w.match(c.Plan)
+		match, err := w.match(c.Plan, false)
 		if err != nil {
 			return err
 		}
@@ -82,8 +81,8 @@ func (w *worker) do(c Command, file *io.SectionReader) error {
 		return w.choose(c)
 	case "answer":
 		return w.screen.answer(c.ID, c.Answer)
-	case "leave":
-		return w.leaveTable()
+	case "post":
+		return w.screen.request(c.Post)
 	case "log":
 		return w.postLog()
 	}
@@ -110,21 +109,11 @@ func (w *worker) start(job func(context.Context) error) error {
 	return nil
 }
 
-// offer lets the page leave the job's table, and download its log.
-func (w *worker) offer(leave func(), readLog func() ([]byte, error)) {
+// offerLog lets the page download the log of the job's table.
+func (w *worker) offerLog(read func() ([]byte, error)) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.leave, w.readLog = leave, readLog
-}
-
-func (w *worker) leaveTable() error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.leave == nil {
-		return errors.New("you are at no table")
-	}
-	w.leave()
-	return nil
+	w.readLog = read
 }
 
 func (w *worker) postLog() error {

@@ -3,7 +3,7 @@
 export type FromWorker = { text: string; attachment?: Uint8Array<ArrayBuffer> } | { crash: string };
 
 export interface Line {
-  kind: "heading" | "happening" | "aside" | "outcome" | "fault" | "remark";
+  kind: "heading" | "happening" | "aside" | "outcome" | "fault" | "remark" | "refusal";
   text: string;
   detail?: string;
 }

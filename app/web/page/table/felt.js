@@ -1,6 +1,6 @@
 // Draws a view's seats, piles and counters. It knows no game.
 import { card, prose, slots } from "../glue/cards.js";
-import { byId, element, fill } from "../glue/dom.js";
+import { byId, count, element, fill } from "../glue/dom.js";
 
 /** @import { Counter, Pile, Seat, View } from "../messages.js" */
 
@@ -46,6 +46,9 @@ function drawSeat(seat, number, own) {
   const piles = (seat.piles ?? []).filter((pile) => pile.cards?.length || pile.stacked);
   const names = piles.flatMap((pile) => pile.cards ?? []);
   const [first, ...others] = seat.counters ?? [];
+  const remarks = new Set([seat.status, seat.presence !== "gone" && seat.presence, seat.note, seat.timeouts && count(seat.timeouts, "timeout")]);
+  // The participant's own pile says what its cards make, so the seat need not.
+  for (const pile of piles) remarks.delete(pile.note);
   const dealer = element("span", "dealer", "D");
   dealer.setAttribute("role", "img");
   dealer.setAttribute("aria-label", "dealer");
@@ -54,18 +57,19 @@ function drawSeat(seat, number, own) {
     element("div", "plate",
       element("bdi", "name", seat.name),
       own && element("span", "unseen", "(you)"),
+      seat.host && element("span", "unseen", "(host)"),
       seat.turn && element("span", "unseen", "to move"),
       first && drawCounter(first, "count"),
       seat.dealer && dealer,
       seat.turn && element("span", "clock")),
-    element("div", "piles", ...piles.map((pile, i) => drawPile(pile, `${number} ${i}`, { named: piles.length > 1, room: false }))),
+    element("div", "piles", ...piles.map((pile, i) => drawPile(pile, `${number} ${i}`, { named: piles.length > 1 && !pile.note && own, room: false }))),
     element("div", "extras", ...others.map((counter) => drawCounter(counter, "chip")),
-      element("span", "note", ...prose([seat.status, seat.note].filter(Boolean).join(" · ")))));
+      element("span", "note", ...prose([...remarks].filter(Boolean).join(" · ")))));
   made.dataset.seat = String(number);
   made.classList.toggle("turn", seat.turn === true);
   made.classList.toggle("out", Boolean(seat.status));
-  made.classList.toggle("many", names.length > 4);
-  made.classList.toggle("shows-many", names.filter((name) => name !== "??").length > 4);
+  made.classList.toggle("many", names.length > 3);
+  made.classList.toggle("shows-many", names.filter((name) => name !== "??").length > 7);
   return made;
 }
 
@@ -73,8 +77,8 @@ function drawSeat(seat, number, own) {
  * Returns the seats to draw opposite, clockwise from the participant's left.
  * @param {View} view
  */
-function othersInOrder({ seats, seat: own }) {
-  const numbers = seats.map((_, number) => number);
+function othersInOrder({ seats, order, seat: own }) {
+  const numbers = order ?? seats.map((_, number) => number);
   const at = numbers.indexOf(own);
   return [...numbers.slice(at + 1), ...numbers.slice(0, Math.max(at, 0))];
 }

@@ -64,7 +64,7 @@ export class Pacer {
    */
   #wait(next) {
     const shown = this.#shown, now = performance.now();
-    if (!shown || shown.behind || next.behind || document.hidden || now - next.arrived > mostLag) return 0;
+    if (!shown || this.#queue.some(({ view }) => view.behind) || document.hidden || now - next.arrived > mostLag) return 0;
     // Nobody should wait for a new card, or lose their own time to the others' old moves.
     const urgent = this.#queue.some(({ view }) => view.question || view.stage !== shown.view.stage);
     const pauses = { linger, beat: urgent ? shortBeat : beat };

@@ -2,6 +2,7 @@
 import { tones } from "../glue/audit.js";
 import { prose } from "../glue/cards.js";
 import { button, byId, count, element, fill } from "../glue/dom.js";
+import { drawLedger } from "./records.js";
 
 /** @import { End, Frame } from "../messages.js" */
 
@@ -33,8 +34,9 @@ const headings = {
 /**
  * @param {End} end
  * @param {() => void} download
+ * @param {(() => void) | undefined} rejoin Takes a new seat at the same table.
  */
-export function drawEnd({ verdict, meaning, summary, findings, head }, download) {
+export function drawEnd({ verdict, meaning, summary, findings, ledger, head }, download, rejoin) {
   const box = byId("ending");
   box.dataset.verdict = verdict;
   const details = element("details", "", element("summary", "", headings[verdict]),
@@ -43,8 +45,10 @@ export function drawEnd({ verdict, meaning, summary, findings, head }, download)
   details.open = verdict === "cheated";
   fill(box,
     element("p", "summary", ...prose(summary)),
+    ledger && drawLedger(ledger),
     verdict ? element("div", `notice ${tones[verdict]}`, details) : element("p", "", headings[verdict]),
-    element("div", "row", button("Download the log", download), button("First page", () => location.assign("./"), "primary")));
+    element("div", "row", button("Download the log", download),
+      rejoin && !verdict ? button("Join again", rejoin, "primary") : button("First page", () => location.assign("./"), "primary")));
   box.hidden = false;
-  box.focus();
+  box.focus({ preventScroll: true });
 }

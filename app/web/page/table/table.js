@@ -1,17 +1,20 @@
 // The table's screen. It draws what the engine sends, and knows no rules.
 import { prose } from "../glue/cards.js";
-import { button, byId, element, fill } from "../glue/dom.js";
+import { byId, element, fill } from "../glue/dom.js";
 import { describe } from "../join.js";
-import { confirmed, preferences } from "../screens.js";
+import { preferences } from "../screens.js";
+import { Countdown } from "./countdown.js";
 import { drawFelt } from "./felt.js";
 import { Pacer } from "./pacer.js";
 import { drawEnd, drawProof } from "./proof.js";
 import { QuestionForm } from "./question.js";
+import { addPlayed, drawLedger } from "./records.js";
+import { RoomPanels } from "./room.js";
 import { drawShare } from "./share.js";
 import { setSideOpen } from "./side.js";
 import { announce, ring, stayAwake } from "./signals.js";
 
-/** @import { End, Frame, Invite, Line, Message, Question, Send, Terms, View } from "../messages.js" */
+/** @import { End, Frame, Invite, Line, Message, Question, Room, Send, Terms, View } from "../messages.js" */
 /** @import { Timed } from "./pacer.js" */
 
 /**
@@ -43,11 +46,18 @@ export class Table {
   #end;
   #title = "Table";
   #warning = "";
+  /** @type {Room} */
+  #room = {};
+  /** @type {Invite | undefined} */
+  #invite;
+  #countdown = new Countdown();
+  #panels;
   #send;
 
   /** @param {Send} send */
   constructor(send) {
     this.#send = send;
+    this.#panels = new RoomPanels(send);
     byId("download").onclick = () => send({ do: "log" });
     byId("felt").onclick = () => this.#pacer.hurry();
     addEventListener("keydown", (event) => {
@@ -60,35 +70,48 @@ export class Table {
   /** @param {Terms} terms */
   begin(terms) {
     document.title = byId("title").textContent = this.#title = terms.title;
+    byId("table").dataset.role = terms.role;
+    if (terms.role === "finished") return;
     byId("rules").textContent = describe(terms);
     byId("trust").textContent = [terms.trust, ...(terms.risks ?? [])].join("\n");
-    byId("lobby").hidden = terms.seconds === 0 || this.#view !== undefined;
+    byId("lobby").hidden = terms.role === "practice" || this.#view !== undefined;
     byId("status").textContent = terms.role === "watcher" ? "You are watching." : "";
     fill(byId("roster"));
-    const leave = async () => {
-      if (await confirmed("You cannot come back to this seat.", "Leave")) this.#send({ do: "leave" });
-    };
-    fill(byId("posts"), terms.role === "player" && button("Leave the table", leave));
     stayAwake(this.#playing.signal);
   }
 
   /** @param {Invite} invite */
   share(invite) {
+    this.#invite = invite;
     fill(byId("lobby-share"), drawShare(invite, false));
     fill(byId("side-share"), element("h2", "", "Invite"), drawShare(invite, true));
   }
 
   /** @param {NonNullable<Message["notice"]>} notice */
   notify({ kind, text }) {
-    if (kind === "progress") byId("roster").append(element("li", "", text));
-    else this.#warning = kind === "warning" ? text : "";
-    if (kind === "progress" && !this.#view) announce(text);
+    if (kind !== "progress") {
+      this.#warning = kind === "warning" ? text : "";
+    } else if (!this.#view) {
+      byId("roster").append(element("li", "", text));
+      announce(text);
+    }
     this.#drawWarning();
   }
 
   /** @param {Frame} frame */
   show(frame) {
     this.#pacer.add(frame);
+    this.showRoom(frame.view.room);
+  }
+
+  /**
+   * Shows the chat and the posts at once, even while the cards are a few moves behind.
+   * @param {Room} room
+   */
+  showRoom(room) {
+    this.#room = room;
+    this.#panels.draw(room);
+    this.#drawStatus();
   }
 
   /** @param {number} id */
@@ -106,6 +129,7 @@ export class Table {
   close() {
     this.#pacer.close();
     this.#playing.abort();
+    this.#countdown.set(undefined);
     this.#ask(undefined);
   }
 
@@ -125,7 +149,12 @@ export class Table {
     this.close();
     setSideOpen(false);
     for (const id of ["idle", "lobby", "posts", "side-share", "say", "warning"]) byId(id).hidden = true;
-    drawEnd(end, () => this.#send({ do: "log" }));
+    const invite = this.#invite?.play ? this.#invite.own : byId("table").dataset.role === "finished" && location.hash;
+    const rejoin = () => {
+      history.replaceState(null, "");
+      this.#send({ do: "forget", invite: invite || "" });
+    };
+    drawEnd(end, () => this.#send({ do: "log" }), invite ? rejoin : undefined);
   }
 
   #drawWarning() {
@@ -137,9 +166,12 @@ export class Table {
   /** @type {(frame: Timed, skipped: boolean) => void} */
   #draw(frame, skipped) {
     const { view } = frame;
-    if (!frame.behind) view.news?.filter((line) => line.kind === "heading" || isNews(line)).forEach(({ text }) => announce(text));
+    frame.played?.forEach((played) => addPlayed(played, view.seat));
+    const refusal = view.news?.findLast((line) => line.kind === "refusal");
+    if (!view.behind) view.news?.filter((line) => line.kind === "heading" || isNews(line)).forEach(({ text }) => announce(text));
     if (view.question || !skipped) this.#drawView(frame);
     if (view.question) this.#ask(view.question);
+    if (refusal) byId("refusal").textContent = refusal.text;
   }
 
   /** @param {Timed} frame */
@@ -149,8 +181,10 @@ export class Table {
     byId("table").dataset.hand = String(view.hand);
     byId("table").dataset.stage = view.stage ?? "";
     byId("title").textContent = view.title;
-    byId("lobby").hidden = true;
     drawFelt(view);
+    this.#countdown.set(view.clock);
+    byId("tab-ledger").hidden = !view.ledger;
+    fill(byId("panel-ledger"), view.ledger && drawLedger(view.ledger));
     drawProof(frame);
     this.#drawWarning();
 
@@ -158,10 +192,23 @@ export class Table {
     fill(byId("story"), ...story.map(({ kind, text }) => element("li", kind, ...prose(text))));
     fill(byId("ticker"), ...prose(view.result ?? story.findLast(isNews)?.text ?? ""));
     byId("ticker").classList.toggle("result", view.result !== undefined);
+    this.#drawStatus();
+  }
+
+  /** Says what the table is waiting for. Until play begins, the invitation covers the felt. */
+  #drawStatus() {
+    const view = this.#view, { phase, wait = "", own } = this.#room;
+    if (!view) return;
+    const gathering = phase === "gathering" && !view.behind;
+    byId("lobby").hidden = !gathering;
+    if (gathering) fill(byId("roster"), ...view.seats.map((seat) => seat.presence !== "gone" && element("li", "", element("bdi", "", seat.name))));
 
     const awaited = view.seats.filter((seat, number) => seat.turn && number !== view.seat).map((seat) => seat.name);
     const waiting = awaited.length > 0 ? `Waiting for ${new Intl.ListFormat("en").format(awaited)}` : "";
-    byId("status").textContent = frame.behind ? `Checking the earlier hands: hand ${view.hand}…` : (view.done && view.verdict) || waiting;
+    const standing = [own, wait].filter(Boolean).join(" ");
+    const text = view.behind ? `Checking the earlier hands: hand ${view.hand}…` : standing || (view.done && view.verdict) || waiting;
+    if (standing && text !== byId("status").textContent && !view.behind) announce(text);
+    byId("status").textContent = text;
   }
 
   /** @param {Question | undefined} question */
