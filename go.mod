@@ -6,6 +6,7 @@ require (
 	charm.land/bubbletea/v2 v2.2.0
 	filippo.io/edwards25519 v1.2.0
 	github.com/alecthomas/kong v1.17.0
+	github.com/andybalholm/brotli v1.2.8
 	github.com/charmbracelet/x/ansi v0.12.0
 	github.com/cloudflare/circl v1.6.5
 	github.com/coder/websocket v1.8.17

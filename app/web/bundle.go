@@ -22,6 +22,7 @@ type bundle struct {
 	// files lie in a folder that is named after the fingerprint, so a browser can keep
 	// them for ever, and never mixes two versions.
 	files       map[string][]byte
+	small       *smallModule
 	fingerprint string
 }
 
@@ -41,7 +42,7 @@ func newBundle(page fs.FS, built engine) (bundle, error) {
 		return bundle{}, err
 	}
 
-	b := bundle{files: map[string][]byte{moduleName: built.module}}
+	b := bundle{files: map[string][]byte{moduleName: built.module}, small: built.small}
 	sum := sha256.New()
 	fmt.Fprintf(sum, "%x\n", sha256.Sum256(built.module))
 	names := slices.Sorted(maps.Keys(plain))
@@ -100,5 +101,6 @@ func (b bundle) export(folder string) error {
 			return err
 		}
 	}
-	return errors.Join(write(settingsName, settings(false)), write(b.folder()+"/"+moduleName+".gz", b.files[moduleName]))
+	module := b.folder() + "/" + moduleName
+	return errors.Join(write(settingsName, settings(false)), write(module+".gz", b.files[moduleName]), write(module+".br", b.small.make()))
 }

@@ -28,7 +28,14 @@ var built embed.FS
 
 // An engine is the program as a WebAssembly module, compressed with gzip, and the
 // loader of the Go that built it.
-type engine struct{ module, loader []byte }
+type engine struct {
+	module, loader []byte
+	small          *smallModule
+}
+
+func newEngine(module, loader []byte) engine {
+	return engine{module, loader, &smallModule{gzipped: module}}
+}
 
 // sourceFolder returns where the running program's main function was compiled from.
 func sourceFolder() string {
@@ -52,22 +59,26 @@ func findEngine(ctx context.Context, source string) (engine, error) {
 		return found, nil
 	}
 	kept := cacheFor(source)
-	if found, err := kept.load(); err == nil {
-		return found, nil
+	found, err := kept.load()
+	if err != nil {
+		found, err = buildEngine(ctx, source)
+		if err != nil {
+			return found, err
+		}
+		_ = kept.save(found) // At worst, it is built again next time.
 	}
-	made, err := buildEngine(ctx, source)
-	if err == nil {
-		_ = kept.save(made) // At worst, it is built again next time.
-	}
-	return made, err
+	found.small.keep = kept.saveSmall
+	return found, nil
 }
 
-func readEngine(files fs.FS, folder string) (e engine, err error) {
-	e.module, err = fs.ReadFile(files, path.Join(folder, moduleName+".gz"))
-	if err == nil {
-		e.loader, err = fs.ReadFile(files, path.Join(folder, loaderName))
+func readEngine(files fs.FS, folder string) (engine, error) {
+	module, moduleErr := fs.ReadFile(files, path.Join(folder, moduleName+".gz"))
+	loader, loaderErr := fs.ReadFile(files, path.Join(folder, loaderName))
+	e := newEngine(module, loader)
+	if small, err := fs.ReadFile(files, path.Join(folder, moduleName+".br")); err == nil {
+		e.small.data.Store(&small)
 	}
-	return e, err
+	return e, errors.Join(moduleErr, loaderErr)
 }
 
 // A cache keeps one engine for each source folder, named after the hash of the program
@@ -127,6 +138,12 @@ func (c cache) save(e engine) error {
 	)
 }
 
+func (c cache) saveSmall(module []byte) {
+	if c.folder != "" {
+		_ = durable.Replace(filepath.Join(c.folder, c.program, moduleName+".br"), module, 0o600) // At worst, it is made again.
+	}
+}
+
 func buildEngine(ctx context.Context, source string) (e engine, err error) {
 	// With -trimpath the folder is only an import path, which must not be looked for
 	// under whatever folder the program happens to run in.
@@ -154,7 +171,7 @@ func buildEngine(ctx context.Context, source string) (e engine, err error) {
 		return e, err
 	}
 	loader, err := os.ReadFile(filepath.Join(root, "lib", "wasm", loaderName))
-	return engine{compress(module), loader}, err
+	return newEngine(compress(joinSegments(module)), loader), err
 }
 
 func goTool(ctx context.Context, folder string, args ...string) (string, error) {

@@ -5,15 +5,14 @@
 package web
 
 import (
-	"bytes"
-	"compress/gzip"
 	"context"
 	"embed"
 	"fmt"
-	"io"
 	"io/fs"
 	"mime"
 	"net/http"
+	"net/netip"
+	"net/url"
 	"path"
 	"strconv"
 	"strings"
@@ -172,9 +171,9 @@ func (s *Site) serveBundle(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case lasting && made.files[name] != nil:
 		w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
-		serveCompressed(w, r, name, made.files[name])
+		serveFile(w, r, name, made.files[name], made.small)
 	case strings.HasSuffix(r.URL.Path, "/"):
-		serveCompressed(w, r, indexName, made.index)
+		serveFile(w, r, indexName, made.index, nil)
 	default:
 		http.NotFound(w, r)
 	}
@@ -183,38 +182,39 @@ func (s *Site) serveBundle(w http.ResponseWriter, r *http.Request) {
 // contentTypes has those that a browser insists on, and that Windows may have set wrongly.
 var contentTypes = map[string]string{".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".wasm": "application/wasm"}
 
-func serveCompressed(w http.ResponseWriter, r *http.Request, name string, compressed []byte) {
+// serveFile sends the smallest form of a file that the browser takes.
+func serveFile(w http.ResponseWriter, r *http.Request, name string, gzipped []byte, small *smallModule) {
 	kind, found := contentTypes[path.Ext(name)]
 	if !found {
 		kind = mime.TypeByExtension(path.Ext(name))
 	}
 	w.Header().Set("Content-Type", kind)
 	w.Header().Set("Vary", "Accept-Encoding")
-	if !strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
-		_ = decompress(w, compressed) // It fails only if the visitor has gone.
-		return
+	accepted := r.Header.Get("Accept-Encoding")
+	wantsSmall := name == moduleName && strings.Contains(accepted, "br")
+	if wantsSmall && !onThisMachine(r.Host) {
+		small.start()
 	}
-	w.Header().Set("Content-Encoding", "gzip")
-	w.Header().Set("Content-Length", strconv.Itoa(len(compressed)))
-	_, _ = w.Write(compressed)
+	send := func(encoding string, data []byte) {
+		w.Header().Set("Content-Encoding", encoding)
+		w.Header().Set("Content-Length", strconv.Itoa(len(data)))
+		_, _ = w.Write(data) // It fails only if the visitor has gone.
+	}
+	switch {
+	case wantsSmall && small.ifReady() != nil:
+		send("br", small.ifReady())
+	case strings.Contains(accepted, "gzip"):
+		send("gzip", gzipped)
+	default:
+		_ = decompress(w, gzipped)
+	}
 }
 
-func compress(data []byte) []byte {
-	// The level is valid, and writing to memory cannot fail.
-	var out bytes.Buffer
-	w, _ := gzip.NewWriterLevel(&out, gzip.BestCompression)
-	_, _ = w.Write(data)
-	_ = w.Close()
-	return out.Bytes()
-}
-
-func decompress(w io.Writer, compressed []byte) error {
-	r, err := gzip.NewReader(bytes.NewReader(compressed))
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(w, r)
-	return err
+// onThisMachine reports whether a visitor has called the site by a name that needs no network.
+func onThisMachine(host string) bool {
+	name := (&url.URL{Host: host}).Hostname()
+	address, err := netip.ParseAddr(name)
+	return name == "localhost" || err == nil && address.IsLoopback()
 }
 
 // settingsName is the one file that differs between a relay's page and an exported one.

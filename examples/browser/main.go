@@ -1,17 +1,25 @@
-// Command browser builds the engine for WebAssembly, and serves a page on which it
+//go:build !js
+
+// Command browser serves a page on which the engine, step by step,
 // deals a hand, catches a cheat and audits a log. See docs/browser.md.
 package main
 
 import (
 	"context"
+	"embed"
 	"flag"
 	"fmt"
+	"io/fs"
 	"net"
 	"net/http"
 	"os"
-	"os/signal"
 	"time"
+
+	"example.com/mentalpoker/app/web"
 )
+
+//go:embed web
+var embedded embed.FS
 
 func main() {
 	port := flag.Uint("port", 0, "the port to serve on; 0 picks a free one")
@@ -30,17 +38,16 @@ func run(port uint) error {
 	if err != nil {
 		return fmt.Errorf("%w: choose another -port, or leave it out", err)
 	}
-	fmt.Fprintln(os.Stderr, "Building the engine for WebAssembly…")
-	// An interrupt during the build must still remove its temporary folder.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	built, err := build(ctx)
-	if stop(); err != nil {
-		return err
-	}
-	handler, err := newSite(built)
+	files, err := fs.Sub(embedded, "web")
 	if err != nil {
 		return err
 	}
+	// The page's engine is this same package, whose main function is then that of main_js.go.
+	site := web.New(web.Options{Files: files})
+	fmt.Fprintln(os.Stderr, "Building the engine for WebAssembly…")
+	if err := site.Wait(context.Background()); err != nil {
+		return err
+	}
 	fmt.Printf("Open http://%s/ in a browser. Ctrl-C stops the server.\n", listener.Addr())
-	return (&http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}).Serve(listener)
+	return (&http.Server{Handler: site, ReadHeaderTimeout: 10 * time.Second}).Serve(listener)
 }

@@ -67,6 +67,7 @@ func (c command) export(ctx context.Context, site *web.Site) error {
 	if entries, _ := os.ReadDir(c.Export.String()); len(entries) > 0 {
 		return fmt.Errorf("--export: %q is not empty: nothing is overwritten, so choose a new folder", c.Export)
 	}
+	fmt.Fprintln(os.Stderr, "Compressing the engine, which can take a minute…")
 	fingerprint, err := site.Export(ctx, c.Export.String())
 	if err != nil {
 		return fmt.Errorf("--export: %w: choose a folder that can be written", err)

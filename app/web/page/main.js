@@ -39,11 +39,11 @@ function arrive(given) {
   table.share(given);
 }
 
-tabs.onmessage = ({ data }) => {
+tabs.addEventListener("message", ({ data }) => {
   if (!invite?.play || data !== invite.table) return;
   engine.stop();
   fail({ title: "This table is open in another tab", advice: "Your seat has moved there, with your cards. Only one tab can play it.", detail: "", remedy: "take-back" });
-};
+});
 
 /** @param {Terms} terms */
 function meet(terms) {

@@ -15,8 +15,14 @@ import (
 
 // AuditFile verifies a log file of any of the games. It posts the story that the audit
 // command prints, and then an [End]. A damaged log gets a verdict; a file that is no
-// log, or is of an unknown game, gets an error.
-func AuditFile(ctx context.Context, file *io.SectionReader, games game.Registry, post func(Message)) error {
+// log, or is of an unknown game, gets a [Problem].
+func AuditFile(ctx context.Context, file *io.SectionReader, games game.Registry, post func(Message)) {
+	if err := audit(ctx, file, games, post); err != nil {
+		post(Message{Problem: explain(err)})
+	}
+}
+
+func audit(ctx context.Context, file *io.SectionReader, games game.Registry, post func(Message)) error {
 	if file == nil {
 		return logfile.ErrFormat
 	}

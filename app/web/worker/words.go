@@ -55,7 +55,7 @@ func newEnd(last view.View, report protocol.Report, steps int) *End {
 	names := view.Names(report.Names)
 	for _, fault := range report.Out {
 		if fault.Cause != protocol.Left {
-			end.Findings = append(end.Findings, fmt.Sprintf("%s: %s.", names[fault.Seat], view.Clean(fault.Error())))
+			end.Findings = append(end.Findings, fmt.Sprintf("%s (%s).", strings.TrimSuffix(sentence(view.Clean(fault.Error())), "."), names[fault.Seat]))
 		}
 	}
 	for _, seat := range report.Unsigned {

@@ -76,7 +76,7 @@ func (w *worker) do(c Command, file *io.SectionReader) error {
 		}
 		return w.start(func(ctx context.Context) error { return w.practise(ctx, match) })
 	case "audit":
-		return w.start(func(ctx context.Context) error { return AuditFile(ctx, file, w.games, w.post) })
+		return w.start(func(ctx context.Context) error { return audit(ctx, file, w.games, w.post) })
 	case "sit", "watch":
 		return w.choose(c)
 	case "answer":

@@ -1,16 +1,10 @@
 package demo
 
 import (
-	"bytes"
-	"errors"
-	"io"
-	"os"
-	"regexp"
 	"slices"
 	"testing"
 
 	"example.com/mentalpoker/protocol"
-	"example.com/mentalpoker/protocol/logfile"
 	"example.com/mentalpoker/protocol/protocoltest"
 )
 
@@ -90,44 +84,5 @@ func TestBadRequestsAreRefused(t *testing.T) {
 		if err := Deal(t.Context(), r, func(e Event) { t.Errorf("%+v told %+v", r, e) }); err == nil {
 			t.Errorf("%+v was accepted", r)
 		}
-	}
-}
-
-func TestAudit(t *testing.T) {
-	log, err := os.ReadFile("../../../game/testdata/proved-v1.log")
-	if err != nil {
-		t.Fatal(err)
-	}
-	audit := func(file []byte) (verdict *Verdict, err error) {
-		err = Audit(t.Context(), io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))), func(e Event) { verdict = e.Verdict })
-		return verdict, err
-	}
-	if v, err := audit(log); err != nil || v.Verdict != protocol.VerdictComplete || v.Steps == 0 || v.Findings != nil {
-		t.Errorf("the whole log: %+v, %v", v, err)
-	}
-	for _, size := range []int{30, len(log) / 2, len(log) - 1} {
-		if v, err := audit(log[:size]); err != nil || v.Verdict != protocol.VerdictTruncated || v.Findings == nil {
-			t.Errorf("its first %d bytes: %+v, %v", size, v, err)
-		}
-	}
-	if v, err := audit(nil); !errors.Is(err, logfile.ErrFormat) || v != nil {
-		t.Errorf("an empty file: %+v, %v", v, err)
-	}
-}
-
-func TestAuditTellsTheStoryOfAHand(t *testing.T) {
-	log, err := os.ReadFile("../../../game/holdem/testdata/v1.log")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var story string
-	err = Audit(t.Context(), io.NewSectionReader(bytes.NewReader(log), 0, int64(len(log))), func(e Event) {
-		if e.Line != nil {
-			story += e.Line.Text + "\n"
-		}
-	})
-	want := regexp.MustCompile(`(?s)Hand 1: .* has the button.* posts \d+.* wins \d+.*Stacks: \d+ \d+`)
-	if err != nil || !want.MatchString(story) {
-		t.Errorf("%v:\n%s", err, story)
 	}
 }

@@ -1,4 +1,4 @@
-// Package demo runs what the page asks for, and tells it as events. It knows
+// Package demo runs the deal that the page asks for, and tells it as events. It knows
 // nothing of JavaScript, so ordinary tests can run it.
 package demo
 
@@ -6,18 +6,13 @@ import (
 	"strconv"
 
 	"example.com/mentalpoker/game"
-	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
 )
 
 // An Event is one message to the page, as JSON. Exactly one field is set.
 type Event struct {
-	Step     *Step      `json:"step,omitempty"`
-	Hand     *Hand      `json:"hand,omitempty"`
-	Terms    string     `json:"terms,omitempty"`
-	Line     *view.Line `json:"line,omitempty"`
-	Progress float64    `json:"progress,omitempty"` // the part of a log that has been read
-	Verdict  *Verdict   `json:"verdict,omitempty"`
+	Step *Step `json:"step,omitempty"`
+	Hand *Hand `json:"hand,omitempty"`
 }
 
 // A Step is one seat's move in a deal, as the other seats judged it.
@@ -43,16 +38,6 @@ type Hand struct {
 	Witnesses int   `json:"witnesses"`
 	Entries   int   `json:"entries"`
 	Bytes     int64 `json:"bytes"`
-}
-
-// A Verdict ends an audit.
-type Verdict struct {
-	Verdict protocol.Verdict `json:"verdict"`
-	Meaning string           `json:"meaning"`
-	// Head is empty if the log ends before its table opens.
-	Head     string   `json:"head,omitempty"`
-	Steps    int      `json:"steps"`
-	Findings []string `json:"findings,omitempty"`
 }
 
 // cardNames names faces as playing cards if the deck has 52, and otherwise by number.

@@ -1,28 +1,20 @@
 // Draws the table: seats, the encrypted deck and the board.
-import { byId, element } from "./dom.js";
+import { card as drawCard, slots } from "./glue/cards.js";
+import { byId, element } from "./glue/dom.js";
 
-const suits = { "♠": "spades", "♥": "hearts", "♦": "diamonds", "♣": "clubs" };
-const ranks = { T: "10", J: "jack", Q: "queen", K: "king", A: "ace" };
+/** @import { Hand } from "./messages.js" */
+
 const deckSize = 52;
 
-function picture(made, label) {
-  made.role = "img";
-  made.ariaLabel = label;
-  return made;
-}
-
-/** Draws a card such as "A♠", or its back for "". */
-function card(name) {
-  if (!name) return picture(element("span", "card back"), "face-down card");
-  const [rank, suit] = name;
-  const face = element("span", `card ${suits[suit]}`, element("b", "", rank.replace("T", "10")), suit);
-  return picture(face, `${ranks[rank] ?? rank} of ${suits[suit]}`);
-}
-
-const slots = (n) => Array.from({ length: n }, () => element("span", "card slot"));
+/** @param {string} name It is "" for a card that cannot be read. */
+const card = (name) => drawCard(name || "??");
 
 const seats = () => [...byId("seats").children];
 
+/** @type {(seat: Element, state: string) => void} */
+const setState = (seat, state) => seat.querySelector(".state")?.replaceChildren(state);
+
+/** @param {number} players */
 export function layTable(players) {
   byId("seats").replaceChildren(...Array.from({ length: players }, (_, seat) =>
     element("li", "seat", element("b", "", `Seat ${seat}`), element("div", "cards", ...slots(2)), element("span", "state", "waiting"))));
@@ -31,14 +23,22 @@ export function layTable(players) {
   byId("deck-caption").textContent = "The deck, not yet shuffled";
 }
 
-/** Marks the seat that has just moved, and unmarks the rest. */
-export function markSeat(seat, state, out) {
-  seats().forEach((item, i) => item.classList.toggle("active", i === seat));
-  seats()[seat].classList.toggle("out", out);
-  seats()[seat].querySelector(".state").textContent = state;
-}
+/**
+ * Marks the seat that has just moved, and unmarks the rest.
+ * @type {(seat: number, state: string, out: boolean) => void}
+ */
+export const markSeat = (seat, state, out) => seats().forEach((item, i) => {
+  item.classList.toggle("active", i === seat);
+  if (i !== seat) return;
+  item.classList.toggle("out", out);
+  setState(item, state);
+});
 
-/** Colours each card by its ciphertext, and rings any that appears twice. */
+/**
+ * Colours each card by its ciphertext, and rings any that appears twice.
+ * @param {string[]} deck
+ * @param {string} caption
+ */
 export function showDeck(deck, caption) {
   byId("deck").replaceChildren(...deck.map((hex) => {
     const tile = element("span", deck.indexOf(hex) === deck.lastIndexOf(hex) ? "" : "twin");
@@ -49,13 +49,17 @@ export function showDeck(deck, caption) {
   byId("deck-caption").textContent = caption;
 }
 
-/** Shows what one seat knows or, if viewer is null, each seat's own cards. */
+/**
+ * Shows what one seat knows or, if viewer is null, each seat's own cards.
+ * @param {Hand} hand
+ * @param {number | null} viewer
+ */
 export function showHand({ views, board }, viewer) {
   seats().forEach((item, seat) => {
     const names = views[viewer ?? seat]?.[seat] ?? [];
     item.classList.remove("active");
-    item.querySelector(".cards").replaceChildren(...(names.length ? names.map(card) : slots(2)));
-    if (names.length) item.querySelector(".state").textContent = names.every(Boolean) ? "own cards" : "hidden";
+    item.querySelector(".cards")?.replaceChildren(...(names.length ? names.map(card) : slots(2)));
+    if (names.length) setState(item, names.every(Boolean) ? "own cards" : "hidden");
   });
   byId("board").replaceChildren(...(board.length ? board.map(card) : slots(5)));
 }

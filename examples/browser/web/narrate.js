@@ -1,6 +1,12 @@
 // Words the steps of a deal.
-import { count, seconds, sentence } from "./dom.js";
+import { capital, count } from "./glue/dom.js";
 
+/** @import { Hand, Step } from "./messages.js" */
+
+/** @param {string} text */
+export const sentence = (text) => `${capital(text)}.`;
+
+/** For each action: the seat's new state, what it did, and why. @type {Record<string, (cards: string) => [string, string, string]>} */
 const accepted = {
   confirm: () => ["signed", "signs the terms", "Every seat signs the same rules and roster, so none can dispute them later."],
   shuffle: (cards) => ["shuffled", `shuffles and locks ${cards}`,
@@ -16,10 +22,13 @@ const accepted = {
     "The deck bears the lock of a seat that is out, so the rest make one that they can open without it. This too is proved."],
 };
 
-/** Returns the seat's new state, and the tone, heading and detail that tell of a step. */
-export function narrateStep({ seat, action, cards, cause, reason }) {
+/**
+ * Returns the seat's new state, and the tone, heading and detail that tell of a step.
+ * @param {Step} step
+ */
+export function narrateStep({ seat, action, cards, cause, reason = "" }) {
   if (!cause) {
-    const [state, deed, detail] = accepted[action](count(cards, "card"));
+    const [state, deed, detail] = accepted[action]?.(count(cards, "card")) ?? ["moved", `makes a step: ${action}`, ""];
     return { state, tone: "", heading: `Seat ${seat} ${deed}`, detail };
   }
   if (cause === "cheated") {
@@ -31,9 +40,15 @@ export function narrateStep({ seat, action, cards, cause, reason }) {
   return { state: "timed out", tone: "warn", heading: `Seat ${seat} has gone`, detail: `${sentence(reason)} The others go on without it.` };
 }
 
-/** Returns the tone, heading and paragraphs that sum up a hand. */
+/**
+ * Returns the tone, heading and paragraphs that sum up a hand.
+ * @param {Hand} hand
+ * @param {Step | undefined} fault
+ * @param {number} milliseconds
+ * @returns {[string, string, ...string[]]}
+ */
 export function narrateHand(hand, fault, milliseconds) {
-  const cost = `All ${count(hand.views.length, "seat")} ${fault ? "and an auditor" : "together"} took ${seconds(milliseconds)} in this browser, ` +
+  const cost = `All ${count(hand.views.length, "seat")} ${fault ? "and an auditor" : "together"} took ${(milliseconds / 1000).toFixed(2)}\u00a0s in this browser, ` +
     `and the log is ${(hand.bytes / 1000).toFixed(1)} kB in ${hand.entries} entries.`;
   if (hand.void) return ["warn", "The hand is void", sentence(hand.void), cost];
   if (!fault) return ["good", "Dealt, and every proof holds", "Each seat can read its own two cards and the board, and nothing else.", cost];

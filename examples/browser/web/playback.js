@@ -1,11 +1,21 @@
 /** A Playback shows scenes at a pace that can be read, however fast the engine makes them. */
 export class Playback {
+  /** @type {{ draw: () => void, hold: number }[]} */
   #scenes = [];
-  #timer;
+  #timer = 0;
   #owed = 1; // scenes to show as soon as they exist
   #playing = false;
+  #onWaiting;
 
-  /** Queues a scene, which draws itself and is then held for some milliseconds. */
+  /** @param {(waiting: boolean) => void} onWaiting Is told whether a scene is due that the engine has yet to make. */
+  constructor(onWaiting) {
+    this.#onWaiting = onWaiting;
+  }
+
+  /**
+   * Queues a scene, which draws itself and is then held for some milliseconds.
+   * @param {() => void} draw
+   */
   add(draw, hold = 0) {
     this.#scenes.push({ draw, hold });
     this.#show();
@@ -37,18 +47,19 @@ export class Playback {
     this.#scenes = [];
   }
 
+  /** @param {number} scenes */
   #advance(scenes) {
     this.#owed = Math.max(this.#owed, scenes);
     this.#show();
   }
 
   #show() {
-    while (this.#owed > 0 && this.#scenes.length > 0) {
-      const { draw, hold } = this.#scenes.shift();
+    for (const { draw, hold } of this.#scenes.splice(0, this.#owed)) {
       this.#owed--;
       clearTimeout(this.#timer);
       if (this.#playing) this.#timer = setTimeout(() => this.#advance(1), hold);
       draw();
     }
+    this.#onWaiting(this.#owed > 0);
   }
 }

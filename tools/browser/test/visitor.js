@@ -1,10 +1,10 @@
 // Drives real browsers, as a person would.
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import puppeteer from "puppeteer-core";
-import { until } from "./programs.js";
+import { newFolder, until } from "./programs.js";
 
 /** @import { Browser, BrowserContext, Page } from "puppeteer-core" */
 
@@ -39,6 +39,14 @@ export const startFirefox = () => puppeteer.launch({
   extraPrefsFirefox: { "network.dns.disabled": true, "network.proxy.type": 0, "network.trr.mode": 5 },
 });
 
+/** @type {Promise<Browser> | undefined} */
+let shared;
+
+/** Returns the Chromium that the tests share. */
+export const chromium = () => (shared ??= startChromium());
+
+export const closeChromium = async () => (await shared)?.close();
+
 /** Runs in the page before its own code, and keeps every message that the engine sends. */
 function overhear() {
   /** @type {string[]} */
@@ -58,10 +66,13 @@ function overhear() {
 export class Visitor {
   /** What the page has complained of. A test expects nothing here. @type {string[]} */
   errors = [];
+  /** Every address that it has asked for, without the fragment, and its referrer. @type {string[]} */
+  requests = [];
 
   /** @param {Page} page */
   constructor(page) {
     this.page = page;
+    page.on("request", (request) => this.requests.push(`${request.url().split("#")[0]} ${request.headers()["referer"] ?? ""}`));
     page.on("pageerror", (error) => this.errors.push(String(error)));
     page.on("console", (message) => message.type() === "error" && !/WebSocket/.test(message.text()) && this.errors.push(message.text()));
   }
@@ -71,13 +82,15 @@ export class Visitor {
    * @param {Browser | BrowserContext} within
    * @param {string} address
    * @param {typeof phone} [size]
+   * @param {(page: Page) => Promise<unknown>} [prepare]
    */
-  static async open(within, address, size = phone) {
+  static async open(within, address, size = phone, prepare) {
     const context = "createBrowserContext" in within ? await within.createBrowserContext() : within;
     const visitor = new Visitor(await context.newPage());
     visitor.page.setDefaultTimeout(120_000);
     await visitor.page.setViewport(size);
     await visitor.page.evaluateOnNewDocument(overhear);
+    await prepare?.(visitor.page);
     await visitor.page.goto(address);
     return visitor;
   }
@@ -148,22 +161,75 @@ export class Visitor {
   }
 
   /**
-   * Plays until something can be seen: by default, the end of the table.
+   * Plays until something can be seen: by default, the end of the table. Others may play along.
    * @param {string} selector
    */
-  async playUntil(selector = "#ending") {
-    await until(() => `${selector}, with errors [${this.errors}]`, async () => {
-      if ((await this.texts(selector)).length > 0) return true;
-      assert.deepEqual(await this.texts("#problem"), []);
-      if ((await this.texts("#question[data-ready]")).length > 0) await this.answer();
+  async playUntil(selector = "#ending", /** @type {Visitor[]} */ others = []) {
+    let screen = "";
+    await until(() => `${selector}, with errors [${this.errors}] and on the screen:\n${screen}`, async () => {
+      for (const player of [this, ...others]) {
+        const asked = (await player.texts("#question[data-ready]")).length > 0;
+        if ((await this.texts(selector)).length > 0) return true;
+        assert.deepEqual(await player.texts("#problem"), []);
+        if (asked) await player.answer();
+      }
+      screen = await this.page.evaluate(() => document.body.innerText);
       await sleep(100);
       return false;
-    });
+    }, 150_000);
+  }
+
+  /**
+   * Chooses a file to audit, and returns the verdict.
+   * @param {string} path
+   */
+  async audit(path) {
+    await this.page.$eval("#audit", (section) => section.removeAttribute("data-state"));
+    await (await this.page.$("input#file"))?.uploadFile(path);
+    return this.sees("#audit:is([data-state=done], [data-state=failed]) #verdict");
+  }
+
+  /**
+   * Presses a button that downloads the log, and returns where the file is.
+   * @param {string} selector
+   */
+  async download(selector) {
+    const downloadPath = newFolder(), session = await this.page.browser().target().createCDPSession();
+    await session.send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath, browserContextId: this.page.browserContext().id });
+    await this.press(selector, /Download/);
+    return join(downloadPath, await until(() => "a download", () => readdirSync(downloadPath).find((name) => name.endsWith(".log"))));
+  }
+
+  /** Returns the bytes of everything that the site has stored, by key. */
+  async stored() {
+    /** @type {[string, number[]][]} */
+    const records = await this.page.evaluate(() => new Promise((resolve) => {
+      const opening = indexedDB.open("mentalpoker");
+      opening.onsuccess = () => {
+        const store = opening.result.transaction("records").objectStore("records"), keys = store.getAllKeys(), values = store.getAll();
+        const local = ["localStorage", [...new TextEncoder().encode(JSON.stringify([localStorage, sessionStorage, document.cookie]))]];
+        values.onsuccess = () => resolve([local, ...keys.result.map((key, i) => [String(key), [...values.result[i]]])]);
+      };
+    }));
+    return new Map(records.map(([key, bytes]) => [key, Buffer.from(bytes)]));
   }
 
   /** Returns every message that the engine has sent since the page loaded. @returns {Promise<string[]>} */
   heard() {
     return this.page.evaluate(() => Reflect.get(globalThis, "heard"));
+  }
+
+  /** Opens one of the tabs beside the table. @param {string} name */
+  async openTab(name) {
+    if ((await this.texts("#open-side[aria-expanded=false]")).length > 0) await this.press("#open-side");
+    await this.press(`#tab-${name}`);
+  }
+
+  /** Makes a post, and confirms it if the page asks. @param {string} name */
+  async post(name) {
+    await this.openTab("table");
+    await this.press(`#posts button[value=${name}]`);
+    if ((await this.texts("#confirm")).length > 0) await this.press("#confirm-yes");
   }
 
   /**

@@ -78,9 +78,9 @@ byId("cancel").onclick = () => {
   setState("idle");
   chooser.focus();
 };
-section.ondragover = (event) => event.preventDefault();
-section.ondrop = (event) => {
+section.addEventListener("dragover", (event) => event.preventDefault());
+section.addEventListener("drop", (event) => {
   event.preventDefault();
   const file = event.dataTransfer?.files[0];
   if (file) audit(file);
-};
+});

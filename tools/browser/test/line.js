@@ -1,0 +1,68 @@
+// A network between a browser and a server on this machine, which can be slow or be cut.
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+
+/** @import { AddressInfo, Socket } from "node:net" */
+
+export class Line {
+  /** The bytes that have gone to the browser. */
+  downloaded = 0;
+  down = false;
+  /** @type {Set<Socket>} */
+  #sockets = new Set();
+  #server;
+
+  /**
+   * @param {number} port The server's.
+   * @param {{ roundTrip?: number, bitsPerSecond?: number }} [quality] The round trip is in milliseconds.
+   */
+  constructor(port, { roundTrip = 0, bitsPerSecond = Infinity } = {}) {
+    // All connections share the bandwidth of each direction.
+    const up = { freeAt: 0 }, downward = { freeAt: 0 };
+    /** @type {(from: Socket, to: Socket, way: { freeAt: number }, openAt: number) => void} */
+    const carry = (from, to, way, openAt) => {
+      let delivered = Promise.resolve();
+      /** @type {(size: number, deliver: () => void) => void} */
+      const send = (size, deliver) => {
+        way.freeAt = Math.max(way.freeAt, performance.now()) + (8000 * size) / bitsPerSecond;
+        const due = Math.max(way.freeAt, openAt) + roundTrip / 2;
+        delivered = delivered.then(() => new Promise((resolve) => (due > performance.now() ? setTimeout(resolve, due - performance.now()) : resolve(undefined)))).then(deliver);
+      };
+      this.#sockets.add(from.setNoDelay());
+      from.on("data", (data) => {
+        if (way === downward) this.downloaded += data.length;
+        // Reading waits for the line, so that one large file does not hold up all the others.
+        from.pause();
+        send(data.length, () => to.write(data));
+        setTimeout(() => from.resume(), way.freeAt - performance.now() - 5);
+      });
+      from.on("close", () => send(0, () => to.end()));
+      from.on("error", () => {});
+    };
+    this.#server = createServer((browser) => {
+      if (this.down) return void browser.destroy();
+      const server = connect(port, "127.0.0.1");
+      carry(browser, server, up, performance.now() + roundTrip); // That is TCP's handshake.
+      carry(server, browser, downward, 0);
+    }).unref();
+  }
+
+  /** Returns the port on which the browser reaches the server. */
+  async listen() {
+    await once(this.#server.listen(0, "127.0.0.1"), "listening");
+    return /** @type {AddressInfo} */ (this.#server.address()).port;
+  }
+
+  /** Drops every connection, and refuses new ones until down is set to false. */
+  cut() {
+    this.down = true;
+    for (const socket of this.#sockets) socket.destroy();
+    this.#sockets.clear();
+  }
+}
+
+/**
+ * Returns an address with another host and port.
+ * @type {(address: string, host: string, port?: number) => string}
+ */
+export const via = (address, host, port) => address.replace(/127\.0\.0\.1:(\d+)/, (_, own) => `${host}:${port ?? own}`);

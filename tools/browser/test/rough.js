@@ -1,0 +1,113 @@
+// What phones do to a page.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Line, via } from "./line.js";
+import { Program, startHost, startRelay } from "./programs.js";
+import { chromium, phone, plainHost, Visitor } from "./visitor.js";
+
+const myTurn = "#question[data-ready]";
+
+test("a reload, a locked screen, a new network and a second tab lose no card", async () => {
+  const { host, play } = await startHost(["draw", "--players", "2", "--hands", "2", "--timeout", "5m"]);
+  const line = new Line(Number(new URL(play).port)), link = via(play, plainHost, await line.listen());
+  const first = await Visitor.open(await chromium(), link);
+  await first.sit("Guest");
+  await first.sees(myTurn);
+  const cards = await first.ownCards();
+  assert.equal(cards.length, 5);
+
+  await first.page.reload();
+  await first.sees(myTurn);
+  assert.deepEqual(await first.ownCards(), cards);
+
+  const controls = await first.page.createCDPSession();
+  await controls.send("Page.setWebLifecycleState", { state: "frozen" });
+  line.cut();
+  await sleep(500);
+  line.down = false;
+  await controls.send("Page.setWebLifecycleState", { state: "active" });
+
+  // The first tab is not told of the second, as if it were frozen, and the move that it
+  // then makes must go nowhere.
+  const unheard = () => Object.assign(BroadcastChannel.prototype, { postMessage() {} });
+  const second = await Visitor.open(first.page.browserContext(), link, phone, (page) => page.evaluateOnNewDocument(unheard));
+  await second.sees(myTurn);
+  assert.deepEqual(await second.ownCards(), cards);
+  await first.page.bringToFront();
+  await first.answer();
+  await first.sees("#problem", /open in another tab/);
+  await first.look("second-tab");
+  await first.press("#problem button", /Play here/);
+  await first.sees(myTurn);
+  await second.sees("#problem", /open in another tab/);
+  assert.deepEqual(await first.ownCards(), cards);
+
+  // A move that is made while the network is away arrives when it is back.
+  line.cut();
+  await first.answer();
+  await first.sees("#warning", /not answering/);
+  await first.look("offline");
+  line.down = false;
+  await first.playUntil();
+  await first.sees("#ending[data-verdict=complete]");
+  await host.prints(/(Verdict: complete)/);
+  const log = await first.download("#ending button");
+  await new Program(["audit", log]).prints(/(Verdict: complete)/);
+  await first.close();
+});
+
+test("a host in a browser returns to its table and its bots", async () => {
+  const host = await Visitor.open(await chromium(), await startRelay());
+  await host.type("#host-name", "Ada");
+  await host.type("[name=players]", "2");
+  await host.type("#bots", "1\n");
+  await host.playUntil(myTurn);
+  const cards = await host.ownCards();
+  await host.page.reload();
+  await host.sees(myTurn);
+  assert.deepEqual(await host.ownCards(), cards);
+  await host.post("leave");
+  await host.sees("#ending");
+  await host.close();
+});
+
+test("storage that is cleared or refused, a broken link and a failed download each say so", async () => {
+  const browser = await chromium(), { play } = await startHost(["gin", "--timeout", "5m"]);
+  const guest = await Visitor.open(browser, play);
+  await guest.sit("Guest");
+  await guest.sees(myTurn);
+  await (await guest.page.createCDPSession()).send("Storage.clearDataForOrigin", { origin: new URL(play).origin, storageTypes: "all" });
+  await guest.answer();
+  await guest.sees("#problem", /storage was cleared/);
+  await guest.press("#problem button", /Try again/);
+  await guest.sees("#join-warnings", /You had a seat here/);
+  await guest.type("#name", "Again\n");
+  await guest.sees("#problem", /table is full/);
+  await guest.press("#problem button", /Watch/);
+  await guest.sees("#others .card.back");
+
+  await guest.page.goto(play.slice(0, -9));
+  await guest.sees("#problem", /link is incomplete/);
+  await guest.close();
+
+  // A database of a later version cannot be opened, which to the page is a refusal like any other.
+  const refusing = await Visitor.open(browser, new URL("site.json", play).href);
+  await refusing.page.evaluate(() => new Promise((resolve) => (indexedDB.open("mentalpoker", 99).onsuccess = resolve)));
+  await refusing.page.goto(play);
+  await refusing.sees("#problem", /will not store your seat/);
+  await refusing.page.browserContext().close();
+
+  const cutOff = await Visitor.open(browser, play, phone, (page) => page.evaluateOnNewDocument(failFirstDownload));
+  await cutOff.sees("#problem", /did not finish loading/);
+  await cutOff.page.evaluate(() => sessionStorage.setItem("mended", "yes"));
+  await cutOff.press("#problem button", /Try again/);
+  await cutOff.sees("#join");
+  await cutOff.close();
+});
+
+/** Runs in the page, and makes the engine's download fail until the session says that it is mended. */
+export function failFirstDownload() {
+  const real = fetch;
+  globalThis.fetch = (address) => (String(address).endsWith(".wasm") && !sessionStorage.getItem("mended") ? Promise.reject(new TypeError("Failed to fetch")) : real(address));
+}
