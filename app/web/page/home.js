@@ -9,21 +9,30 @@ const chooser = byId("game", HTMLSelectElement);
 const typed = (id) => byId(id, HTMLInputElement).value.trim();
 
 /** @param {GameOption} option */
-function field(option) {
+function field({ name, help, kind, default: usual, min, max, choices }) {
+  const title = capital(name.replaceAll("-", " ")), about = element("small", "", help);
+  if (choices) {
+    const menu = element("select", "", ...choices.map((choice) => new Option(choice, choice, false, choice === usual)));
+    menu.name = name;
+    return element("label", "wide", title, menu, about);
+  }
   const input = element("input", "");
-  input.name = option.name;
-  input.inputMode = "numeric";
-  input.placeholder = option.default;
-  input.value = option.name === "players" ? option.default : "";
-  input.disabled = option.min === option.max && option.default !== "";
-  if (option.name === "players") return element("label", "", `Seats (${option.min}${input.disabled ? "" : ` to ${option.max}`})`, input);
-  return element("label", "wide", capital(option.name.replaceAll("-", " ")), input, element("small", "", option.help));
+  input.name = name;
+  if (kind === "switch") {
+    Object.assign(input, { type: "checkbox", value: "true" });
+    return element("label", "wide check", input, element("span", "", `${title}: `, about));
+  }
+  // A phone's keypad for numbers has no slash.
+  Object.assign(input, { inputMode: kind === "parts" ? "text" : "numeric", placeholder: usual });
+  if (name !== "players") return element("label", "wide", title, input, about);
+  Object.assign(input, { value: usual, disabled: min === max });
+  return element("label", "", min === max ? "Seats" : `Seats (${min} to ${max})`, input);
 }
 
 /** Returns the form as it was typed. The engine checks it. */
 function readPlan() {
-  const inputs = [...byId("plan").querySelectorAll("input")].filter((input) => input.name && input.value.trim());
-  const options = Object.fromEntries(inputs.map((input) => [input.name, input.value]));
+  const given = [...new FormData(byId("plan", HTMLFormElement))].map(([name, value]) => [name, String(value).trim()]);
+  const options = Object.fromEntries(given.filter(([, value]) => value !== ""));
   /** @type {Plan} */
   const plan = { game: chooser.value, options, bots: Number(typed("bots")), seconds: Number(byId("seconds", HTMLSelectElement).value) };
   return plan;

@@ -34,7 +34,7 @@ export interface Message {
 export interface Plan { game: string; options: Record<string, string>; bots: number; seconds: number }
 export interface Home { games: Game[]; tables: StoredTable[] }
 export interface Game { name: string; title: string; options: GameOption[] }
-export interface GameOption { name: string; help: string; default: string; min: number; max: number }
+export interface GameOption { name: string; help: string; kind: "number" | "switch" | "choice" | "parts"; default: string; min: number; max: number; choices: string[] | null }
 export interface StoredTable { invite: string; title: string; name: string; since: number; over: boolean }
 export interface Invite { table: string; own: string; play?: string; watch: string; code: string[] | null }
 export interface Frame { view: View; played?: PlayedHand[]; steps: number }

@@ -75,10 +75,14 @@ type Game struct {
 type Option struct {
 	Name string `json:"name"`
 	Help string `json:"help"`
-	// Default is empty if the option is usually left out.
-	Default string `json:"default"`
-	Min     int64  `json:"min"`
-	Max     int64  `json:"max"`
+	// Kind is "number", "switch", "choice", or "parts" for numbers with slashes between.
+	Kind string `json:"kind"`
+	// Default is as it would be typed. For an option that is usually left out it is
+	// empty, or else shows the form of its parts.
+	Default string   `json:"default"`
+	Min     int64    `json:"min"`
+	Max     int64    `json:"max"`
+	Choices []string `json:"choices"`
 }
 
 // A StoredTable is one at which this browser has, or had, a seat.

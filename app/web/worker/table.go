@@ -117,7 +117,7 @@ func (w *worker) match(p Plan, hosted bool) (game.Match, error) {
 	base.Open = hosted && definition.Open
 	match, err := definition.New(base, p.Options)
 	if err == nil && (p.Bots < 0 || p.Bots >= match.Config.Seats) {
-		err = fmt.Errorf("this table has room for at most %d bots", match.Config.Seats-1)
+		err = fmt.Errorf("bots must be from 0 to %d", match.Config.Seats-1)
 	}
 	return match, err
 }

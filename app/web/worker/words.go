@@ -18,6 +18,21 @@ import (
 	"example.com/mentalpoker/protocol/relay"
 )
 
+func optionOf(o game.Option) Option {
+	option := Option{Name: o.Name, Help: strings.ReplaceAll(o.Help, "--", ""), Kind: "number", Min: o.Min, Max: o.Max, Choices: o.Choices}
+	switch {
+	case o.Switch:
+		option.Kind = "switch"
+	case o.Choices != nil:
+		option.Kind, option.Default = "choice", o.Choices[o.Default]
+	case o.Parts != nil:
+		option.Kind, option.Default = "parts", strings.Join(o.Parts, "/")
+	case o.Default >= o.Min && o.Default <= o.Max:
+		option.Default = fmt.Sprint(o.Default)
+	}
+	return option
+}
+
 func termsOf(table *session.Table, role string) *Terms {
 	match := table.Match
 	terms := &Terms{

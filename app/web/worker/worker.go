@@ -146,11 +146,7 @@ func (w *worker) postHome() {
 	for _, definition := range w.games.Playable() {
 		offered := Game{Name: definition.Name, Title: titleOf(definition)}
 		for _, o := range definition.AllOptions() {
-			option := Option{Name: o.Name, Help: o.Help, Min: o.Min, Max: o.Max}
-			if o.Default >= o.Min && o.Default <= o.Max {
-				option.Default = fmt.Sprint(o.Default)
-			}
-			offered.Options = append(offered.Options, option)
+			offered.Options = append(offered.Options, optionOf(o))
 		}
 		home.Games = append(home.Games, offered)
 	}

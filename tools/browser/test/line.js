@@ -14,9 +14,10 @@ export class Line {
 
   /**
    * @param {number} port The server's.
-   * @param {{ roundTrip?: number, bitsPerSecond?: number }} [quality] The round trip is in milliseconds.
+   * @param {{ roundTrip: number, bitsPerSecond: number }} [quality] The round trip is in milliseconds.
    */
-  constructor(port, { roundTrip = 0, bitsPerSecond = Infinity } = {}) {
+  constructor(port, quality = { roundTrip: 0, bitsPerSecond: Infinity }) {
+    this.quality = quality;
     // All connections share the bandwidth of each direction.
     const up = { freeAt: 0 }, downward = { freeAt: 0 };
     /** @type {(from: Socket, to: Socket, way: { freeAt: number }, openAt: number) => void} */
@@ -24,6 +25,7 @@ export class Line {
       let delivered = Promise.resolve();
       /** @type {(size: number, deliver: () => void) => void} */
       const send = (size, deliver) => {
+        const { roundTrip, bitsPerSecond } = this.quality;
         way.freeAt = Math.max(way.freeAt, performance.now()) + (8000 * size) / bitsPerSecond;
         const due = Math.max(way.freeAt, openAt) + roundTrip / 2;
         delivered = delivered.then(() => new Promise((resolve) => (due > performance.now() ? setTimeout(resolve, due - performance.now()) : resolve(undefined)))).then(deliver);
@@ -31,9 +33,10 @@ export class Line {
       this.#sockets.add(from.setNoDelay());
       from.on("data", (data) => {
         if (way === downward) this.downloaded += data.length;
-        // Reading waits for the line, so that one large file does not hold up all the others.
-        from.pause();
         send(data.length, () => to.write(data));
+        // Reading waits for the line, so that one large file does not hold up all the others.
+        if (way.freeAt < performance.now() + 5) return;
+        from.pause();
         setTimeout(() => from.resume(), way.freeAt - performance.now() - 5);
       });
       from.on("close", () => send(0, () => to.end()));
@@ -42,7 +45,7 @@ export class Line {
     this.#server = createServer((browser) => {
       if (this.down) return void browser.destroy();
       const server = connect(port, "127.0.0.1");
-      carry(browser, server, up, performance.now() + roundTrip); // That is TCP's handshake.
+      carry(browser, server, up, performance.now() + this.quality.roundTrip); // That is TCP's handshake.
       carry(server, browser, downward, 0);
     }).unref();
   }

@@ -40,6 +40,7 @@ test("a night among two browsers, a terminal, a latecomer and a watcher", async 
   await ada.press("#create");
   await ada.sees("#plan-error", /from 2 to 10, not 11/);
   await ada.type("[name=players]", "5");
+  await ada.page.select("#seconds", "300");
   await ada.press("#create");
   await ada.sees("#lobby .qr");
   const [play = "", watch = ""] = await ada.page.$$eval("#side-share input", (fields) => fields.map((field) => field.value));
@@ -64,7 +65,7 @@ test("a night among two browsers, a terminal, a latecomer and a watcher", async 
   for (const card of adas) assert.ok(!atBo.includes(card) && !atWatcher.includes(card), `${card} has leaked`);
   for (const card of bos) assert.ok(!atAda.includes(card) && !atWatcher.includes(card), `${card} has leaked`);
 
-  await ada.sees("#question .seconds", /^0:\d\d$/);
+  await ada.sees("#question .seconds", /^[34]:\d\d$/);
   assert.match(await ada.page.title(), /Your turn/);
   await ada.look("turn");
   await bo.press("#open-chat");

@@ -55,7 +55,7 @@ function drawSeat(seat, number, own) {
 
   const made = element("li", "seat",
     element("div", "plate",
-      element("bdi", "name", seat.name),
+      element("span", "who", element("bdi", "name", seat.name)),
       own && element("span", "unseen", "(you)"),
       seat.host && element("span", "unseen", "(host)"),
       seat.turn && element("span", "unseen", "to move"),
@@ -116,4 +116,11 @@ export function drawFelt(view) {
     element("div", "counters", ...(view.counters ?? []).map((counter) => drawCounter(counter, "chip"))),
     element("div", "piles", ...piles.map((pile, i) => drawPile(pile, `middle ${i}`, { named: piles.length > 1, room: true }))),
     view.note !== undefined && element("small", "", ...prose(view.note)));
+  numberCutNames();
+}
+
+/** Two names may differ only at their ends, so one that is cut short gains its seat's number. */
+function numberCutNames() {
+  const cut = [...byId("felt").querySelectorAll(".name")].filter((name) => name.scrollWidth > name.clientWidth);
+  for (const name of cut) name.after(element("small", "", `#${name.closest("li")?.dataset.seat}`));
 }

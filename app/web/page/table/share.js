@@ -38,7 +38,9 @@ function linkRow(label, link) {
  * @param {boolean} both Whether a player is also given the watchers' link.
  */
 export function drawShare({ play, watch, code }, both) {
+  const local = ["localhost", "127.0.0.1", "[::1]"].includes(new URL(watch).hostname);
   return element("div", "share",
+    local && element("p", "notice warn", "This link works only on this machine. For others, create the table at an address that they can reach."),
     code ? qrCode(code) : undefined,
     play !== undefined && linkRow("Anyone with this link can take a seat", play),
     (both || !play) && linkRow("This link is only for watching", watch));

@@ -209,6 +209,7 @@ export class Table {
     const text = view.behind ? `Checking the earlier hands: hand ${view.hand}…` : standing || (view.done && view.verdict) || waiting;
     if (standing && text !== byId("status").textContent && !view.behind) announce(text);
     byId("status").textContent = text;
+    byId("their-time").hidden = text !== waiting;
   }
 
   /** @param {Question | undefined} question */
