@@ -13,6 +13,7 @@ const running = [];
 
 export const newFolder = () => mkdtempSync(join(scratch, "folder-"));
 
+process.on("SIGTERM", () => process.exit(143));
 process.on("exit", () => {
   stopPrograms();
   rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
