@@ -47,6 +47,7 @@ type storedTable struct {
 	Faults     []storedFault   `json:"faults,omitempty"`
 	Timeouts   []storedFault   `json:"timeouts,omitempty"`
 	Attendance attendance      `json:"attendance"`
+	Dealt      []int           `json:"dealt,omitempty"`
 	Events     int             `json:"events"`
 	Game       json.RawMessage `json:"game"`
 }
@@ -78,9 +79,11 @@ func (t *Table) store(state any) error {
 	}
 	stored := storedTable{
 		Ledger: t.dealer.Ledger, Faults: storeFaults(t.referee.faults), Timeouts: storeFaults(t.referee.timeouts),
-		Attendance: t.attendance, Events: t.events, Game: game,
+		Attendance: t.attendance, Dealt: t.dealt, Events: t.events, Game: game,
 	}
 	for _, p := range t.prepared {
+		p.check()
+		p.side.Trim(len(p.accepted))
 		stored.Plans = append(stored.Plans, p.deck.Plan)
 	}
 	encoded, err := json.Marshal(stored)
@@ -122,7 +125,7 @@ func (t *Table) restore(ctx context.Context, state any) error {
 	for _, f := range stored.Timeouts {
 		r.timeouts = append(r.timeouts, f.fault())
 	}
-	t.dealer.Ledger, t.attendance, t.events = stored.Ledger, stored.Attendance, stored.Events
+	t.dealer.Ledger, t.attendance, t.dealt, t.events = stored.Ledger, stored.Attendance, stored.Dealt, stored.Events
 
 	// The side chains' steps are verified again, which also derives this seat's keys.
 	t.prepared = nil

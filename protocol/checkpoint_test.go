@@ -325,6 +325,7 @@ func TestADamagedCheckpointIsRefused(t *testing.T) {
 		"a height in words":  func(f map[string]any) { f["height"] = "nine" },
 		"a short head":       func(f map[string]any) { f["head"] = []byte{1} },
 		"a short side head":  func(f map[string]any) { side(f)["first"] = []byte{1} },
+		"a short last head":  func(f map[string]any) { side(f)["head"] = []byte{1} },
 		"too many steps":     func(f map[string]any) { side(f)["order"] = []int{0} },
 		"a short step":       func(f map[string]any) { side(f)["steps"] = [][]byte{{1}} },
 		"a short post":       func(f map[string]any) { f["unread"] = [][]byte{{1}} },
@@ -341,5 +342,50 @@ func TestADamagedCheckpointIsRefused(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), "checkpoint") || l.sent != nil {
 			t.Errorf("%s: %v, after sending %d", name, err, len(l.sent))
 		}
+	}
+}
+
+// A game may go by who was dealt in. A seat that had forgotten would play by another state.
+func TestAResumedSeatKnowsWhoWasDealtIn(t *testing.T) {
+	c := playCareer(t, 2, 0, script(func(ctx context.Context, t *Table) (dealt []bool) {
+		for len(dealt) < 3 {
+			check(t.Checkpoint(ctx, &dealt))
+			dealt = append(dealt, t.Attendance().Seats[1].Dealt)
+			must(t.NextHand(ctx, Break{}))
+			must(t.Ask(ctx, 1, doing{}))
+			check(t.EndHand(ctx))
+		}
+		return dealt
+	}))
+	outcome, _, err := c.resume(c.log.Replay(), &store{state: c.latest()})
+	c.wantSameEnd(t, outcome, err)
+}
+
+// A checkpoint is written again with each answer, so a cheat must not choose its size.
+func TestAHugeInvalidSideStepStaysOutOfTheCheckpoint(t *testing.T) {
+	const huge = 1 << 20
+	kept, game := seeded(1), match(3)
+	outcomes, errs, log := playTapped(t, Config{Seats: 3, Cards: 4}, game, func(seat int, log *tapped, s *Seat) {
+		if seat == 1 {
+			s.Store = kept
+		}
+		log.onAppend = func(m wire.Message) error {
+			if seat == 2 && m.Kind == wire.Prepare {
+				return log.write(signed(m.Kind, seat, m.Head, make([]byte, huge)).Data)
+			}
+			return log.write(m.Bytes)
+		}
+	})
+	check(errs[1])
+	wantReport(t, outcomes[1].Report, VerdictCheated, "[2 cheated]")
+	c := career[tally]{game, outcomes[1], log, kept.history[:len(kept.history)-1]}
+	for _, state := range c.states {
+		if len(state) > huge/10 {
+			t.Fatalf("the seat stored %d bytes", len(state))
+		}
+	}
+	outcome, _, err := c.resume(log.Replay(), &store{state: withSideChain(c)})
+	if wantReport(t, outcome.Report, VerdictCheated, "[2 cheated]"); err != nil || outcome.Head != c.outcome.Head {
+		t.Errorf("it resumed to another head, with %v", err)
 	}
 }

@@ -50,6 +50,8 @@ type storedSide struct {
 	First []byte   `json:"first"`
 	Order []int    `json:"order"`
 	Steps [][]byte `json:"steps"`
+	// Head is set only if a step is trimmed.
+	Head []byte `json:"head,omitempty"`
 }
 
 // A storedCheckpoint is a signer's latest checkpoint. The zero one is none.
@@ -71,6 +73,7 @@ func parseCheckpoint(encoded []byte) (storedCheckpoint, error) {
 	sound := err == nil && len(stored.Head) == len(wire.Head{})
 	for _, side := range stored.Sides {
 		sound = sound && len(side.First) == len(wire.Head{}) && len(side.Steps) <= len(side.Order)
+		sound = sound && (side.Head == nil || len(side.Head) == len(wire.Head{}))
 		for _, step := range side.Steps {
 			sound = sound && len(step) >= wire.Overhead
 		}
@@ -116,6 +119,9 @@ func (p *Participant) KeepCheckpoint(table json.RawMessage) error {
 		for _, step := range side.steps {
 			stored.Steps = append(stored.Steps, step.Bytes)
 		}
+		if side.trimmed {
+			stored.Head = slices.Clone(side.head[:])
+		}
 		now.Sides = append(now.Sides, stored)
 	}
 	encoded, err := json.Marshal(now)
@@ -159,6 +165,9 @@ func (p *Participant) Jump(ctx context.Context) (json.RawMessage, error) {
 		for _, step := range stored.Steps {
 			m, _ := wire.Parse(step)
 			side.add(m)
+		}
+		if stored.Head != nil {
+			side.head, side.trimmed = wire.Head(stored.Head), true
 		}
 		p.sides = append(p.sides, side)
 	}

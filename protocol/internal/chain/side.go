@@ -19,6 +19,8 @@ type Side struct {
 	first, head wire.Head
 	order       []int // the seat that makes each step
 	steps       []wire.Message
+	// trimmed says that the head no longer follows from the steps.
+	trimmed bool
 
 	// workedAt is the head for which Work was last called, and sent is this seat's
 	// latest step.
@@ -43,6 +45,21 @@ func (s *Side) Next() (seat int, ok bool) {
 func (s *Side) add(m wire.Message) {
 	s.head = domain.Sum(domain.Side, m.Digest())
 	s.steps = append(s.steps, m)
+}
+
+// maxInvalidStep is the longest body of an invalid step that is kept.
+const maxInvalidStep = 16 << 10
+
+// Trim is told how many of the steps are valid, and cuts each long one after those down
+// to a body of one byte, which is invalid too. Otherwise a cheat could choose the size of
+// everyone's checkpoint. The head still covers the whole step, and the log has it.
+func (s *Side) Trim(valid int) {
+	for i, m := range s.steps {
+		if i >= valid && len(m.Body) > maxInvalidStep {
+			s.steps[i], _ = wire.Parse(slices.Clone(m.Bytes[:wire.Overhead+1]))
+			s.trimmed = true
+		}
+	}
 }
 
 // BeginSide starts a side chain for a plan, with a step for each seat of the order.
