@@ -3,6 +3,7 @@ package chain
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -140,11 +141,15 @@ func (p *Participant) wait(ctx context.Context, answer []byte, claimed bool) (bo
 	wait := p.patience()
 	if p.round.Idle && p.Mailbox != nil && p.mayPost() && !p.Behind() && !p.hasMail() && p.posted.message.Bytes == nil {
 		wait = Idle
+	} else if p.releaseIsOverdue() {
+		wait = 0 // It reads on to the log's end, where the release may have come after all.
 	}
 	heard, err := p.listen(ctx, ctx, wait)
 	p.posted.stale = p.posted.stale || !heard
 	switch {
 	case err != nil || p.Ended():
+	case !heard && p.releaseIsOverdue():
+		err = fmt.Errorf("%w at step %d", errWithheld, p.height)
 	case p.round.Idle:
 		if !heard && !p.mayPost() {
 			err = p.endureSilence(true)
@@ -153,9 +158,9 @@ func (p *Participant) wait(ctx context.Context, answer []byte, claimed bool) (bo
 		}
 	case p.closingUnchained() && max(p.waited, p.silence) >= p.Limit && (!heard || p.signer != nil):
 		err = errEnded // a spectator reads on, since an audit must find a late signature
-	case !p.speaks() && !heard:
+	case !p.keepsTime() && !heard:
 		err = p.endureSilence(false)
-	case !p.speaks():
+	case !p.keepsTime():
 	case p.owes():
 		if !heard || p.overdue() {
 			err = p.sendAnswer(ctx, answer)
@@ -167,6 +172,10 @@ func (p *Participant) wait(ctx context.Context, answer []byte, claimed bool) (bo
 	}
 	return claimed, err
 }
+
+// keepsTime reports whether this participant may tick and claim. A seat that is away may,
+// or it would wait for ever once all who are playing have gone.
+func (p *Participant) keepsTime() bool { return p.mayPost() && !p.Behind() }
 
 // nudge sends a tick or a claim.
 func (p *Participant) nudge(ctx context.Context, kind wire.Kind) error {

@@ -98,7 +98,7 @@ func (c *Chain) Roster() []wire.Member { return c.roster }
 func (c *Chain) Counts() (entries int, bytes int64) { return c.entries, c.bytes }
 
 // Expel takes a seat out of the rounds. If that is final, nothing that it signs counts
-// any more, and otherwise only its posts do.
+// any more, and otherwise only its posts and claims do.
 func (c *Chain) Expel(seat int, final bool) {
 	c.out.Add(seat)
 	if final {

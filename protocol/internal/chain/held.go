@@ -33,9 +33,17 @@ func (r *round) isTicket(id hold.ID) bool { return r.HeldBody > 0 && id == r.tic
 // readReceipt notes that a seat has answered. Only the release or a claim ends the round.
 func (c *Chain) readReceipt(data []byte) {
 	receipt, ok := hold.ParseReceipt(data)
-	if ok && c.round.isTicket(receipt.Ticket) && c.round.ticket.Index(receipt.Key) >= 0 {
+	if ok && c.round.isTicket(receipt.Ticket) && c.round.owing.Has(c.seatOf(receipt.Key)) {
 		c.round.owing.Remove(c.seatOf(receipt.Key))
+		c.round.receiptAt = c.waited
 	}
+}
+
+// releaseIsOverdue reports whether the time limit has passed since the last receipt, with
+// which the release should have come. No claim can end such a round, since nobody owes.
+func (c *Chain) releaseIsOverdue() bool {
+	r := &c.round
+	return r.HeldBody > 0 && !r.ended && r.owing.Empty() && c.waited-r.receiptAt >= c.Limit
 }
 
 // readRelease ends the round. A deposit is an answer only if it is that seat's move

@@ -22,6 +22,7 @@ var (
 	ErrTruncated = errors.New("the log is incomplete")
 	ErrStalled   = fmt.Errorf("%w: nobody is writing to it", ErrTruncated)
 	errEnded     = fmt.Errorf("%w: it ends", ErrTruncated)
+	errWithheld  = fmt.Errorf("%w: the relay has every seat's deposit, but has not released them", ErrTruncated)
 )
 
 // A Log is a participant's connection to the table's log.

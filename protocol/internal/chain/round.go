@@ -1,6 +1,8 @@
 package chain
 
 import (
+	"time"
+
 	"example.com/mentalpoker/internal/domain"
 	"example.com/mentalpoker/protocol/hold"
 	"example.com/mentalpoker/protocol/internal/seats"
@@ -35,6 +37,8 @@ type round struct {
 
 	ticket   hold.Ticket
 	ticketID hold.ID
+	// receiptAt is how much time had counted at the latest seat's receipt.
+	receiptAt time.Duration
 }
 
 // A Result is what became of an awaited seat. Its value is hashed into the head.
@@ -120,7 +124,8 @@ func (r *round) record(m wire.Message) {
 }
 
 func (c *Chain) readClaim(m *wire.Message) {
-	if c.mayClaim(m.Seat) && len(m.Body) == 0 && c.authentic(m) {
+	hasChair := m.Seat < len(c.roster) && !c.gone.Has(m.Seat) // even if it is away
+	if hasChair && c.mayClaim(m.Seat) && len(m.Body) == 0 && c.signedBy(m, c.keys[m.Seat]) {
 		c.round.claim = *m
 		c.round.ended = true
 	}
