@@ -121,6 +121,9 @@ func (a Attendance) Allows(seat int, post Post) error {
 	case PostAdmit:
 		return unless(post.Seat >= 0 && post.Seat < len(a.Waiting), "no such newcomer is waiting")
 	case PostRemove:
+		if hasChair(post.Seat) && post.Seat < seat && !a.Seats[post.Seat].Bot {
+			return errors.New("that player is only away, and will be the host again")
+		}
 		return unless(hasChair(post.Seat) && post.Seat != seat, "that is not another player's seat")
 	case PostKeepOut:
 		return unless(hasChair(post.Seat) && post.Seat != seat && a.Seats[post.Seat].Timeouts >= keepOutAfter,

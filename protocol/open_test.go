@@ -217,3 +217,14 @@ func TestThePowersOfAHostThatIsABotGoToAPerson(t *testing.T) {
 		t.Errorf("dealt %v", result.Audit.Result)
 	}
 }
+
+// Otherwise the next seat could post that order in every hand, and one timeout would cost
+// the host its seat for good.
+func TestWhoeverStandsInForTheHostCannotRemoveIt(t *testing.T) {
+	a := Attendance{Host: 2, Seats: []Attendee{{Away: true}, {Bot: true}, {}, {Away: true}}}
+	for seat, allowed := range map[int]bool{0: false, 1: true, 3: true} {
+		if err := a.Allows(2, Post{Kind: PostRemove, Seat: seat}); (err == nil) != allowed {
+			t.Errorf("removing seat %d: %v", seat, err)
+		}
+	}
+}
