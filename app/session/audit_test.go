@@ -1,10 +1,14 @@
 package session_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"io"
 	"runtime"
 	"slices"
 	"testing"
+	"time"
 
 	"example.com/mentalpoker/app/session"
 	"example.com/mentalpoker/game"
@@ -42,6 +46,35 @@ func TestAnAuditSaysTheSameOnAnyNumberOfCores(t *testing.T) {
 	for i, log := range logs {
 		if alone, spread := tell(t, log, 1), tell(t, log, 3); !slices.Equal(alone, spread) {
 			t.Errorf("log %d on one core:\n%q\non three:\n%q", i, alone, spread)
+		}
+	}
+}
+
+// A stumbling log fails once, after some entries, and then goes on.
+type stumbling struct {
+	protocol.Log
+	left int
+}
+
+func (l *stumbling) Next(ctx context.Context, wait time.Duration) (protocol.Entry, error) {
+	l.left--
+	if l.left == 0 {
+		return protocol.Entry{}, io.ErrUnexpectedEOF
+	}
+	return l.Log.Next(ctx, wait)
+}
+
+func TestAnAuditOnSeveralCoresMissesNoErrorOfItsLog(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
+	var log protocoltest.Recording
+	deal := game.Deal{Cards: 1, Board: 1, Hands: 2}
+	config := must(deal.Config(protocol.Config{Seats: 3, Cards: 6}))
+	must(protocoltest.Run(t.Context(), protocoltest.Setup{Config: config, Room: protocol.Room{Record: log.Record}}, deal.Play))
+	for at := 1; at <= len(log); at++ {
+		_, err := session.Audit(t.Context(), &stumbling{log.Replay(), at}, game.Registry{game.DealDefinition()},
+			func(game.Match) (protocol.Observer, error) { return nil, nil })
+		if !errors.Is(err, io.ErrUnexpectedEOF) {
+			t.Fatalf("with an error before entry %d, the audit ended with %v", at-1, err)
 		}
 	}
 }

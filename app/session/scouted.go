@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"runtime"
 	"sync"
 	"time"
@@ -37,14 +38,21 @@ type branch struct {
 	// mu is shared by both, and guards the log and the fields below.
 	mu      *sync.Mutex
 	other   *branch
-	kept    []protocol.Entry
+	kept    []reading
 	stopped bool
+}
+
+// A reading is what one call of Next gave.
+type reading struct {
+	entry protocol.Entry
+	err   error
 }
 
 // Role implements [scout.Log].
 func (b *branch) Role() *scout.Role { return b.role }
 
-// Next implements [protocol.Log]. A recorded log gives the error that ends it to both.
+// Next implements [protocol.Log]. Both readers meet each of the log's errors, but
+// neither meets the end of the other's context.
 func (b *branch) Next(ctx context.Context, wait time.Duration) (protocol.Entry, error) {
 	if err := ctx.Err(); err != nil {
 		return protocol.Entry{}, err
@@ -52,13 +60,14 @@ func (b *branch) Next(ctx context.Context, wait time.Duration) (protocol.Entry, 
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if len(b.kept) > 0 {
-		entry := b.kept[0]
-		b.kept[0], b.kept = protocol.Entry{}, b.kept[1:]
-		return entry, nil
+		first := b.kept[0]
+		b.kept[0], b.kept = reading{}, b.kept[1:]
+		return first.entry, first.err
 	}
 	entry, err := b.Log.Next(ctx, wait)
-	if err == nil && !b.other.stopped {
-		b.other.kept = append(b.other.kept, entry)
+	cancelled := err != nil && errors.Is(err, ctx.Err())
+	if !cancelled && !b.other.stopped {
+		b.other.kept = append(b.other.kept, reading{entry, err})
 	}
 	return entry, err
 }
