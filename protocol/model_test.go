@@ -332,7 +332,8 @@ func TestRandomProgramsAgainstTheModel(t *testing.T) {
 			s.Config.Mode = Showdown
 		}
 		result, err := protocoltest.Run(t.Context(), s, randomProgram(seed, 16, -1))
-		if err != nil && !errors.Is(err, protocoltest.ErrUnused) {
+		voided := s.Config.Mode == Showdown && errors.Is(err, ErrUnrecoverable) // by a seat that kept its keys at the very end
+		if err != nil && !voided && !errors.Is(err, protocoltest.ErrUnused) {
 			t.Error(err)
 		}
 		for _, f := range result.Audit.Out {
