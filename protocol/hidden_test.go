@@ -419,6 +419,37 @@ func TestPeekOneIsNotAskedAgainAfterAFault(t *testing.T) {
 	}
 }
 
+// Seat 2 has no lock on the top card, so that is not lost with it. But its junk has shown it
+// something of that card, or shown its partner the card.
+func TestUndealtCardsOfAFailedRoundAreDrawnAgain(t *testing.T) {
+	for name, operation := range map[string]func(context.Context, *Table, Pile) error{
+		"a count": func(ctx context.Context, t *Table, cards Pile) error {
+			_, err := t.Count(ctx, cards, []int{0})
+			return err
+		},
+		"a look": func(ctx context.Context, t *Table, cards Pile) error { return t.PeekOne(ctx, 0, "", cards) },
+	} {
+		steps := map[Action]int{}
+		_, errs, _ := playTapped(t, Config{Seats: 3}, script(func(ctx context.Context, t *Table) []int {
+			cards := must(t.Shuffle(ctx, 4))[:2]
+			check(t.Release(ctx, 2, cards[:1]))
+			if !IsFault(operation(ctx, t, cards)) {
+				return nil
+			}
+			return must(t.Open(ctx, cards[:1]))
+		}), func(seat int, log *tapped, s *Seat) {
+			if seat == 0 {
+				s.Observer = countSteps(steps)
+			} else if seat == 2 {
+				log.depositJunk()
+			}
+		})
+		if errs[0] != nil || steps[Recovering] == 0 {
+			t.Errorf("after %s: %v, with the steps %v", name, errs[0], steps)
+		}
+	}
+}
+
 func TestAnArrangementCarriesItsPrompt(t *testing.T) {
 	s := table(2, 4)
 	s.Room.Seats[0].Player = PlayerFunc(func(ctx context.Context, view View, q Question) (Move, error) {
