@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -77,11 +76,11 @@ type section struct {
 
 func split(text []byte) ([]section, error) {
 	var sections []section
-	sp := splitter{header: regexp.MustCompile(`^[ \t]*\[[ \t]*["']?(\d{1,9})["']?[ \t]*\]`)}
+	var sp splitter
 	for line := 1; len(text) > 0; {
 		s := section{text: text[:sp.sectionEnd(text)], line: line}
 		text, line = text[len(s.text):], line+bytes.Count(s.text, []byte{'\n'})
-		if s.number, s.headed = sp.number(s.text); !s.headed {
+		if s.number, s.headed = headerNumber(s.text); !s.headed {
 			// What precedes the first header is a hand only if it looks like one.
 			if _, err := new(decoder).decode(s); errors.Is(err, errNoFields) {
 				continue
@@ -105,19 +104,27 @@ func split(text []byte) ([]section, error) {
 // an array. Once the parser has failed, whatever looks like a header is taken for
 // one, since to try it again from each would take quadratic time.
 type splitter struct {
-	header *regexp.Regexp
 	parser unstable.Parser
 	failed bool
 }
 
-// number returns that of the header with which the text begins.
-func (sp *splitter) number(text []byte) (n int, ok bool) {
-	match := sp.header.FindSubmatch(text)
-	if match == nil {
+// headerNumber returns the number of the header with which the text begins, such as [7] or [ "7" ].
+func headerNumber(text []byte) (n int, ok bool) {
+	const blanks, mostDigits = " \t", 9
+	rest, opened := bytes.CutPrefix(bytes.TrimLeft(text, blanks), []byte("["))
+	if !opened {
 		return 0, false
 	}
-	n, err := strconv.Atoi(string(match[1]))
-	return n, err == nil
+	end := bytes.IndexAny(rest, "]\n")
+	if end < 0 || rest[end] != ']' {
+		return 0, false
+	}
+	digits := bytes.Trim(bytes.Trim(rest[:end], blanks), `"'`)
+	number, err := strconv.ParseUint(string(digits), 10, 31)
+	if err != nil || len(digits) > mostDigits {
+		return 0, false
+	}
+	return int(number), true
 }
 
 // sectionEnd finds the first header after the first line.
@@ -132,7 +139,7 @@ func (sp *splitter) sectionEnd(text []byte) int {
 				continue
 			}
 			start := bytes.LastIndexByte(text[:parsed], '\n') + 1
-			if _, ok := sp.number(text[start:]); ok && start > 0 {
+			if _, ok := headerNumber(text[start:]); ok && start > 0 {
 				return start
 			}
 		}
@@ -142,7 +149,7 @@ func (sp *splitter) sectionEnd(text []byte) int {
 	}
 	end := parsed
 	for line := range bytes.Lines(text[parsed:]) {
-		if end > parsed && bytes.IndexByte(line, '[') >= 0 && sp.header.Match(line) {
+		if _, ok := headerNumber(line); ok && end > parsed {
 			break
 		}
 		end += len(line)
