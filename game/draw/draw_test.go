@@ -187,7 +187,8 @@ func TestAfterADropoutAFoldedSeatStillDrawsBlind(t *testing.T) {
 	for _, step := range r.Steps[recovered:] {
 		if step.Action == protocol.Stripping {
 			t.Errorf("%v: a lock came off outside the held round", step)
-		} else if step.Action == protocol.Unsealing {
+		}
+		if step.Action == protocol.Unsealing {
 			unsealers = append(unsealers, step.Seat)
 		}
 	}

@@ -21,6 +21,10 @@ type Amount struct {
 // ParseAmount reads a number such as 25, 1_000, 2067.40 or 1e3. Every written place
 // counts, except a lone ".0", which is only how TOML spells a whole float.
 func ParseAmount(text string) (Amount, error) {
+	// Nearly every amount is a plain whole number.
+	if units, err := strconv.ParseUint(text, 10, 32); err == nil {
+		return Amount{Units: poker.Chips(units)}, nil
+	}
 	plain := strings.ReplaceAll(text, "_", "")
 	number, exponent, scientific := strings.Cut(strings.ToLower(plain), "e")
 	whole, fraction, _ := strings.Cut(number, ".")

@@ -32,27 +32,30 @@ func (t *transcript) follow(l line) {
 	} else {
 		t.write(l.text)
 	}
-	for t.err == nil && t.standInForGone() {
+	for t.err == nil {
+		text := t.dueFromTheGone()
+		if text == "" {
+			return
+		}
+		t.write(text)
 	}
 }
 
 const putOut = " # put out of the table"
 
-// standInForGone writes the least that a player who has forfeited can do, if the hand now
-// awaits one, and reports whether it did.
-func (t *transcript) standInForGone() bool {
+// dueFromTheGone returns the least that a player who has forfeited can do, if the hand
+// now awaits one.
+func (t *transcript) dueFromTheGone() string {
 	e := t.table.engine
 	switch {
 	case t.table.open && slices.Contains(t.gone, e.Turn()):
-		t.write(says(e.Turn(), fold) + putOut)
+		return says(e.Turn(), fold) + putOut
 	case slices.Contains(t.gone, e.Drawer()):
-		t.write(says(e.Drawer(), discard) + putOut)
+		return says(e.Drawer(), discard) + putOut
 	case e.Drawer() == poker.Nobody && slices.Contains(t.gone, e.Receiver()):
-		t.write(dealsTo(e.Receiver(), unknownCards(e.Owed(e.Receiver()))))
-	default:
-		return false
+		return dealsTo(e.Receiver(), unknownCards(e.Owed(e.Receiver())))
 	}
-	return true
+	return ""
 }
 
 // muckTheGone ends the history with a muck by each player who forfeited and never had a turn.
