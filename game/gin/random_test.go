@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"example.com/mentalpoker/game/gin"
+	"example.com/mentalpoker/internal/pokertest"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/protocoltest"
 )
@@ -36,7 +37,7 @@ func TestRandomMatchesWithDropouts(t *testing.T) {
 		protocoltest.BadStrip, protocoltest.DuplicateCard, protocoltest.Restart,
 	}
 	seen := map[gin.Ending]int{}
-	for seed := range uint64(56) {
+	for seed := range pokertest.Scale[uint64](21, 56) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))
 			tb := table{match: gin.Match{Target: 10 + random.IntN(30), Hands: random.IntN(3)}}
@@ -68,7 +69,7 @@ func TestRandomMatchesWithDropouts(t *testing.T) {
 			}
 		})
 	}
-	if seen[gin.Void] < 10 || seen[gin.ByKnock] < 10 {
+	if seen[gin.Void] < 10 || seen[gin.ByKnock] < pokertest.Scale(3, 10) {
 		t.Errorf("the matches are too much alike: %v", seen)
 	}
 }

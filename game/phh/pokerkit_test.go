@@ -24,6 +24,9 @@ var matches = flag.Uint64("matches", 4, "how many matches of each variant to che
 
 // TestExportsInPokerKit needs a Python that has PokerKit. MENTALPOKER_PYTHON may name one.
 func TestExportsInPokerKit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes many hands")
+	}
 	python := cmp.Or(os.Getenv("MENTALPOKER_PYTHON"), "python3")
 	if err := exec.Command(python, "-c", "import pokerkit").Run(); err != nil {
 		pokertest.Scale(t.Skipf, t.Fatalf)("%s has no PokerKit: %v", python, err)

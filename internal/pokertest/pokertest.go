@@ -38,9 +38,10 @@ func (m variantMatch) Play(ctx context.Context, t *protocol.Table) (poker.Standi
 	return m.variant.Play(ctx, t, m.rules)
 }
 
-// Scale returns how much of a long test to run: a little by default, and all of it when CI is "true".
+// Scale returns how much of a long test to run: all of it when CI is "true", except with
+// -short, and otherwise a little.
 func Scale[N any](quick, full N) N {
-	if os.Getenv("CI") == "true" {
+	if os.Getenv("CI") == "true" && !testing.Short() {
 		return full
 	}
 	return quick
