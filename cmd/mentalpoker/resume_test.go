@@ -2,6 +2,7 @@ package main
 
 import (
 	"math/rand/v2"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -161,7 +162,7 @@ func TestAResumedSeatReadsOnlyFromItsLastHand(t *testing.T) {
 	host = host.again()
 	resumed := s.join("guest").exits(0)
 	for _, p := range []*process{host.exits(0), resumed} {
-		if text := p.output.String(); strings.Contains(text, "hand 2:") || !strings.Contains(text, "hand 5:") {
+		if text := p.output.String(); strings.Contains(text, "hand 2:") || !strings.Contains(text, fmt.Sprintf("hand %d:", question.Hand)) {
 			t.Errorf("it began at the wrong hand: %v", p)
 		}
 	}

@@ -1,0 +1,78 @@
+package game_test
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"testing"
+
+	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/game/view"
+	"example.com/mentalpoker/protocol"
+)
+
+// tips is an open game in which each hand asks one question, and a seat can post a tip to seat 0.
+func tips(ctx context.Context, t *protocol.Table) (hands int, err error) {
+	accounts := view.Accounts{{Bought: 5, Stack: 5}}
+	between := protocol.Break{
+		Start:  game.StartOption().At(t),
+		Seated: func(int) { accounts = append(accounts, view.Account{Bought: 5, Stack: 5}) },
+		Post: func(seat int, _ protocol.Move) error {
+			accounts[seat].Stack--
+			accounts[0].Stack++
+			t.Tell(slices.Clone(accounts))
+			return nil
+		},
+	}
+	for ; err == nil; hands++ {
+		var seats []int
+		if seats, err = t.NextHand(ctx, between); seats == nil {
+			break
+		}
+		if _, err = t.Ask(ctx, seats[len(seats)-1], protocol.Choice{Options: []string{"pass"}}); err == nil {
+			err = t.EndHand(ctx)
+		}
+	}
+	return hands, err
+}
+
+type tipsView struct{ view.Default }
+
+func (*tipsView) Posts(*view.Story) []view.GamePost {
+	return []view.GamePost{{PostOption: view.PostOption{Name: "tip", Label: "tip the host"}}}
+}
+
+// A tipper tips and leaves when it is first asked.
+type tipper struct{ post func(view.Post) error }
+
+func (*tipper) Show(view.View)                       {}
+func (t *tipper) Connect(post func(view.Post) error) { t.post = post }
+func (t *tipper) Ask(context.Context, view.View) (view.Answer, error) {
+	if err := t.post(view.Post{Name: "tip"}); err != nil {
+		return view.Answer{}, err
+	}
+	return view.Answer{}, protocol.ErrLeave
+}
+
+func TestAnyOpenGameHasPostsAndALedger(t *testing.T) {
+	d := game.Define("tips", tips)
+	d.Open, d.View = true, func(protocol.Config) view.Narrator { return &tipsView{} }
+	match, err := d.New(protocol.Config{Open: true}, map[string]string{"players": "2"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	guest := match.Follow(&tipper{})
+	room := protocol.Room{Seats: []protocol.Seat{
+		{Name: "Ann", Bot: true}, {Name: "Bob", Player: guest, Observer: guest.Observe, Poster: guest.Poster()},
+	}}
+	outcomes, err := protocol.Local(t.Context(), match.Config, room, match.Play)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The game's bot answered for the guest, who left only between hands.
+	last := guest.Last()
+	got := fmt.Sprint(outcomes[0].Out[0].Action, last.Ledger.Payments, last.Order, last.Out, last.Room.Chat)
+	if want := "post[{1 0 1}] [0] true [{1 -1  You sit down.} {2 -1  You left.}]"; got != want {
+		t.Errorf("got %s", got)
+	}
+}
