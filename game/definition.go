@@ -33,7 +33,8 @@ type Definition struct {
 	// random legal moves.
 	Bot protocol.Player
 	// Open says that Play begins its hands with [protocol.Table.NextHand], so that players
-	// can come and go. A hosted table of the game is then open.
+	// can come and go. A hosted table of the game is then open, and it has the option "start".
+	// Only a game with WriteTerms must pass that to [protocol.Break] itself.
 	Open bool
 	// StandIn moves for a player at an open table who is out of time, or leaving. It should
 	// risk as little as the rules allow. The default is Bot.
@@ -71,7 +72,7 @@ func (d Definition) AllOptions() []Option {
 	players := Option{Name: "players", Help: "Chairs, yours included.", Min: int64(least), Max: int64(most), Default: int64(usual)}
 	options := append([]Option{players}, d.Options...)
 	if d.Open {
-		start := StartOption()
+		start := startOption()
 		start.Max = players.Max
 		options = append(options, start)
 	}

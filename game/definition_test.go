@@ -110,7 +110,7 @@ func TestOptionsOfEveryKind(t *testing.T) {
 	trumps := game.Option{Name: "trumps", Choices: []string{"none", "hearts"}}
 	stakes := game.Option{Name: "stakes", Parts: []string{"low", "high"}, Min: 1, Max: 99, Default: 1}
 	d := game.Define("kinds", func(_ context.Context, t *protocol.Table) (string, error) {
-		return fmt.Sprint(wild.At(t), trumps.At(t), stakes.Part("high").At(t), game.StartOption().At(t)), nil
+		return fmt.Sprint(wild.At(t), trumps.At(t), stakes.Part("high").At(t)), nil
 	}, wild, trumps, stakes)
 	d.Open = true
 	if err := (game.Registry{d}).Check(); err != nil {
@@ -120,7 +120,7 @@ func TestOptionsOfEveryKind(t *testing.T) {
 	if err != nil || match.Rules != "for 2 players, wild, trumps hearts, stakes 5/10" {
 		t.Fatalf("%v, %v", match, err)
 	}
-	if outcomes, err := protocol.Local(t.Context(), match.Config, protocol.Room{}, match.Play); err != nil || outcomes[1].Result != "1 1 10 0" {
+	if outcomes, err := protocol.Local(t.Context(), match.Config, protocol.Room{}, match.Play); err != nil || outcomes[1].Result != "1 1 10" {
 		t.Errorf("%v, %v", outcomes, err)
 	}
 	for _, test := range [][3]string{

@@ -29,6 +29,9 @@ func (m Match) Definition() Definition { return m.definition }
 // [protocol.Asking], and tells the result as a last event, [view.Ended].
 func (m Match) Play(ctx context.Context, t *protocol.Table) (any, error) {
 	t.TellAsking()
+	if m.definition.Open && m.definition.ReadTerms == nil {
+		t.StartWith(startOption().At(t))
+	}
 	result, err := m.definition.Play(ctx, t)
 	if err == nil {
 		t.Tell(view.Ended{Result: result})

@@ -15,7 +15,6 @@ import (
 func tips(ctx context.Context, t *protocol.Table) (hands int, err error) {
 	accounts := view.Accounts{{Bought: 5, Stack: 5}}
 	between := protocol.Break{
-		Start:  game.StartOption().At(t),
 		Seated: func(int) { accounts = append(accounts, view.Account{Bought: 5, Stack: 5}) },
 		Post: func(seat int, _ protocol.Move) error {
 			accounts[seat].Stack--
@@ -57,13 +56,18 @@ func (t *tipper) Ask(context.Context, view.View) (view.Answer, error) {
 func TestAnyOpenGameHasPostsAndALedger(t *testing.T) {
 	d := game.Define("tips", tips)
 	d.Open, d.View = true, func(protocol.Config) view.Narrator { return &tipsView{} }
-	match, err := d.New(protocol.Config{Open: true}, map[string]string{"players": "2"})
+	match, err := d.New(protocol.Config{Open: true}, map[string]string{"players": "3", "start": "2"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	guest := match.Follow(&tipper{})
+	guest, late := match.Follow(&tipper{}), &protocol.Poster{}
 	room := protocol.Room{Seats: []protocol.Seat{
 		{Name: "Ann", Bot: true}, {Name: "Bob", Player: guest, Observer: guest.Observe, Poster: guest.Poster()},
+		{Name: "Cy", Observer: func(_ protocol.View, event protocol.Event) {
+			if asking, ok := event.(protocol.Asking); ok && asking.Seats[0] == 2 {
+				_ = late.Post(protocol.Post{Kind: protocol.PostLeave}) // Its mailbox is empty.
+			}
+		}, Poster: late, Player: match.Bot},
 	}}
 	outcomes, err := protocol.Local(t.Context(), match.Config, room, match.Play)
 	if err != nil {
@@ -71,8 +75,8 @@ func TestAnyOpenGameHasPostsAndALedger(t *testing.T) {
 	}
 	// The game's bot answered for the guest, who left only between hands.
 	last := guest.Last()
-	got := fmt.Sprint(outcomes[0].Out[0].Action, last.Ledger.Payments, last.Order, last.Out, last.Room.Chat)
-	if want := "post[{1 0 1}] [0] true [{1 -1  You sit down.} {2 -1  You left.}]"; got != want {
+	got := fmt.Sprintln(outcomes[0].Out[0].Action, last.Ledger.Payments, last.Order, last.Out, last.Room.Chat[0].Text, outcomes[0].Result)
+	if want := "post [{1 0 1}] [0] true You sit down. 2\n"; got != want {
 		t.Errorf("got %s", got)
 	}
 }

@@ -41,9 +41,8 @@ func HandsOption(most int) Option {
 	return Option{Name: "hands", Min: 1, Max: int64(most), Help: "Stop after this many hands. The default is to play until the match is won."}
 }
 
-// StartOption returns the option that every [Definition.Open] game has. Its value is for
-// [protocol.Break.Start].
-func StartOption() Option {
+// startOption returns the option that every [Definition.Open] game has.
+func startOption() Option {
 	return Option{Name: "start", Min: 2, Max: protocol.MaxSeats, Help: "Begin once this many have sat down. The default is a full table, or the host's word."}
 }
 

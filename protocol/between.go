@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +29,10 @@ type Break struct {
 	// game is over when fewer than two are left and nobody more can come.
 	Choose func(willing []int) (dealt []int, over bool)
 }
+
+// StartWith sets the [Break.Start] of every break that has none. It lets a program offer
+// that choice for any game. Like the rules, it must be the same in every copy.
+func (t *Table) StartWith(seats int) { t.start = seats }
 
 // Seated is the [Event] that a newcomer has been given a seat.
 type Seated struct{ Seat int }
@@ -78,8 +83,8 @@ func (t *Table) choose(b Break) (dealt []int, over bool) {
 	state, a := &t.attendance, t.Attendance()
 	present := a.Present()
 	start := t.config.Seats
-	if b.Start > 0 {
-		start = min(b.Start, start)
+	if wanted := cmp.Or(b.Start, t.start); wanted > 0 {
+		start = min(wanted, start)
 	}
 	state.Started = state.Started || len(present) >= start
 	state.NoEntry = state.Started && b.NoLateEntry

@@ -36,6 +36,7 @@ type Table struct {
 	events int
 
 	attendance attendance
+	start      int   // see StartWith
 	dealt      []int // by the latest NextHand
 	dice       handDice
 	prepared   []*preparedDeck

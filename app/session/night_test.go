@@ -3,6 +3,7 @@ package session_test
 import (
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -131,7 +132,7 @@ func TestALateGuestIsDealtInAndALaterOneFindsTheTableFull(t *testing.T) {
 	}
 	post(t, host, "end")
 	finish(t, runs...)
-	if ledger := host.Last().Ledger; len(ledger.Accounts) != 5 || ledger.Accounts[0].Net() != 15 || len(ledger.Payments) != 2 {
+	if ledger := host.Last().Ledger; len(ledger.Accounts) != 5 || ledger.Accounts[1].Net() != -5 {
 		t.Errorf("%v", ledger)
 	}
 }
@@ -151,4 +152,21 @@ func TestAPlayerWhoStepsAwayIsSatOutAndNotTimedOut(t *testing.T) {
 	bob.until(t, "the next hand", func(v view.View) bool { return v.Hand == 2 })
 	guest.Leave()
 	finish(t, host) // A bot that is left alone does not wait.
+}
+
+func TestABotStopsWaitingForAPersonWhoHasGone(t *testing.T) {
+	if os.Getenv("CI") != "true" {
+		t.Skip("it waits out twenty time limits")
+	}
+	arrive := startRelay(t)
+	plan := poker("2", "99")
+	plan.Base.TimeLimit = time.Second
+	bob := newWindow(false)
+	host, invite := arrive().host(plan, session.Seat{})
+	guest := arrive().join(invite, session.Seat{Display: bob})
+	bob.until(t, "the wait", func(v view.View) bool { return v.Room.Phase == view.Short })
+	guest.interrupt()
+	if outcome, err := host.wait(); err != nil || len(outcome.Out) != 1 || outcome.Out[0].Action != protocol.Reporting {
+		t.Errorf("%v, with %+v", err, outcome.Report)
+	}
 }
