@@ -148,6 +148,7 @@ export class Table {
     this.#end = undefined;
     this.close();
     setSideOpen(false);
+    byId("table").classList.add("ended");
     for (const id of ["idle", "lobby", "posts", "side-share", "say", "warning"]) byId(id).hidden = true;
     const invite = this.#invite?.play ? this.#invite.own : byId("table").dataset.role === "finished" && location.hash;
     const rejoin = () => {
