@@ -1,0 +1,239 @@
+"""Compares the Python verifier with `mentalpoker audit` on fresh, edited and forged logs.
+
+$MENTALPOKER is the path of the command. Without it, the command is built.
+"""
+
+import functools
+import itertools
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import unittest
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from unittest import mock
+
+import signatures
+from groups import GROUPS
+from logfile import LONGEST_ENTRY, MAGIC, Entry, Kind, read_entries
+from testing import cases, tricks
+from testing.forger import SECOND, Forger, write_log
+from verify import Report, verify
+from wire import Refused
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+GOLDEN = ROOT / "game" / "testdata"
+DEALINGS = ("together", "in-turn")
+
+# For each of the command's faults, this is the check that must catch it.
+FAULTS = {
+    "duplicate-card": "shuffle equation 4 does not hold",
+    "foreign-card": "shuffle equation 4 does not hold",
+    "wrong-key": "shuffle equation 3 does not hold",
+    "bad-strip": "relock equation 2 does not hold",
+    "vanish": "no answer",
+}
+
+
+def run(*command: str | Path) -> subprocess.CompletedProcess[str]:
+    """Run a command, whatever its exit status."""
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def flip(data: bytes, rng: random.Random) -> bytes:
+    """Flip one bit."""
+    changed = bytearray(data)
+    changed[rng.randrange(len(data))] ^= 1 << rng.randrange(8)
+    return bytes(changed)
+
+
+def edits(file: bytes, rng: random.Random) -> Iterator[tuple[str, bytes]]:
+    """Yield a log with each kind of edit at each of its entries."""
+    entries = list(read_entries(file))
+    for i, entry in enumerate(entries):
+        before, after = entries[:i], entries[i + 1 :]
+        delay = rng.randrange(-60 * SECOND, 60 * SECOND)
+        edited = {
+            "flip": [*before, replace(entry, data=flip(entry.data, rng)), *after],
+            "drop": [*before, *after],
+            "repeat": [*before, entry, entry, *after],
+            "swap": [*before, *after[:1], entry, *after[1:]],
+            "stop": before,
+            "mark": [*before, replace(entry, mark=(entry.mark + rng.randrange(1, 4)) % 4), *after],
+            "time": [*before, replace(entry, time=entry.time + delay), *after],
+            "later times": [*before, *(replace(later, time=later.time + delay) for later in entries[i:])],
+        }
+        for name, log in edited.items():
+            yield f"{name} at entry {i}", write_log(log)
+        yield f"cut {i}", file[: rng.randrange(len(MAGIC) + 2, len(file))]
+        yield f"damage {i}", flip(file, rng)
+
+
+class Comparison(unittest.TestCase):
+    """Every test gives the same logs to both verifiers."""
+
+    command: Path
+    log: Path
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        cls.log = folder / "table.log"
+        cls.command = Path(os.environ.get("MENTALPOKER") or folder / "mentalpoker")
+        if not os.environ.get("MENTALPOKER"):
+            subprocess.run(["go", "build", "-o", cls.command, "./cmd/mentalpoker"], cwd=ROOT, check=True)
+
+        # The logs have long beginnings in common, so the slow pure functions keep their results.
+        curve = GROUPS[b"ristretto255"]
+        for owner, name in ((signatures, "verify"), (curve, "product"), (curve, "hash")):
+            cls.enterClassContext(mock.patch.object(owner, name, functools.cache(getattr(owner, name))))
+
+    def compare(self, file: bytes) -> Report | None:
+        """Assert that the verifiers agree, and return the report, or None if both refuse the file."""
+        self.log.write_bytes(file)
+        audit = run(self.command, "audit", "--json", self.log)
+        if audit.returncode == 2:
+            self.assertRaises(Refused, verify, file)
+            return None
+        theirs, ours = json.loads(audit.stdout), verify(file)
+        self.assertEqual(
+            (ours.verdict, ours.head, [(f.seat, f.cause, f.step) for f in ours.out]),
+            (theirs["verdict"], theirs["head"], [(f["seat"], f["cause"], f["step"]) for f in theirs["out"]]),
+        )
+        return ours
+
+    def report(self, file: bytes) -> Report:
+        """Assert that the verifiers agree on a file that they do not refuse."""
+        report = self.compare(file)
+        assert report is not None, "both verifiers refuse the log"
+        return report
+
+    def deal(self, flags: str) -> list[list[int]]:
+        """Have the command write a fresh log, and return the boards that it dealt."""
+        self.log.unlink(missing_ok=True)
+        dealt = run(self.command, "deal", "--json", "--log", self.log, *flags.split())
+        self.assertTrue(self.log.exists(), dealt.stderr)
+        return [[int(card) for card in json.loads(line)["board"]] for line in dealt.stdout.splitlines()]
+
+    def check_fresh(self, flags: str) -> list[str]:
+        """Compare the verifiers on a fresh log, and return why seats are out."""
+        boards = self.deal(flags)
+        report = self.report(self.log.read_bytes())
+        self.assertEqual(report.boards, boards)
+        self.assertNotEqual(report.verdict, "truncated")
+        return [fault.reason for fault in report.out]
+
+    def check_faults(self, flags: str, seat: int) -> None:
+        """Compare the verifiers on each dealing, with no fault and with each fault of a seat."""
+        for dealing, fault in itertools.product(DEALINGS, [None, *FAULTS]):
+            with self.subTest(dealing=dealing, fault=fault):
+                fault_flag = f"--fault {seat}:{fault}" if fault else ""
+                reasons = self.check_fresh(f"{flags} --dealing {dealing} {fault_flag}")
+                self.assertEqual(reasons, [FAULTS[fault]] if fault else [])
+
+    def check_forged(self, forged: list[cases.Case]) -> None:
+        """Compare the verifiers on forged tables, each of which must be played to its end."""
+        for case in forged:
+            with self.subTest(case.name):
+                report = self.report(Forger(case.setup, case.tricks).forge())
+                self.assertEqual(tuple(f"{fault.seat}: {fault.reason}" for fault in report.out), case.out)
+                self.assertNotEqual(report.verdict, "truncated")
+
+    def test_fresh_ristretto255(self) -> None:
+        self.check_faults("--players 3 --deck 8 --cards 2 --board 2 --hands 2", seat=1)
+
+    def test_fresh_modp2048(self) -> None:
+        self.check_faults("--group modp2048 --players 2 --deck 2 --cards 0 --board 1", seat=0)
+
+    def test_fresh_veto(self) -> None:
+        # The veto needs the standard deck's colours, and strikes in half of the hands.
+        for dealing in DEALINGS:
+            with self.subTest(dealing):
+                self.log.unlink(missing_ok=True)
+                flags = f"--players 2 --hands 3 --dealing {dealing} --fault 1:veto"
+                run(self.command, "deal", "--log", self.log, *flags.split())
+                self.assertEqual(self.report(self.log.read_bytes()).verdict, "complete")
+
+    def test_edited_logs(self) -> None:
+        rng, verdicts = random.Random(1), set()
+        for name in ("in-turn-v2.log", "recovery-v2.log"):
+            for edit, file in edits((GOLDEN / name).read_bytes(), rng):
+                with self.subTest(name, edit=edit):
+                    report = self.compare(file)
+                    verdicts.add(report.verdict if report else "refused")
+        # No edit may get an honest seat convicted.
+        self.assertEqual(verdicts - {"refused"}, {"complete", "timeouts", "truncated"})
+
+    def test_what_follows_the_close(self) -> None:
+        file = (GOLDEN / "together-v2.log").read_bytes()
+        self.assertEqual(self.report(write_log([*read_entries(file), Entry(0, 0, b"junk")])).verdict, "complete")
+        self.assertEqual(self.report(file + b"junk").verdict, "truncated")
+
+    def test_longest_entry(self) -> None:
+        entries = list(read_entries((GOLDEN / "together-v2.log").read_bytes()))
+        for size, verdict in ((LONGEST_ENTRY, "complete"), (LONGEST_ENTRY + 1, "truncated")):
+            self.assertEqual(self.report(write_log([*entries, Entry(0, 0, bytes(size))])).verdict, verdict)
+
+    def test_a_cheat_outranks_a_cut(self) -> None:
+        file = Forger(cases.TWO, {cases.CONFIRM: tricks.says(Kind.MOVE)}).forge()
+        self.assertEqual(self.report(file[:-1]).verdict, "cheated")
+
+    def test_forged_terms(self) -> None:
+        for setup in cases.MALFORMED_TERMS:
+            with self.subTest(setup):
+                self.assertEqual(self.report(Forger(setup, {}).forge()).head, bytes(32).hex())
+        for setup in cases.IMPOSSIBLE_TERMS:
+            with self.subTest(setup):
+                self.assertIsNone(self.compare(Forger(setup, {}).forge()))
+
+    def test_forged_opening(self) -> None:
+        self.check_forged(cases.OPENING)
+
+    def test_forged_rounds(self) -> None:
+        self.check_forged(cases.ROUNDS)
+
+    def test_forged_clock(self) -> None:
+        self.check_forged(cases.CLOCK)
+
+    def test_forged_held_rounds(self) -> None:
+        self.check_forged(cases.HELD)
+
+    def test_forged_cards(self) -> None:
+        self.check_forged(cases.CARDS)
+
+    def test_command_line(self) -> None:
+        for name in ("together-v2.log", "recovery-v2.log"):
+            with self.subTest(name):
+                ours = run(sys.executable, HERE / "verify.py", GOLDEN / name)
+                theirs = run(self.command, "audit", "--json", GOLDEN / name)
+                self.assertEqual(ours.returncode, theirs.returncode)
+                for key in ("verdict", "head"):
+                    self.assertEqual(json.loads(ours.stdout)[key], json.loads(theirs.stdout)[key])
+
+    def test_refusals(self) -> None:
+        self.deal("--group circl-p256 --players 2 --deck 9")
+        post = tricks.writes(lambda t, seat: t.message(Kind.POST, seat, bytes(7) + b"\1" + bytes(3), t.chain.identity))
+        files = {
+            "groups": self.log.read_bytes(),
+            "not a mentalpoker log": b"This is some other file, of some length.",
+            "version 2": (GOLDEN / "proved-v1.log").read_bytes(),
+            "proved mode": (GOLDEN / "showdown-v2.log").read_bytes(),
+            "game deal": Forger(replace(cases.TWO, game=b"holdem"), {}).forge(),
+            "not open": Forger(replace(cases.TWO, is_open=1), {}).forge(),
+            "no posts": Forger(cases.TWO, {cases.SHUFFLE: post}).forge(),
+        }
+        for message, file in files.items():
+            with self.subTest(message):
+                self.log.write_bytes(file)
+                refusal = run(sys.executable, HERE / "verify.py", self.log)
+                self.assertEqual((refusal.returncode, refusal.stdout), (2, ""))
+                self.assertIn(message, refusal.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,1 @@
+"""What the tests need to make logs. The verifier imports none of it."""
