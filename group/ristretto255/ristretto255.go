@@ -17,7 +17,7 @@ import (
 )
 
 // New returns the group, on the fastest path that this CPU has.
-func New() group.Group { return on(curve.New()) }
+func New() group.Group { return on(curve.Fastest()) }
 
 func on(path curve.Curve) group.Group { return group.Adapt[curve.Point](backEnd{path}) }
 

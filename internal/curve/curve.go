@@ -47,8 +47,12 @@ type Curve interface {
 	EncodeEdwards(dst []byte, src []Point)
 }
 
-// New returns the fastest path that this CPU and build can run.
-func New() Curve { return All()[0] }
+// Fastest returns the fastest path that this CPU and build can run. The whole process
+// shares it, so that a thousand seats do not each keep 200 kB of scratch memory. It holds
+// nothing else but multiples of the generator.
+func Fastest() Curve { return fastest() }
+
+var fastest = sync.OnceValue(func() Curve { return All()[0] })
 
 // All returns every path that this CPU and build can run, the fastest first.
 func All() []Curve { return append(generated(), newPath(portableKernels())) }

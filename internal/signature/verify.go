@@ -14,9 +14,6 @@ import (
 	"example.com/mentalpoker/internal/curve"
 )
 
-// arithmetic holds only scratch memory and multiples of the generator.
-var arithmetic = sync.OnceValue(curve.New)
-
 // A Key checks the signatures of one signer. Its first check costs as much as
 // [Verify], and leaves a table of 1,280 bytes that halves the cost of the others.
 // It is safe for concurrent use.
@@ -35,7 +32,7 @@ func NewKey(public ed25519.PublicKey) *Key {
 			return nil
 		}
 		// A may have a part of small order, so it is the point that is negated, never k.
-		return arithmetic().NewComb(curve.FromEdwards(A.Negate(A)))
+		return curve.Fastest().NewComb(curve.FromEdwards(A.Negate(A)))
 	})}
 }
 
@@ -74,7 +71,7 @@ func VerifyAll(all []Signed) []bool {
 		points[i], verdicts[i] = s.expectedR()
 	}
 	encoded := make([]byte, pointSize*len(all))
-	arithmetic().EncodeEdwards(encoded, points)
+	curve.Fastest().EncodeEdwards(encoded, points)
 	for i, s := range all {
 		verdicts[i] = verdicts[i] && bytes.Equal(encoded[i*pointSize:][:pointSize], s.Signature[:pointSize])
 	}
@@ -92,7 +89,7 @@ func (s Signed) expectedR() (curve.Point, bool) {
 	}
 	digest := sha512.Sum512(slices.Concat(s.Signature[:pointSize], s.Key.public, s.Message))
 	k, _ := new(edwards25519.Scalar).SetUniformBytes(digest[:]) // which refuses only another length
-	return arithmetic().VarTimeDoubleExp(integer(S), integer(k), s.Key.minusA()), true
+	return curve.Fastest().VarTimeDoubleExp(integer(S), integer(k), s.Key.minusA()), true
 }
 
 func integer(s *edwards25519.Scalar) group.Integer {
