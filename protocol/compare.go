@@ -1,7 +1,6 @@
 package protocol
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -25,7 +24,8 @@ type Comparison struct {
 	// the first step that differs.
 	Common int
 	// Cheats are the seats that answered in two ways, of which an honest seat would
-	// have refused one. Neither log alone need show it.
+	// have refused one. Neither log alone need show it. A player who has another seat in
+	// each log is named by its seat in the first.
 	Cheats []*Fault
 }
 
@@ -137,15 +137,17 @@ func (t *trail) endOfRound(i int) int {
 	return t.heads[i].height
 }
 
-// doubleAnswers returns a fault for each seat that signed two different answers on one
+// A location is where a head is in two logs.
+type location struct {
+	height int
+	// branch is the log that alone has the head, or −1 if both have it.
+	branch int
+}
+
+// doubleAnswers returns a fault for each player that signed two different answers on one
 // head, or answers on two heads of which neither extends the other. The logs' first
 // heads, up to shared, are the same.
 func doubleAnswers(trails [2]*trail, shared int) (cheats []*Fault) {
-	type location struct {
-		height int
-		// branch is the log that alone has the head, or −1 if both have it.
-		branch int
-	}
 	locations := map[wire.Head]location{}
 	for branch, t := range trails {
 		for i, h := range t.heads {
@@ -155,40 +157,58 @@ func doubleAnswers(trails [2]*trail, shared int) (cheats []*Fault) {
 			}
 		}
 	}
-	// A seat is the same player in both logs only if it has the same key.
-	rosterA, rosterB := trails[0].lobby.chain.Roster(), trails[1].lobby.chain.Roster()
-	bySeat := make([][]signedAnswer, min(len(rosterA), len(rosterB)))
+	bySeat := map[int][]signedAnswer{}
 	for _, a := range slices.Concat(trails[0].answers, trails[1].answers) {
-		if _, known := locations[a.head]; known && a.seat < len(bySeat) && bytes.Equal(rosterA[a.seat].Key, rosterB[a.seat].Key) {
+		if _, known := locations[a.head]; known {
 			bySeat[a.seat] = append(bySeat[a.seat], a)
 		}
 	}
 
-	for seat, answers := range bySeat {
-		key := signature.NewKey(rosterA[seat].Key)
-		digestOn := map[wire.Head][32]byte{}
-		var heightOn [2]int // of an answer on each branch, or 0
-		for _, a := range answers {
-			earlier, answered := digestOn[a.head]
-			if answered && earlier == a.digest || !key.Verify(a.digest[:], a.signature[:]) {
-				continue
+	// A player is known by its key. After the logs part, one seat can be two players', and
+	// one player can have two seats.
+	var players []string
+	seatsOf := map[string][]int{}
+	for _, t := range trails {
+		for seat, member := range t.lobby.chain.Roster() {
+			key := string(member.Key)
+			if seatsOf[key] == nil {
+				players = append(players, key)
 			}
-			digestOn[a.head] = a.digest
-			at := locations[a.head]
-			if at.branch >= 0 {
-				heightOn[at.branch] = at.height
-			}
-			var reason error
-			if answered {
-				reason = errors.New("it signed two different answers")
-			} else if heightOn[0] > 0 && heightOn[1] > 0 {
-				reason = fmt.Errorf("it answered on both branches, at step %d of the first log and step %d of the second", heightOn[0], heightOn[1])
-			}
-			if reason != nil {
-				cheats = append(cheats, &Fault{Step{Number: at.height, Seat: seat, Action: Answering}, Cheated, reason})
-				break
-			}
+			seatsOf[key] = slices.Compact(append(seatsOf[key], seat))
+		}
+	}
+	for _, key := range players {
+		var answers []signedAnswer
+		for _, seat := range seatsOf[key] {
+			answers = append(answers, bySeat[seat]...)
+		}
+		if height, reason := contradiction(signature.NewKey([]byte(key)), answers, locations); reason != nil {
+			cheats = append(cheats, &Fault{Step{Number: height, Seat: seatsOf[key][0], Action: Answering}, Cheated, reason})
 		}
 	}
 	return cheats
+}
+
+// contradiction returns the height and a description of the first answer by this key that
+// goes against an earlier one, if there is such an answer.
+func contradiction(key *signature.Key, answers []signedAnswer, locations map[wire.Head]location) (height int, reason error) {
+	digestOn := map[wire.Head][32]byte{}
+	var heightOn [2]int // of an answer on each branch, or 0
+	for _, a := range answers {
+		earlier, answered := digestOn[a.head]
+		if answered && earlier == a.digest || !key.Verify(a.digest[:], a.signature[:]) {
+			continue
+		}
+		digestOn[a.head] = a.digest
+		at := locations[a.head]
+		if at.branch >= 0 {
+			heightOn[at.branch] = at.height
+		}
+		if answered {
+			return at.height, errors.New("it signed two different answers")
+		} else if heightOn[0] > 0 && heightOn[1] > 0 {
+			return at.height, fmt.Errorf("it answered on both branches, at step %d of the first log and step %d of the second", heightOn[0], heightOn[1])
+		}
+	}
+	return 0, nil
 }

@@ -109,6 +109,22 @@ func TestSeatsOfTwoOpeningsAreDifferentPlayers(t *testing.T) {
 	rival := wire.Member{Key: []byte(signingKey(5)[32:])}
 	other := followedBy(log[:1], Entry{Data: wire.Sign(signingKey(5), wire.Join, 1, message(log[1]).Head, rival.Encode())})
 	opened, _ := audit(other, openTop)
-	other = followedBy(other, signed(wire.Move, 1, opened.Head, nil))
+	other = followedBy(other, Entry{Data: wire.Sign(signingKey(5), wire.Move, 1, opened.Head, nil)})
 	wantComparison(t, "two openings", log, other, openTop, "true 1 [] [] []")
+}
+
+// At an open table a newcomer's seat depends on the order of the requests, which a fork can change.
+func TestAPlayerIsTheSameInBothLogsByItsKey(t *testing.T) {
+	_, log := run(t, openTable(3, map[string][]Post{"0: hand 1": {{Kind: PostEnd}}}), folding)
+	asks := indicesOf(log, ofKind(wire.Ask))
+	leaves := func(log recording, player, seat int) recording {
+		stopped, _ := audit(log, folding)
+		return followedBy(log, Entry{Data: wire.Sign(signingKey(player), wire.Leave, seat, stopped.Head, nil)})
+	}
+	swapped := followedBy(log[:1], log[asks[1]], log[asks[0]])
+	if c := must(compareLogs(log, leaves(swapped, 1, 2), folding)); outs(Report{Out: c.Cheats}) != "[1 cheated]" {
+		t.Errorf("with another seat on each branch, the cheats are %v", c.Cheats)
+	}
+	twice := followedBy(log, signed(wire.Leave, 2, message(log[indicesOf(log, ofKind(wire.Move))[2]]).Head, nil))
+	wantComparison(t, "a seat that one log lacks", twice, log[:1], folding, "false 1 [] [] [2 cheated]")
 }
