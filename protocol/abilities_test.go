@@ -88,6 +88,10 @@ func TestDealingInTurnNeedsConsentWhereTheLogCanHold(t *testing.T) {
 	seated := &store{state: wire.State{Seed: seed[:], Height: 1, Message: (*old)[1].Data}.Encode()}
 	_, err := Play(t.Context(), must(Join(t.Context(), old.Replay(), usual)), Seat{Store: seated}, openTop)
 	wantError(t, "a seat that is taken already", err, ErrTruncated)
+	// A request for a seat is stored with no head, so it may have been for other terms.
+	asked := &store{state: wire.State{Seed: seed[:], Counter: 1}.Encode()}
+	_, err = Play(t.Context(), must(Join(t.Context(), inTurn.Replay(), usual)), Seat{Store: asked}, openTop)
+	wantError(t, "a player that has only asked for a seat", err, ErrTerms)
 }
 
 func TestAHostResumesAVersion1TableByItsRules(t *testing.T) {

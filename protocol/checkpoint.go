@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
+	"strings"
 
 	"example.com/mentalpoker/protocol/internal/cards"
 )
@@ -106,6 +108,11 @@ func (t *Table) restore(ctx context.Context, state any) error {
 	if json.Unmarshal(encoded, &stored) != nil || len(stored.Plans) != len(r.chain.Sides()) || len(stored.Attendance.Seats) != len(r.chain.Roster()) {
 		return errCheckpoint
 	}
+	for _, f := range slices.Concat(stored.Faults, stored.Timeouts) {
+		if f.Seat < 0 || f.Seat >= len(r.chain.Roster()) {
+			return errCheckpoint
+		}
+	}
 	clearStored(reflect.ValueOf(state))
 	if err := json.Unmarshal(stored.Game, state); err != nil {
 		return fmt.Errorf("%w: %w", errCheckpoint, err)
@@ -117,9 +124,6 @@ func (t *Table) restore(ctx context.Context, state any) error {
 	r.faults, r.timeouts = nil, nil
 	clear(r.out)
 	for _, f := range stored.Faults {
-		if f.Seat < 0 || f.Seat >= t.Seats() {
-			return errCheckpoint
-		}
 		r.record(f.fault())
 	}
 	for _, f := range stored.Timeouts {
@@ -150,7 +154,11 @@ func clearStored(v reflect.Value) {
 		clearStored(v.Elem())
 	case v.Kind() == reflect.Struct:
 		for field, value := range v.Fields() {
-			if (field.IsExported() || field.Anonymous) && field.Tag.Get("json") != "-" {
+			switch tag := field.Tag.Get("json"); {
+			case tag == "-" || !field.IsExported() && !field.Anonymous:
+			case value.Kind() == reflect.Pointer && value.CanSet() && strings.Contains(tag, ",omit"):
+				value.SetZero() // if it was stored as nil, decoding will not say so
+			default:
 				clearStored(value)
 			}
 		}

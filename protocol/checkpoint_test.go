@@ -148,23 +148,24 @@ func TestResumingLeavesNothingOfTheGamesFirstState(t *testing.T) {
 		counters
 		Waiting map[int]bool
 		Inner   *counters
-		Rules   int `json:"-"`
+		Opener  *int `json:",omitempty"`
+		Rules   int  `json:"-"`
 		rules   int
 	}
 	c := playCareer(t, 2, 0, script(func(ctx context.Context, t *Table) state {
-		s := state{counters{1}, map[int]bool{0: true, 1: true}, &counters{1}, 7, 7}
+		s := state{counters{1}, map[int]bool{0: true, 1: true}, &counters{1}, new(1), 7, 7}
 		for len(s.Waiting) > 0 {
 			check(t.Checkpoint(ctx, &s))
 			must(t.Ask(ctx, 1, doing{}))
 			check(t.EndHand(ctx))
-			t.Tell(Note(fmt.Sprint(s.Lives, s.Inner.Lives, s.Waiting)))
+			t.Tell(Note(fmt.Sprint(s.Lives, s.Inner.Lives, s.Waiting, s.Opener == nil)))
 			delete(s.Waiting, len(s.Waiting)-1)
-			s.Lives, s.Inner.Lives = 0, 0
+			s.Lives, s.Inner.Lives, s.Opener = 0, 0, nil
 		}
 		return s
 	}))
 	outcome, notes, err := c.resume(c.log.Replay(), &store{state: c.latest()})
-	if c.wantSameEnd(t, outcome, err); fmt.Sprint(notes) != "[0 0 map[0:true]]" {
+	if c.wantSameEnd(t, outcome, err); fmt.Sprint(notes) != "[0 0 map[0:true] true]" {
 		t.Errorf("it heard %q", notes)
 	}
 }
@@ -322,20 +323,21 @@ func TestADamagedCheckpointIsRefused(t *testing.T) {
 		return func(f map[string]any) { f["table"].(map[string]any)[name] = value }
 	}
 	for name, edit := range map[string]func(map[string]any){
-		"a height in words":  func(f map[string]any) { f["height"] = "nine" },
-		"a short head":       func(f map[string]any) { f["head"] = []byte{1} },
-		"a short side head":  func(f map[string]any) { side(f)["first"] = []byte{1} },
-		"a short last head":  func(f map[string]any) { side(f)["head"] = []byte{1} },
-		"too many steps":     func(f map[string]any) { side(f)["order"] = []int{0} },
-		"a short step":       func(f map[string]any) { side(f)["steps"] = [][]byte{{1}} },
-		"a short post":       func(f map[string]any) { f["unread"] = [][]byte{{1}} },
-		"no senders":         func(f map[string]any) { f["senders"] = nil },
-		"events in words":    inTable("events", "nine"),
-		"no attendance":      inTable("attendance", nil),
-		"no plan":            inTable("plans", nil),
-		"another game":       inTable("game", "nine"),
-		"a fault of seat 2":  inTable("faults", []map[string]int{{"seat": 2}}),
-		"a fault of seat -1": inTable("faults", []map[string]int{{"seat": -1}}),
+		"a height in words":   func(f map[string]any) { f["height"] = "nine" },
+		"a short head":        func(f map[string]any) { f["head"] = []byte{1} },
+		"a short side head":   func(f map[string]any) { side(f)["first"] = []byte{1} },
+		"a short last head":   func(f map[string]any) { side(f)["head"] = []byte{1} },
+		"too many steps":      func(f map[string]any) { side(f)["order"] = []int{0} },
+		"a short step":        func(f map[string]any) { side(f)["steps"] = [][]byte{{1}} },
+		"a short post":        func(f map[string]any) { f["unread"] = [][]byte{{1}} },
+		"no senders":          func(f map[string]any) { f["senders"] = nil },
+		"events in words":     inTable("events", "nine"),
+		"no attendance":       inTable("attendance", nil),
+		"no plan":             inTable("plans", nil),
+		"another game":        inTable("game", "nine"),
+		"a fault of seat 2":   inTable("faults", []map[string]int{{"seat": 2}}),
+		"a fault of seat -1":  inTable("faults", []map[string]int{{"seat": -1}}),
+		"a timeout of seat 2": inTable("timeouts", []map[string]int{{"seat": 2}}),
 	} {
 		l := &scripted{entries: c.log}
 		_, _, err := c.resume(l, &store{state: editCheckpoint(withSideChain(c), edit)})

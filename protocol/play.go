@@ -104,7 +104,7 @@ func Play[R any](ctx context.Context, lobby *Lobby, seat Seat, game Game[R]) (ou
 		return outcome, err
 	}
 	defer signer.Forget()
-	if !signer.Resuming() {
+	if !signer.HasAnswered() {
 		err = lobby.checkDealing()
 	}
 	if err == nil {

@@ -81,8 +81,8 @@ func loadState(store Store) (state wire.State, err error) {
 // Public returns the key that checks the seat's signatures.
 func (s *Signer) Public() ed25519.PublicKey { return s.key().Public().(ed25519.PublicKey) }
 
-// Resuming reports whether the seat has signed anything.
-func (s *Signer) Resuming() bool { return s.answer.Bytes != nil || s.counter > 0 }
+// HasAnswered reports whether the seat has a stored answer, which ties it to one table.
+func (s *Signer) HasAnswered() bool { return s.answer.Bytes != nil }
 
 // Secret derives all of a seat's randomness from its seed and a head, so that a seat
 // which reads the log again comes to the same keys.
