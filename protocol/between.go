@@ -151,7 +151,10 @@ func (t *Table) obey(seat int, post Post, b Break) {
 	case PostPause:
 		state.Paused = true
 	case PostEnd:
+		// The order is signed on no head, so it could be moved to an earlier hand. A signature
+		// on the close cannot.
 		state.Ended = true
+		t.dealer.InHand.Add(seat)
 	case PostAdmit:
 		request := requestOf(state.Waiting[post.Seat])
 		state.Waiting = slices.Delete(state.Waiting, post.Seat, post.Seat+1)

@@ -51,8 +51,8 @@ type ending struct {
 	unsigned []int
 }
 
-// close collects signatures on the final head from the seats that played the last
-// hand to its end, and erases this seat's secrets.
+// close collects signatures on the final head from the seats that played the last hand
+// to its end, and from any that gave the order to end. It then erases this seat's secrets.
 func (r *referee) close(ctx context.Context) ending {
 	first := r.Number()
 	outcomes, unsigned, err := r.chain.Close(ctx, r.table.dealer.InHand)

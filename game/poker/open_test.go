@@ -133,7 +133,7 @@ func TestAGoldenNight(t *testing.T) {
 	}
 	result, err := protocoltest.Run(t.Context(), setup, rules.Play)
 	const want = "[[6 11 1] [1 6 0 11] [11 1 0 6] [6 11 11 1] [2 0 22 2] [2 0 12 22]] " +
-		"{6 [1110 956 967 989] [1022 1000 1000 1000] [1]} 5818f4e71fb7e811"
+		"{6 [978 989 1033 1022] [1022 1000 1000 1000] [1]} abe3950356e6e7d1"
 	if got := fmt.Sprintf("%v %v %x", stakes, result.Audit.Result, result.Audit.Head[:8]); err != nil || got != want {
 		t.Errorf("got %s, %v", got, err)
 	}

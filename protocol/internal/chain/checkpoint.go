@@ -79,7 +79,7 @@ func parseCheckpoint(encoded []byte) (storedCheckpoint, error) {
 		}
 	}
 	for _, post := range stored.Unread {
-		sound = sound && len(post) > wire.Overhead+counterSize
+		sound = sound && len(post) > wire.Overhead+postHeaderSize
 	}
 	if !sound {
 		return stored, errDamaged

@@ -180,5 +180,9 @@ func (p *Participant) signOutOfTurn(kind wire.Kind, payload []byte) ([]byte, err
 	case kind == wire.Ask:
 		return p.signer.signUnstored(kind, 0, p.identity, payload), nil
 	}
-	return p.signer.signUnstored(kind, p.seat, p.identity, append(binary.BigEndian.AppendUint64(nil, counter), payload...)), nil
+	header := binary.BigEndian.AppendUint64(nil, counter)
+	if kind == wire.Post {
+		header = binary.BigEndian.AppendUint32(header, p.senders[p.seat].Answers)
+	}
+	return p.signer.signUnstored(kind, p.seat, p.identity, append(header, payload...)), nil
 }

@@ -11,19 +11,25 @@ import (
 
 // The limits on messages out of turn.
 const (
-	// maxPayload bounds a post, after its counter.
+	// maxPayload bounds a post, after its header.
 	maxPayload = 128
 	// maxUnread bounds one seat's posts that the game has yet to read.
 	maxUnread = 8
 	// A seat may send a burst of posts, and as many chats, and then one each interval.
 	burst, interval = 20, time.Second
 
-	counterSize = 8
+	// Posts and chat begin with a counter. A post then has its sender's number of answers.
+	counterSize    = 8
+	postHeaderSize = counterSize + 4
 )
 
 // A Post is a message out of turn that counted: a seat's, or a stranger's request for
 // a seat. It is signed over the table's identity and not a head, so it never goes stale
 // while it travels, and nobody is ever blamed for one.
+//
+// A seat's post says how many answers the seat had given, and counts only in a log that has
+// as many. Otherwise whoever keeps a log could move "I leave" back to an earlier hand, and
+// pass that off as the end.
 type Post struct {
 	// Request says that the sender has no seat, and the payload is a [wire.Request].
 	Request bool
@@ -35,7 +41,7 @@ func postOf(m wire.Message) Post {
 	if m.Kind == wire.Ask {
 		return Post{Request: true, Payload: m.Body}
 	}
-	return Post{Seat: m.Seat, Payload: m.Body[counterSize:]}
+	return Post{Seat: m.Seat, Payload: m.Body[postHeaderSize:]}
 }
 
 // A stream is what the chain remembers of one seat's posts, or of its chat.
@@ -47,10 +53,12 @@ type stream struct {
 	Due int64 `json:"due"`
 }
 
-// A sender is one seat's streams.
+// A sender is what decides whether one seat's posts and chat count.
 type sender struct {
 	Posts stream `json:"posts"`
 	Chat  stream `json:"chat"`
+	// Answers is how many rounds the seat has answered.
+	Answers uint32 `json:"answers"`
 }
 
 // hasRoom reports whether the stream's rate allows one more message now.
@@ -72,7 +80,9 @@ func (c *Chain) readOutOfTurn(m *wire.Message) {
 		if wire.CheckChat(text) == nil && c.counts(m, &c.senders[m.Seat].Chat) && c.OnChat != nil {
 			c.OnChat(m.Seat, text)
 		}
-	case len(m.Body) <= counterSize+maxPayload && c.countUnread(wire.Post, m.Seat) < maxUnread && c.counts(m, &c.senders[m.Seat].Posts):
+	case len(m.Body) <= postHeaderSize || len(m.Body) > postHeaderSize+maxPayload:
+	case binary.BigEndian.Uint32(m.Body[counterSize:]) > c.senders[m.Seat].Answers:
+	case c.countUnread(wire.Post, m.Seat) < maxUnread && c.counts(m, &c.senders[m.Seat].Posts):
 		c.hold(*m)
 	}
 }
@@ -126,7 +136,7 @@ func (c *Chain) HasRequest(key []byte) bool {
 // HasPost reports whether the log has this post, and the game has not read it.
 func (c *Chain) HasPost(seat int, payload []byte) bool {
 	return slices.ContainsFunc(c.unread, func(m wire.Message) bool {
-		return m.Kind == wire.Post && m.Seat == seat && bytes.Equal(m.Body[counterSize:], payload)
+		return m.Kind == wire.Post && m.Seat == seat && bytes.Equal(m.Body[postHeaderSize:], payload)
 	})
 }
 

@@ -54,7 +54,13 @@ func counted(counter uint64, payload string) []byte {
 	return append(binary.BigEndian.AppendUint64(nil, counter), payload...)
 }
 
+// noAnswers begins a post by a seat that has answered no round.
+const noAnswers = "\x00\x00\x00\x00"
+
 func (p *postTable) signed(kind wire.Kind, seat int, counter uint64, payload string) []byte {
+	if kind == wire.Post {
+		payload = noAnswers + payload
+	}
 	return p.signers[seat].signUnstored(kind, seat, p.identity, counted(counter, payload))
 }
 
@@ -76,19 +82,25 @@ func (p *postTable) takes(message []byte) bool {
 func TestWhichMessagesOutOfTurnCount(t *testing.T) {
 	for name, refused := range map[string]func(*postTable) []byte{
 		"another table's": func(p *postTable) []byte {
-			return p.signers[1].signUnstored(wire.Post, 1, wire.Head{2}, counted(9, "x"))
+			return p.signers[1].signUnstored(wire.Post, 1, wire.Head{2}, counted(9, noAnswers+"x"))
 		},
-		"a forged post": func(p *postTable) []byte { return p.signers[0].signUnstored(wire.Post, 1, p.identity, counted(9, "x")) },
-		"forged chat":   func(p *postTable) []byte { return p.signers[0].signUnstored(wire.Chat, 1, p.identity, counted(9, "x")) },
-		"no seat's":     func(p *postTable) []byte { return p.signed(wire.Post, 2, 9, "x") },
-		"an empty post": func(p *postTable) []byte { return p.signed(wire.Post, 1, 9, "") },
-		"a long post":   func(p *postTable) []byte { return p.signed(wire.Post, 1, 9, string(make([]byte, maxPayload+1))) },
-		"a repeat":      func(p *postTable) []byte { return p.signed(wire.Post, 1, 5, "x") },
-		"an older post": func(p *postTable) []byte { return p.signed(wire.Post, 1, 4, "x") },
-		"repeated chat": func(p *postTable) []byte { return p.signed(wire.Chat, 1, 2, "hi") },
-		"an escape":     func(p *postTable) []byte { return p.signed(wire.Chat, 1, 9, "\x1b[2J") },
-		"a gone seat's": func(p *postTable) []byte { p.Expel(1, true); return p.signed(wire.Post, 1, 9, "x") },
-		"in version 1":  func(p *postTable) []byte { p.Version = 1; return p.signed(wire.Post, 1, 9, "x") },
+		"a forged post": func(p *postTable) []byte {
+			return p.signers[0].signUnstored(wire.Post, 1, p.identity, counted(9, noAnswers+"x"))
+		},
+		"one after an answer that the log lacks": func(p *postTable) []byte {
+			return p.signers[1].signUnstored(wire.Post, 1, p.identity, counted(9, "\x00\x00\x00\x01x"))
+		},
+		"chat with no counter": func(p *postTable) []byte { return p.signers[1].signUnstored(wire.Chat, 1, p.identity, []byte("x")) },
+		"forged chat":          func(p *postTable) []byte { return p.signers[0].signUnstored(wire.Chat, 1, p.identity, counted(9, "x")) },
+		"no seat's":            func(p *postTable) []byte { return p.signed(wire.Post, 2, 9, "x") },
+		"an empty post":        func(p *postTable) []byte { return p.signed(wire.Post, 1, 9, "") },
+		"a long post":          func(p *postTable) []byte { return p.signed(wire.Post, 1, 9, string(make([]byte, maxPayload+1))) },
+		"a repeat":             func(p *postTable) []byte { return p.signed(wire.Post, 1, 5, "x") },
+		"an older post":        func(p *postTable) []byte { return p.signed(wire.Post, 1, 4, "x") },
+		"repeated chat":        func(p *postTable) []byte { return p.signed(wire.Chat, 1, 2, "hi") },
+		"an escape":            func(p *postTable) []byte { return p.signed(wire.Chat, 1, 9, "\x1b[2J") },
+		"a gone seat's":        func(p *postTable) []byte { p.Expel(1, true); return p.signed(wire.Post, 1, 9, "x") },
+		"in version 1":         func(p *postTable) []byte { p.Version = 1; return p.signed(wire.Post, 1, 9, "x") },
 
 		"a closed table's request": func(p *postTable) []byte { p.Open = false; return p.request(3) },
 		"a member's request":       func(p *postTable) []byte { return p.request(1) },

@@ -150,6 +150,9 @@ func (c *Chain) Finish() []Outcome {
 	for _, seat := range r.Seats.List() {
 		outcomes = append(outcomes, r.outcome(seat))
 	}
+	for seat := range r.answers {
+		c.senders[seat].Answers++
+	}
 	switch {
 	case len(outcomes) == 0 && !r.Idle || c.closingUnchained():
 	case c.Version > 1:
