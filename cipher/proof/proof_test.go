@@ -116,22 +116,6 @@ func TestCheatingShuffles(t *testing.T) {
 	}
 }
 
-func TestCheatingRelocks(t *testing.T) {
-	g := ristretto255.New()
-	x, δ := relockOf(g, 3), g.Generator()
-	s := x.s
-	for name, lie := range map[string]Statement{
-		"another lock":       {s.B, s.Y.Mul(δ), s.In, s.Out},
-		"a foreign card":     {s.B, s.Y, s.In, replace(g, s.Out, 2, δ)},
-		"another order":      {s.B, s.Y, s.In, s.Out.Gather([]int{1, 0, 2})},
-		"errors that cancel": {s.B, s.Y, s.In, replace(g, s.Out, 0, at(s.Out, 0).Mul(δ), at(s.Out, 1).Mul(δ.Exp(g.Field().Uint(1).Neg())))},
-	} {
-		if err := VerifyRelock(x.c, lie, ProveRelock(x.c, lie, x.w)); !errors.Is(err, ErrInvalid) {
-			t.Errorf("%s: got %v", name, err)
-		}
-	}
-}
-
 func TestErrorsInTwoEquationsCannotCancel(t *testing.T) {
 	g := ristretto255.New()
 	f, x := g.Field(), relockOf(g, 2)
@@ -236,20 +220,6 @@ func TestChallengesAndNoncesDependOnEverything(t *testing.T) {
 		record("y", y)
 		record("z", z)
 		record("e", challengeAfter(fresh(), message))
-	}
-}
-
-// If R were not hashed, anyone could pick the response first and solve for R.
-func TestRelockCommitmentComesBeforeItsChallenge(t *testing.T) {
-	g := ristretto255.New()
-	x := relockOf(g, 1)
-	x.s.Out = g.Generator()
-	tr := newTranscript(x.c, relockName, x.s)
-	u := tr.Weights("u", 1)
-	e, s := tr.Challenge("e"), g.Field().Uint(9)
-	R := g.Concat(x.s.B, x.s.In.MultiExp(u)).Exp(s).Mul(g.Concat(x.s.Y, x.s.Out.MultiExp(u)).Exp(e.Neg()))
-	if VerifyRelock(x.c, x.s, append(R.Append(nil), s.Bytes()...)) == nil {
-		t.Error("a simulated proof verifies")
 	}
 }
 

@@ -93,21 +93,18 @@ func (m *Move) parse(body []byte) (statements []proof.Statement, proofs []byte, 
 }
 
 func (m *Move) verify(at Position, statements []proof.Statement, proofs []byte) error {
-	if m.shuffles && m.suite.Unproved == nil {
+	switch {
+	case m.suite.Unproved != nil && len(proofs) > 0:
+		return fmt.Errorf("%w: %d bytes of proof, not 0", proof.ErrInvalid, len(proofs))
+	case m.suite.Unproved != nil:
+		return nil
+	case m.shuffles:
 		m.suite.shuffling.Lock()
 		defer m.suite.shuffling.Unlock()
 		return m.suite.shuffler().Verify(m.context(at, 0), statements[0], proofs)
+	default:
+		return proof.VerifyRelocks(m.context(at, 0), statements, proofs)
 	}
-	size := m.suite.relockProofSize()
-	if len(proofs) != len(statements)*size {
-		return fmt.Errorf("%w: %d bytes of proof, not %d", proof.ErrInvalid, len(proofs), len(statements)*size)
-	}
-	for i := 0; size > 0 && i < len(statements); i++ {
-		if err := proof.VerifyRelock(m.context(at, i), statements[i], proofs[i*size:(i+1)*size]); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (m *Move) openSeals(keys []cipher.Key) {
