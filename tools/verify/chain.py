@@ -116,9 +116,6 @@ class Chain:
         """Run the closing round, whose answers leave nothing to judge."""
         if self.playing():
             self._run(Round(self.playing(), closing=True), lambda _seat, _body: None)
-        # Later entries are skipped, but damage to them still counts.
-        for _ in self.entries:
-            pass
 
     def _next(self) -> tuple[Entry, int]:
         """Return the next entry, and the time since the one before."""

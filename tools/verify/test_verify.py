@@ -217,7 +217,7 @@ class Comparison(unittest.TestCase):
 
     def test_refusals(self) -> None:
         self.deal("--group circl-p256 --players 2 --deck 9")
-        post = tricks.writes(lambda t, seat: t.message(Kind.POST, seat, bytes(7) + b"\1" + bytes(3), t.chain.identity))
+        post = tricks.writes(lambda t, seat: t.message(Kind.POST, seat, bytes(7) + b"\1" + bytes(7), t.chain.identity))
         files = {
             "groups": self.log.read_bytes(),
             "not a mentalpoker log": b"This is some other file, of some length.",

@@ -40,6 +40,9 @@ def verify(file: bytes) -> Report:
     is_whole = True
     try:
         game.play()
+        # Later entries are skipped, but damage to them still counts.
+        for _ in chain.entries:
+            pass
     except Truncated:
         is_whole = False
 

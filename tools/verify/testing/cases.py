@@ -22,6 +22,11 @@ from testing.tricks import (
 )
 from wire import u32
 
+TWO = Setup()
+THREE = Setup(seats=3, deck=4)
+IN_TURN = Setup(dealing=2)
+MODP = Setup(group=b"modp2048", deck=2, cards=0)
+
 
 @dataclass(frozen=True)
 class Case:
@@ -30,13 +35,8 @@ class Case:
     name: str
     tricks: dict[int, Trick]
     out: tuple[str, ...] = ()
-    setup: Setup = Setup()
+    setup: Setup = TWO
 
-
-TWO = Setup()
-THREE = Setup(seats=3, deck=4)
-IN_TURN = Setup(dealing=2)
-MODP = Setup(group=b"modp2048", deck=2, cards=0)
 
 # These are the steps of seat 0 at a table of two. Seat 1's is the next.
 JOIN, CONFIRM, SHUFFLE, SEAL, UNSEAL, CLOSE = range(0, 12, 2)
@@ -134,7 +134,7 @@ HELD = [
     Case("a complaint in a deposit", {UNSEAL: says(Kind.COMPLAINT)}, (LATE,)),
     Case("another's answer in a deposit", {UNSEAL: sends(lambda t, _: t.answer(1))}, (LATE,)),
     Case("a leave in a deposit", {UNSEAL: LEAVE}, ("0: it left",)),
-    Case("too long a deposit", {UNSEAL: says(Kind.MOVE, bytes(1000))}, ("0: the key is not the seal's",)),
+    Case("too long a deposit", {UNSEAL: moves(lambda t, s: t.move(s) + bytes(999))}, ("0: too many bytes",)),
     Case("a leave outside a deposit", {UNSEAL: writes(lambda t, s: t.message(Kind.LEAVE, s))}),
     Case("a complaint outside a deposit", {UNSEAL: writes(lambda t, s: t.message(Kind.COMPLAINT, s))}),
     Case("a release with no receipts", {UNSEAL: writes(lambda t, _: t.release(), Mark.RELEASE)}),
