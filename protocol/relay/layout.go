@@ -20,9 +20,11 @@ func (k keys) layoutFor(config protocol.Config, maxMessage int) frame.Layout {
 	if k.version > 1 {
 		layout.TimeLimit = config.TimeLimit
 	}
-	// The spare seats are for those who ask for a chair, and those who have just gone.
 	if config.Open {
-		layout.Open, layout.Seats = true, min(2*layout.Seats+2, protocol.MaxSeats)
+		// The spare seats are for those who ask for a chair, and those who vanish without
+		// leaving, whose seats on the relay are kept for ever.
+		spare := max(layout.Seats, 12)
+		layout.Open, layout.Seats = true, min(layout.Seats+spare, protocol.MaxSeats)
 	}
 	return layout
 }

@@ -17,6 +17,8 @@ const (
 	leastWrite = 1 << 10
 	// barTime keeps a flooder from going on with a new connection.
 	barTime = 5 * time.Second
+	// goneAfter is how many time limits it takes to be sure that the table has timed a seat out.
+	goneAfter = 2
 )
 
 // A budget is what one seat may read and write, or else all who have one role and no
@@ -82,6 +84,14 @@ func (t *table) othersKeepUp(key string) bool {
 		}
 	}
 	return len(t.state.Seats) == t.seatCount() || layout.Open && len(t.state.Seats) > 1
+}
+
+// absence returns how long a seat has not been at this relay, or written at any.
+func (t *table) absence(key string) time.Duration {
+	if t.connections[key] != nil {
+		return 0
+	}
+	return min(time.Since(t.seatBudget(key).left), t.now().Sub(t.state.Seats[key].Time))
 }
 
 // charge counts a record towards its seat's rate. It is called whichever relay took the

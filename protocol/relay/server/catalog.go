@@ -17,10 +17,9 @@ import (
 )
 
 // These are a table's notes, besides its listing. All but the first are empty.
-func stateNote(table string) string         { return table + ".state" }
-func visitedNote(table string) string       { return table + ".visited" }
-func doneNote(table, seat string) string    { return table + ".done." + seat }
-func presentNote(table, seat string) string { return table + ".present." + seat }
+func stateNote(table string) string      { return table + ".state" }
+func visitedNote(table string) string    { return table + ".visited" }
+func doneNote(table, seat string) string { return table + ".done." + seat }
 
 // A listing is the note by which a table counts towards the limits, at every relay on a
 // cluster. All of it is in its name, so one request lists every table. It is saved again
@@ -154,7 +153,6 @@ func (t *table) sweep(ctx context.Context, l listing) {
 	played, visited := t.attendance()
 	if played {
 		_ = s.store.SaveNote(ctx, l.note(), nil)
-		t.notePresent(ctx)
 		return
 	}
 	if visited {

@@ -266,21 +266,30 @@ func TestUnfinishedTicketsAreBoundedAndCannotStallALiveRound(t *testing.T) {
 			}
 			check(w, logs[0].Flush(w.ctx))
 		}
-		time.Sleep(90 * time.Second)
+		tick := func(times int) {
+			for range times {
+				time.Sleep(6 * time.Second)
+				w.add(logs[1], "tick")
+			}
+		}
+		tick(15)
+		// In an outage the table's clock all but stands still, so the round is still on after it.
+		time.Sleep(time.Hour)
 		flood()
 		w.deposit(logs[1], live.by(1, "b"))
 		records := w.store.records(invite.Table())
-		if len(records) != maxHeld+2 || records[maxHeld+1].Mark != hold.MarkRelease {
+		if len(records) != 15+maxHeld+2 || records[len(records)-1].Mark != hold.MarkRelease {
 			w.Fatalf("there are %d records, and the live round is not released", len(records))
 		}
 
 		// Once they are old, they make room, so an honest seat can lose any number of rounds.
-		time.Sleep(3 * time.Minute)
+		tick(30)
+		young := uint64(len(w.store.records(invite.Table())))
 		flood()
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		waiting := s.tables[invite.Table()].state.Held
-		if len(waiting) != maxHeld || slices.ContainsFunc(waiting, func(h held) bool { return time.Since(h.Time) > time.Minute }) {
+		if len(waiting) != maxHeld || slices.ContainsFunc(waiting, func(h held) bool { return h.Number <= young }) {
 			w.Errorf("%d deposits are held, or old ones", len(waiting))
 		}
 	})

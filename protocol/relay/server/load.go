@@ -79,7 +79,7 @@ func (t *table) load(ctx context.Context) error {
 	}
 	loading := parseState(note)
 	saved := loading.Last
-	if err := t.catchUp(ctx, &loading, last); err != nil {
+	if err := t.catchUp(ctx, &loading, last, settings.Layout.TimeLimit); err != nil {
 		return t.setAside(err)
 	}
 
@@ -102,7 +102,7 @@ func parseState(note []byte) state {
 
 // catchUp takes a saved state to the table's last record. It reads the saved state's own
 // last record too, which shows whether the table has been cut since.
-func (t *table) catchUp(ctx context.Context, loading *state, last uint64) error {
+func (t *table) catchUp(ctx context.Context, loading *state, last uint64, timeLimit time.Duration) error {
 	if last < loading.Last {
 		return fmt.Errorf("%w: it had %d entries, and has only %d", store.ErrDamaged, loading.Last, last)
 	}
@@ -113,7 +113,7 @@ func (t *table) catchUp(ctx context.Context, loading *state, last uint64) error 
 		}
 		for _, r := range records {
 			if r.Number > loading.Last {
-				loading.apply(r)
+				loading.apply(r, timeLimit)
 			} else if !r.Time.Equal(loading.Time) {
 				return fmt.Errorf("%w: entry %d is not the one that it had", store.ErrDamaged, r.Number)
 			}

@@ -18,8 +18,6 @@ const (
 	// maxReleased is how many tickets are remembered after their release, so that a
 	// deposit that is sent again adds nothing.
 	maxReleased = 64
-	// longestPost bounds the envelope of a request for a chair, or of a line of chat.
-	longestPost = 3 << 10
 	// relayWriter stands for a seat in a release, which the relay itself writes.
 	relayWriter = "relay"
 )
@@ -31,8 +29,11 @@ const (
 type state struct {
 	Version int `json:"version"`
 	// Last and Time are those of the last record.
-	Last  uint64              `json:"last"`
-	Time  time.Time           `json:"time"`
+	Last uint64    `json:"last"`
+	Time time.Time `json:"time"`
+	// Clock is the time since the table began, as its seats count it. A gap between two
+	// records counts for at most a fifth of the time limit, so an outage ends no round.
+	Clock time.Duration       `json:"clock"`
 	Seats map[string]*account `json:"seats"`
 	// Held has the deposits that are not released, from the oldest.
 	Held     []held   `json:"held"`
@@ -46,8 +47,6 @@ type account struct {
 	Run     uint64    `json:"run"`
 	Counter uint64    `json:"counter"`
 	Time    time.Time `json:"time"`
-	// Played says that it has ever made a deposit, or written more than a post can be.
-	Played bool `json:"played"`
 }
 
 // A depositHead begins the data of a deposit's record, before its envelope. That record
@@ -76,18 +75,20 @@ func parseRelease(r store.Record) (numbers []uint64) {
 
 // held is a deposit that waits for the others under its ticket.
 type held struct {
-	Ticket []byte    `json:"ticket"`
-	Index  uint16    `json:"index"`
-	Keys   uint16    `json:"keys"`
-	Seat   string    `json:"seat"`
-	Number uint64    `json:"number"`
-	Time   time.Time `json:"time"`
+	Ticket []byte `json:"ticket"`
+	Index  uint16 `json:"index"`
+	Keys   uint16 `json:"keys"`
+	Seat   string `json:"seat"`
+	Number uint64 `json:"number"`
+	// Clock is the state's when the deposit was made.
+	Clock time.Duration `json:"clock"`
 }
 
 func newState() state { return state{Version: stateVersion, Seats: map[string]*account{}} }
 
 // apply adds the next record.
-func (s *state) apply(r store.Record) {
+func (s *state) apply(r store.Record, timeLimit time.Duration) {
+	s.Clock += min(r.Time.Sub(s.Time), timeLimit/5)
 	s.Last, s.Time = r.Number, r.Time
 	if r.Mark == hold.MarkRelease {
 		if complete := s.complete(); complete != nil {
@@ -97,9 +98,6 @@ func (s *state) apply(r store.Record) {
 		}
 		return
 	}
-	before := s.Seats[r.Seat]
-	played := before != nil && before.Played || r.Mark == hold.MarkReceipt || len(r.Data) > longestPost
-	s.Seats[r.Seat] = &account{r.Written, r.Waited, r.Run, r.Counter, r.Time, played}
 	if r.Replaces != "" {
 		// Its deposits go with the seat, since their rounds may still be on.
 		delete(s.Seats, r.Replaces)
@@ -109,9 +107,10 @@ func (s *state) apply(r store.Record) {
 			}
 		}
 	}
+	s.Seats[r.Seat] = &account{r.Written, r.Waited, r.Run, r.Counter, r.Time}
 	if head, _, ok := parseDeposit(r); ok {
 		s.Held = slices.DeleteFunc(s.Held, func(h held) bool { return h.Number == r.Forgets })
-		s.Held = append(s.Held, held{head.Ticket[:], head.Index, head.Keys, r.Seat, r.Number, r.Time})
+		s.Held = append(s.Held, held{head.Ticket[:], head.Index, head.Keys, r.Seat, r.Number, s.Clock})
 	}
 }
 
@@ -162,14 +161,14 @@ func (s *state) has(d depositHead) bool {
 // Forgetting a deposit whose round is still on would leave that round with every receipt
 // and no release, which nobody could end. So one is forgotten only after twice the time
 // limit, when any honest seat has long since deposited or made its claim.
-func (s *state) roomFor(seat string, d depositHead, now time.Time, timeLimit time.Duration) (forgets uint64, err error) {
+func (s *state) roomFor(seat string, d depositHead, timeLimit time.Duration) (forgets uint64, err error) {
 	own := s.heldWhere(func(h held) bool { return h.Seat == seat })
 	switch {
 	case slices.ContainsFunc(own, func(h held) bool { return slices.Equal(h.Ticket, d.Ticket[:]) }):
 		return 0, frame.Refuse(frame.Denied, "a seat can make only one deposit under a ticket")
 	case len(own) < maxHeld:
 		return 0, nil
-	case now.Sub(own[0].Time)/2 > timeLimit:
+	case (s.Clock-own[0].Clock)/goneAfter > timeLimit:
 		return own[0].Number, nil
 	}
 	return 0, frame.Refuse(frame.Dropped, "this seat has %d deposits waiting already", len(own))

@@ -141,7 +141,7 @@ func (t *table) apply(r store.Record) {
 	if r.Number != t.state.Last+1 {
 		return
 	}
-	t.state.apply(r)
+	t.state.apply(r, t.settings.Layout.TimeLimit)
 	t.charge(r)
 	t.recent, t.recentSize = append(t.recent, r), t.recentSize+len(r.Data)
 	for len(t.recent) > 1 && t.recentSize-len(t.recent[0].Data) >= recentBytes {

@@ -1,117 +1,61 @@
 package server
 
 import (
-	"cmp"
-	"context"
 	"errors"
-	"slices"
-	"time"
+	"maps"
 
 	"example.com/mentalpoker/protocol/relay/internal/frame"
 	"example.com/mentalpoker/protocol/relay/server/internal/store"
 )
 
-// At an open table, more keys come and go than there are seats, so a newcomer may take
-// over a seat, with what is left of its quota. The relay cannot see who has a stake, so
-// it goes by how many time limits the holder has been gone.
-const (
-	// goneAfter is long enough for the table to have timed the holder out.
-	goneAfter = 2
-	// keptFor is for a holder that has played, since it may be away with chips on the table.
-	keptFor = 30
-)
-
-// A vacancy is a seat that a newcomer may take over, for as long as its account stays the same.
+// A vacancy is a seat whose holder has said that it is done. At an open table a newcomer
+// may take it over, with what is left of its quota, unless the holder writes again first.
+//
+// No other seat is ever given up, however long its holder is away. The relay cannot see
+// who has chips, and a player without a seat on the relay could never play them again.
 type vacancy struct {
 	key     string
 	account *account
-	// mayReturn says that its holder has played, and has not said that it is done.
-	mayReturn bool
 }
 
-// absence returns how long a seat has not been at this relay, or written at any.
-func (t *table) absence(key string) time.Duration {
-	if t.connections[key] != nil {
-		return 0
-	}
-	return min(time.Since(t.seatBudget(key).left), t.now().Sub(t.state.Seats[key].Time))
-}
-
-// findVacancy returns the seat that this connection should take over, or nil if it needs none.
-func (c *connection) findVacancy() (*vacancy, error) {
+// findVacancy returns the vacancy with the most quota left, or nil if this connection needs none.
+func (c *connection) findVacancy() (best *vacancy, _ error) {
 	t := c.table
-	absences := map[vacancy]time.Duration{}
 	c.server.mu.Lock()
-	needed := t.settings.Layout.Open && !c.seated() && len(t.state.Seats) >= t.capacity()
-	for key, account := range t.state.Seats {
-		if needed && t.connections[key] == nil {
-			absences[vacancy{key: key, account: account}] = t.absence(key)
-		}
-	}
-	c.server.mu.Unlock()
-	if !needed {
+	if !t.settings.Layout.Open || c.seated() || len(t.state.Seats) < t.capacity() {
+		c.server.mu.Unlock()
 		return nil, nil
 	}
-	var vacant []vacancy
-	for v, absence := range absences {
-		ok, err := t.isVacant(c.ctx, &v, absence)
-		if err := errors.Join(err, c.payForRequest(requestCost)); err != nil {
+	absent := maps.Clone(t.state.Seats)
+	maps.DeleteFunc(absent, func(key string, _ *account) bool { return t.connections[key] != nil })
+	c.server.mu.Unlock()
+
+	for key, account := range absent {
+		if err := c.payForRequest(requestCost); err != nil {
 			return nil, err
 		}
-		if ok {
-			vacant = append(vacant, v)
+		_, doneAt, err := c.server.store.Note(c.ctx, doneNote(t.name, key))
+		if err != nil && !errors.Is(err, store.ErrMissing) {
+			return nil, err
+		}
+		if !doneAt.Before(account.Time) && (best == nil || account.Written < best.account.Written) {
+			best = &vacancy{key, account}
 		}
 	}
-	if len(vacant) == 0 {
-		return nil, frame.Refuse(frame.Full, "all of its seats on the relay are in use, or were until lately")
+	if best == nil {
+		return nil, errSeatsTaken
 	}
-	best := slices.MinFunc(vacant, func(a, b vacancy) int {
-		if a.mayReturn == b.mayReturn {
-			return cmp.Compare(a.account.Written, b.account.Written)
-		}
-		if a.mayReturn {
-			return 1
-		}
-		return -1
-	})
-	return &best, nil
+	return best, nil
 }
 
-func (t *table) isVacant(ctx context.Context, v *vacancy, absence time.Duration) (bool, error) {
-	s := t.server
-	_, done, err := s.store.Note(ctx, doneNote(t.name, v.key))
-	if err != nil && !errors.Is(err, store.ErrMissing) {
-		return false, err
-	}
-	if !done.Before(v.account.Time) {
-		return true, nil
-	}
-	v.mayReturn = v.account.Played
-	limits := time.Duration(goneAfter)
-	if v.mayReturn {
-		limits = keptFor
-	}
-	patience := limits * min(t.settings.Layout.TimeLimit, s.limits.Idle)
-	if !s.shared() {
-		return absence > patience, nil
-	}
-	// It may be silent at another relay, which says so in a note within two sweeps.
-	patience += 2 * s.sweepInterval()
-	return absence > patience && s.olderThan(ctx, presentNote(t.name, v.key), patience), nil
-}
+var errSeatsTaken = frame.Refuse(frame.Full, "other keys hold all of its seats on the relay")
 
-// notePresent tells the other relays on a cluster which silent seats are connected to this one.
-func (t *table) notePresent(ctx context.Context) {
-	s := t.server
-	var silent []string
-	s.mu.Lock()
-	for key, c := range t.connections {
-		if s.shared() && t.settings.Layout.Open && c.seated() && t.now().Sub(t.state.Seats[key].Time) > s.sweepInterval() {
-			silent = append(silent, key)
-		}
-	}
-	s.mu.Unlock()
-	for _, key := range silent {
-		_ = s.store.SaveNote(ctx, presentNote(t.name, key), nil) // the next sweep tries again
+// forgetDone deletes the note of a key whose seat was taken over, so that notes do not pile up.
+func (c *connection) forgetDone(key string) {
+	c.server.mu.Lock()
+	replaced := c.table.state.Seats[key] == nil
+	c.server.mu.Unlock()
+	if replaced {
+		_ = c.server.store.DeleteNotes(c.ctx, doneNote(c.table.name, key)) // if it stays, it goes with the table
 	}
 }

@@ -8,8 +8,10 @@ import (
 	"example.com/mentalpoker/protocol/relay"
 )
 
-// Two chairs give six seats on the relay.
 var openTable = protocol.Config{Seats: 2, Open: true, TimeLimit: time.Minute}
+
+// openSeats is how many seats on the relay those two chairs have.
+const openSeats = 14
 
 // visit has a new key ask for a chair, and vanish.
 func (w *world) visit(invite relay.Invite) error {
@@ -18,62 +20,104 @@ func (w *world) visit(invite relay.Invite) error {
 	return w.tryAdd(log, "a chair, please")
 }
 
-func TestComingAndGoingUsesUpNoSeatAndTakesNoPlayers(t *testing.T) {
+// squat has new keys take every seat that they can, and stay connected.
+func (w *world) squat(invite relay.Invite) (seated []*relay.Log) {
+	for {
+		log := w.open(invite, relay.Options{})
+		if err := w.tryAdd(log, "here to stay"); err != nil {
+			wantError(w, err, protocol.ErrFull)
+			log.Close()
+			return seated
+		}
+		seated = append(seated, log)
+	}
+}
+
+// Whoever lost its seat on the relay could not write, and so could never again play its chips.
+func TestNobodyTakesTheSeatOfAPlayerWhoIsAway(t *testing.T) {
+	simulate(t, func(w *world) {
+		w.start(Options{})
+		hosts, guests := relay.Options{Dir: w.TempDir()}, relay.Options{Dir: w.TempDir()}
+		invite, host := w.create(home, openTable, hosts)
+		guest := w.open(invite, guests)
+		w.add(host, "it has only opened the table")
+		w.deposit(guest, newRound(2).by(0, "it has played"))
+		host.Close()
+		guest.Close()
+		w.squat(invite)
+		time.Sleep(time.Hour)
+		w.squat(invite)
+		w.add(w.open(invite, hosts), "back")
+		w.add(w.open(invite, guests), "back")
+	})
+}
+
+func TestComingAndLeavingUsesUpNoSeat(t *testing.T) {
 	simulate(t, func(w *world) {
 		w.start(Options{})
 		invite, host := w.create(home, openTable, relay.Options{})
-		stored := relay.Options{Dir: w.TempDir()}
-		away := w.open(invite, stored)
 		w.add(host, "silent, and connected")
-		w.deposit(away, newRound(2).by(0, "it has played"))
-		away.Close()
-		for range 5 {
-			for range 4 {
-				check(w, w.visit(invite))
+		for range 3 {
+			guests := w.squat(invite)
+			if len(guests) != openSeats-1 {
+				w.Fatalf("there is room for %d guests", len(guests))
 			}
-			wantError(w, w.visit(invite), protocol.ErrFull)
-			time.Sleep(goneAfter*time.Minute + time.Second)
+			for _, guest := range guests {
+				guest.Done(w.ctx)
+			}
+			wantError(w, w.visit(invite), protocol.ErrFull) // they are still connected
+			for _, guest := range guests {
+				guest.Close()
+			}
 		}
-		var staying []*relay.Log
-		for range 4 {
-			staying = append(staying, w.open(invite, relay.Options{}))
-			w.add(staying[len(staying)-1], "here to stay")
-		}
-		wantError(w, w.visit(invite), protocol.ErrFull)
-		away = w.open(invite, stored)
-		w.add(away, "back")
-		w.add(host, "still here")
-		away.Close()
-
-		// A seat that is done is free at once, and one that played and vanished is in the end.
-		staying[0].Done(w.ctx)
-		staying[0].Close()
-		w.add(w.open(invite, relay.Options{}), "a latecomer")
-		wantError(w, w.visit(invite), protocol.ErrFull)
-		time.Sleep(keptFor*time.Minute + time.Second)
 		check(w, w.visit(invite))
 		records := w.store.records(invite.Table())
-		if last := records[len(records)-1]; last.Replaces != records[1].Seat || last.Written <= records[1].Written {
-			w.Errorf("it has not taken over that seat and its quota: %+v", last)
+		if last := records[len(records)-1]; last.Replaces == "" || last.Written != 4*records[1].Written {
+			w.Errorf("it has not taken over a seat and its quota: %+v", last)
+		}
+		w.add(host, "still here")
+	})
+}
+
+func TestSeatThatWritesAfterItWasDoneIsKept(t *testing.T) {
+	simulate(t, func(w *world) {
+		w.start(Options{})
+		invite, host := w.create(home, openTable, relay.Options{})
+		w.add(host, "seated")
+		host.Done(w.ctx)
+		w.add(host, "on second thoughts")
+		host.Close()
+		if guests := w.squat(invite); len(guests) != openSeats-1 {
+			w.Errorf("there is room for %d guests", len(guests))
 		}
 	})
 }
 
-func TestSeatThatIsSilentAtAnotherRelayIsKept(t *testing.T) {
+func TestSeatAtAnotherRelayIsKeptUntilItIsDone(t *testing.T) {
 	simulate(t, func(w *world) {
 		w.start(Options{NATS: NATS{URL: "shared"}})
 		w.start(Options{NATS: NATS{URL: "shared"}, Listen: other})
-		invite, first := w.create(home, openTable, relay.Options{})
-		w.add(first, "seated")
-		var last *relay.Log
-		for range 5 {
-			last = w.open(invite, relay.Options{Servers: other})
-			w.add(last, "seated")
-		}
+		invite, silent := w.create(home, openTable, relay.Options{Servers: other})
+		w.add(silent, "seated")
+		w.squat(invite)
 		time.Sleep(10 * time.Minute)
 		wantError(w, w.visit(invite), protocol.ErrFull)
-		last.Close()
-		time.Sleep(5 * time.Minute)
+		silent.Done(w.ctx)
+		check(w, w.visit(invite))
+	})
+}
+
+// The newcomer's deposit is one that the table has, so nothing is stored.
+func TestWriteThatIsNotStoredLeavesTheSeatFree(t *testing.T) {
+	simulate(t, func(w *world) {
+		w.start(Options{})
+		invite, host := w.create(home, openTable, relay.Options{})
+		deposit := newRound(2).by(0, "a")
+		w.deposit(host, deposit)
+		w.squat(invite)
+		host.Done(w.ctx)
+		host.Close()
+		w.deposit(w.open(invite, relay.Options{}), deposit)
 		check(w, w.visit(invite))
 	})
 }
@@ -87,11 +131,11 @@ func TestDepositOutlivesItsSeatsHolder(t *testing.T) {
 		w.deposit(leaver, r.by(1, "b"))
 		leaver.Done(w.ctx)
 		leaver.Close()
-		for range 5 {
+		for range openSeats - 1 {
 			check(w, w.visit(invite))
 		}
 		w.deposit(host, r.by(0, "a"))
-		for range 8 {
+		for range openSeats + 2 {
 			w.next(host)
 		}
 		w.wantRelease(host, r, "a", "b")

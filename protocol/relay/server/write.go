@@ -103,8 +103,8 @@ func (c *connection) store(w write) error {
 		return err
 	}
 	err = t.write(c.ctx, func() (*store.Record, error) { return c.decide(w, deposit, vacant) })
-	if vacant != nil && err == nil {
-		_ = c.server.store.DeleteNotes(c.ctx, t.name+".*."+vacant.key) // if they stay, they go with the table
+	if vacant != nil {
+		c.forgetDone(vacant.key)
 	}
 	return err
 }
@@ -154,8 +154,7 @@ func (c *connection) decide(w write, deposit *depositHead, vacant *vacancy) (*st
 	case len(t.state.Seats) < t.capacity():
 		seat = &account{Time: now}
 	case !t.settings.Layout.Open:
-		// A seat is never given up: the relay cannot see whether its holder has a stake.
-		return nil, frame.Refuse(frame.Full, "other keys hold all of its seats on the relay")
+		return nil, errSeatsTaken
 	case vacant == nil || t.state.Seats[vacant.key] != vacant.account || t.connections[vacant.key] != nil:
 		return nil, frame.Refuse(frame.Dropped, "another key has just taken the seat that was free")
 	default:
@@ -179,7 +178,7 @@ func (c *connection) decide(w write, deposit *depositHead, vacant *vacancy) (*st
 		return nil, frame.Refuse(frame.OverLimit, "this seat has written all of its %d bytes", limits.SeatBytes)
 	}
 	if deposit != nil {
-		forgets, err := t.state.roomFor(c.key, *deposit, now, t.settings.Layout.TimeLimit)
+		forgets, err := t.state.roomFor(c.key, *deposit, t.settings.Layout.TimeLimit)
 		if err != nil {
 			return nil, err
 		}

@@ -57,7 +57,7 @@ type Layout struct {
 	Entry uint32 `json:"entry"`
 	// TimeLimit tells the relay how often a seat that waits will tick. Version 1 left it out.
 	TimeLimit time.Duration `json:"time_limit,omitempty"`
-	// Open lets a newcomer take over a seat whose holder has gone.
+	// Open lets a newcomer take over a seat whose holder is done.
 	Open bool `json:"open,omitempty"`
 }
 
