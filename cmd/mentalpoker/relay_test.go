@@ -15,8 +15,7 @@ func TestOnlyTheHostNeedsARelaysToken(t *testing.T) {
 	s := newScenario(t)
 	noError(t, os.WriteFile(s.path("token"), []byte("sesame\n"), 0o600))
 	noError(t, os.WriteFile(s.path("saved-on-windows"), []byte("\ufeffsesame\r\n"), 0o600))
-	// A version 1 relay printed its own address with this scheme, so scripts have it.
-	flags := "gin --hands 1 --relay nats://" + s.startRelay("--token-file token")
+	flags := "gin --hands 1 --relay " + s.startRelay("--token-file token")
 	s.as("host", "host "+flags).exits(2).says(`refuses access.*--token-file or in \$MENTALPOKER_TOKEN`)
 	host := s.host(flags + " --token-file saved-on-windows")
 	s.join("guest").exits(0)

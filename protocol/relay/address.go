@@ -24,12 +24,15 @@ var (
 	pathPattern = regexp.MustCompile(`^(/[A-Za-z0-9._~-]+)*$`)
 )
 
-// schemes are what an address may begin with. A version 1 relay printed its own with nats://.
+// upgradeStep is for whoever has the address of a NATS server, or of a relay of version 1, which was one.
+const upgradeStep = "upgrade a relay of version 1, or run 'mentalpoker relay --nats URL' for a NATS server, and give that relay's HOST:PORT"
+
+// schemes are what an address may begin with.
 var schemes = map[string]struct {
 	secure bool
 	port   string
 }{
-	"": {false, "7352"}, "nats": {false, "7352"}, "tls": {true, "7352"},
+	"": {false, "7352"}, "tls": {true, "7352"},
 	"http": {false, "80"}, "ws": {false, "80"}, "https": {true, "443"}, "wss": {true, "443"},
 }
 
@@ -61,8 +64,8 @@ func parseAddress(text string) (string, error) {
 	if err != nil {
 		return "", malformed
 	}
-	if u.User != nil {
-		return "", errors.New("a relay's address has no password: players reach a NATS server through 'mentalpoker relay --nats'")
+	if u.User != nil || u.Scheme == "nats" {
+		return "", fmt.Errorf("a relay's address has no password and no nats://, since players do not connect to NATS: %s", upgradeStep)
 	}
 	scheme, known := schemes[u.Scheme]
 	if !known || !hostPattern.MatchString(u.Hostname()) || !pathPattern.MatchString(u.Path) ||

@@ -118,11 +118,11 @@ func TestDamagedInvitesAreRefusedUnquoted(t *testing.T) {
 }
 
 func TestInviteHoldsOnlyPlainAddresses(t *testing.T) {
-	invite := must(NewInvite("nats://a.example, tls://b.example:1/,[::1]:2,https://c.example/poker/,http://d"))
+	invite := must(NewInvite("a.example, tls://b.example:1/,[::1]:2,https://c.example/poker/,http://d"))
 	if got := must(ParseInvite(invite.Reveal())).Servers(); got != "a.example:7352,tls://b.example:1,[::1]:2,tls://c.example:443/poker,d:80" {
 		t.Errorf("got %q", got)
 	}
-	for _, address := range []string{"", "a\x1b[2J:1", "a\u009b2J:1", "ftp://a:1", "a:0", "a:65536", "a:1/%1b", "a:1/p?q", "user:password@a:1", strings.Repeat("a:1,", 8) + "a:1"} {
+	for _, address := range []string{"", "a\x1b[2J:1", "a\u009b2J:1", "ftp://a:1", "nats://a:1", "a:0", "a:65536", "a:1/%1b", "a:1/p?q", "user:password@a:1", strings.Repeat("a:1,", 8) + "a:1"} {
 		if _, err := NewInvite(address); err == nil {
 			t.Errorf("NewInvite accepts %q", address)
 		}
@@ -184,6 +184,7 @@ func TestShortMessagesLookAlike(t *testing.T) {
 func FuzzParseInvite(f *testing.F) {
 	f.Add(goldenInvite.Reveal(), "a:1")
 	f.Add(goldenInvite.Watching().Reveal(), "tls://[::1]:2,b")
+	f.Add("<"+goldenInvite.Links()[0]+">", "tls://a:443/poker")
 	f.Fuzz(func(t *testing.T, text, address string) {
 		// The second gets past the checksum, as a hostile host's invite would.
 		for _, text := range []string{text, inviteAt(address).Reveal()} {
@@ -195,6 +196,11 @@ func FuzzParseInvite(f *testing.F) {
 			if err != nil || again.Reveal() != invite.Reveal() || invite.Watching().Table() != invite.Table() ||
 				strings.ContainsFunc(invite.Servers(), func(r rune) bool { return !unicode.IsPrint(r) || r == '@' }) {
 				t.Fatalf("%q: %v", text, err)
+			}
+			for _, link := range invite.Links() {
+				if linked, err := ParseInvite(link); err != nil || linked.Reveal() != invite.Reveal() {
+					t.Fatalf("%q: %v", link, err)
+				}
 			}
 		}
 	})

@@ -43,8 +43,7 @@ func dialSocket(ctx context.Context, address string, options Options) (*websocke
 	case err == nil:
 		return socket, nil
 	case isNATS.Load():
-		return nil, fmt.Errorf("%w: %s is a NATS server or a relay of version 1: upgrade that relay, or reach the server through 'mentalpoker relay --nats'",
-			ErrVersion, address)
+		return nil, fmt.Errorf("%w: %s is a NATS server or a relay of version 1: %s", ErrVersion, address, upgradeStep)
 	case response != nil && response.StatusCode == http.StatusBadRequest && options.TLS == nil:
 		// That is how a relay with a certificate answers plain HTTP. Invites of version 1
 		// did not have to say that it has one.

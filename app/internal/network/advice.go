@@ -41,10 +41,6 @@ var advice = []struct {
 
 // advised adds what to do about a failure of the storage, the network or the table.
 func (f commonFlags) advised(program cli.Program, err error) error {
-	// A relay of ours may be named with nats://, so only a failure shows that this was none.
-	if strings.Contains(strings.ToLower(f.Relay), "nats://") && (errors.Is(err, relay.ErrUnreachable) || errors.Is(err, relay.ErrVersion)) {
-		return fmt.Errorf("--relay: no relay answers at that nats:// address, and %s", natsStep(program))
-	}
 	if durable.IsDiskFull(err) {
 		return fmt.Errorf("%w: nothing is lost: free some space, and run the same command again", err)
 	}

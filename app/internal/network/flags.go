@@ -6,7 +6,6 @@ import (
 	"crypto/x509"
 	"fmt"
 	"os"
-	"strings"
 
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/protocol/relay"
@@ -52,15 +51,12 @@ func (f commonFlags) relayOptions(program cli.Program) (options relay.Options, e
 	return options, nil
 }
 
-// refuseNATS never quotes the address, which may hold a password.
 func (f commonFlags) refuseNATS(program cli.Program) error {
 	switch {
 	case f.Creds != nil:
 		return fmt.Errorf("--creds is a flag of the relay command, since %s", natsStep(program))
 	case f.Replicas != nil:
 		return fmt.Errorf("--replicas is a flag of the relay command, since %s", natsStep(program))
-	case strings.Contains(f.Relay, "@"):
-		return fmt.Errorf("--relay: a relay's address has no password, and %s", natsStep(program))
 	}
 	return nil
 }

@@ -95,11 +95,14 @@ func TestTLSIsUsedAndNeverDropped(t *testing.T) {
 func TestClientThatFindsNATSIsToldWhatToDo(t *testing.T) {
 	w := inEarnest(t)
 	address := startNATS(t, &natsserver.Options{}).Addr().String()
-	for _, scheme := range []string{"", "nats://", "tls://"} {
+	for _, scheme := range []string{"", "tls://"} {
 		_, _, err := w.tryCreate(scheme+address, twoSeats, relay.Options{})
 		if wantError(t, err, relay.ErrVersion); !strings.Contains(err.Error(), "relay --nats") {
 			t.Errorf("%q: %v", scheme, err)
 		}
+	}
+	if _, err := relay.NewInvite("NATS://" + address); err == nil || !strings.Contains(err.Error(), "relay --nats") {
+		t.Errorf("nats://: %v", err)
 	}
 	wantNATSError(t, NATS{URL: address}, "without jetstream")
 }
