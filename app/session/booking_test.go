@@ -102,3 +102,22 @@ func TestEveryChoiceMustBeTheSameToResume(t *testing.T) {
 		}
 	}
 }
+
+func FuzzBooking(f *testing.F) {
+	f.Add(must(os.ReadFile("testdata/booking-v1.json")))
+	f.Add(must(os.ReadFile("testdata/booking-v2.json")))
+	f.Fuzz(func(t *testing.T, stored []byte) {
+		b, err := parseBooking(stored)
+		if err != nil {
+			if !errors.Is(err, ErrBooking) {
+				t.Fatal(err)
+			}
+			return
+		}
+		b.Choices.sameAs(goldenChoices(), holdem.Definition())
+		b.Version = bookingVersion
+		if again, err := parseBooking(must(json.Marshal(b))); err != nil || !reflect.DeepEqual(again, b) {
+			t.Fatalf("%+v comes back as %+v, %v", b, again, err)
+		}
+	})
+}

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"maps"
 	"net"
 	"net/http"
 	"net/netip"
@@ -11,27 +12,25 @@ import (
 	"golang.org/x/time/rate"
 )
 
-const (
-	// Whatever a client makes the relay do counts as this many bytes more towards its
-	// rates: any request, a write, which waits for the disk, and a login.
-	requestCost, writeCost, loginCost = 2 << 10, 16 << 10, 256 << 10
-	// maxUnknown bounds one address's connections that have not logged in.
-	maxUnknown = 128
-)
+// Whatever a client makes the relay do counts as this many bytes more towards its rates:
+// any request, a write, which waits for the disk, and a login.
+const requestCost, writeCost, loginCost = 2 << 10, 16 << 10, 256 << 10
 
-// An address is where some clients connect from. A nil one is this machine or a
-// trusted proxy, which have no limits of their own.
+// An address is where some clients connect from: one IPv4 address, or a block of IPv6.
 type address struct {
 	prefix netip.Prefix
 	rate   *rate.Limiter
-	// sockets are those that speak HTTP, and loggingIn counts those that have gone on to
-	// WebSocket and not logged in. The rest are counted in connections.
-	sockets                map[net.Conn]bool
-	loggingIn, connections int
+	// leases has a token for each [lease] that is held.
+	leases chan struct{}
 }
 
+// known is false for the one address that stands for this machine, and for all the clients
+// that a trusted proxy does not name. Only its leases are limited, or one stranger among
+// those clients could use up the limits of them all.
+func (a *address) known() bool { return a.prefix.IsValid() }
+
 func (a *address) spend(ctx context.Context, cost int) error {
-	if a == nil {
+	if !a.known() {
 		return nil
 	}
 	return spend(ctx, a.rate, cost)
@@ -74,48 +73,49 @@ func (s *Server) clientOf(r *http.Request) netip.Addr {
 	return ip
 }
 
+// address needs the lock.
 func (s *Server) address(ip netip.Addr) *address {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.addressLocked(ip)
-}
-
-func (s *Server) addressLocked(ip netip.Addr) *address {
-	if s.trusts(ip) {
-		return nil
+	var prefix netip.Prefix
+	if !s.trusts(ip) {
+		// An IPv6 household has a /56 to itself, and could use a new address each time.
+		prefix, _ = ip.Prefix(min(ip.BitLen(), 56)) // the address is valid
 	}
-	// An IPv6 household has a /56 to itself, and could use a new address each time.
-	prefix, _ := ip.Prefix(min(ip.BitLen(), 56)) // the address is valid
 	if s.addresses[prefix] == nil {
 		const burstSeconds = 4
 		limiter := rate.NewLimiter(rate.Limit(s.limits.AddressRate), max(burstSeconds*s.limits.AddressRate, loginCost))
-		s.addresses[prefix] = &address{prefix: prefix, rate: limiter, sockets: map[net.Conn]bool{}}
+		s.addresses[prefix] = &address{prefix: prefix, rate: limiter, leases: make(chan struct{}, maxLeases)}
 	}
 	return s.addresses[prefix]
 }
 
-// countSocket hangs up on an address that has too many sockets open for HTTP.
-func (s *Server) countSocket(conn net.Conn, state http.ConnState) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	switch a := s.addressLocked(parseIP(conn.RemoteAddr().String())); {
-	case a == nil:
-	case state == http.StateNew && len(a.sockets) >= maxUnknown:
-		_ = conn.Close() // nothing has been said on it
-	case state == http.StateNew:
-		a.sockets[conn] = true
-	case state == http.StateHijacked || state == http.StateClosed:
-		delete(a.sockets, conn)
-	}
-}
-
-// forgetAddresses frees those that are as if they had never been seen.
+// forgetAddresses frees those that have no connection, and have paid for all that they did.
 func (s *Server) forgetAddresses() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for prefix, a := range s.addresses {
-		if len(a.sockets)+a.loggingIn+a.connections == 0 && int(a.rate.Tokens()) >= a.rate.Burst() {
-			delete(s.addresses, prefix)
+	inUse := map[*address]bool{}
+	for _, c := range s.callers {
+		inUse[c.address] = true
+	}
+	for _, t := range s.tables {
+		for _, c := range t.connections {
+			inUse[c.address] = true
 		}
 	}
+	maps.DeleteFunc(s.addresses, func(_ netip.Prefix, a *address) bool {
+		return !inUse[a] && int(a.rate.Tokens()) >= a.rate.Burst()
+	})
+}
+
+// A metered response counts towards its client's rate.
+type metered struct {
+	http.ResponseWriter
+	ctx     context.Context
+	address *address
+}
+
+func (m metered) Write(b []byte) (int, error) {
+	if err := m.address.spend(m.ctx, len(b)); err != nil {
+		return 0, err
+	}
+	return m.ResponseWriter.Write(b)
 }

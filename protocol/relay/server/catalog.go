@@ -56,10 +56,15 @@ func (t *table) create(ctx context.Context, layout frame.Layout, by *address) er
 		return err
 	}
 	l := listing{t.name, int(layout.Seats), noCreator}
-	if by != nil {
+	if by.known() {
 		l.creator = hex.EncodeToString(by.prefix.Addr().AsSlice())
 	}
+	if err := take(ctx, s.creating); err != nil {
+		return err
+	}
+	ctx = s.ctx // From here on it goes on even if the client has gone, so that no table is half made.
 	err = s.list(ctx, l)
+	<-s.creating
 	if err == nil {
 		err = s.store.Create(ctx, t.name, store.Settings{Layout: layout, Key: key})
 	}
@@ -81,8 +86,6 @@ func (t *table) create(ctx context.Context, layout frame.Layout, by *address) er
 // list adds a listing if there is room for it. It counts again afterwards, so two relays
 // that race for the last room may both refuse, but never both succeed.
 func (s *Server) list(ctx context.Context, l listing) error {
-	s.listing.Lock()
-	defer s.listing.Unlock()
 	if err := s.roomForTable(ctx, l); err != nil {
 		return err
 	}

@@ -1,8 +1,10 @@
 package server
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"io"
 	"sync"
 	"time"
 
@@ -11,8 +13,12 @@ import (
 	"example.com/mentalpoker/protocol/relay/internal/frame"
 )
 
-// silenceTime is how long a client may send nothing, or leave one frame unread.
-const silenceTime = time.Minute
+const (
+	// silenceTime is how long a client may send nothing, or leave one frame unread.
+	silenceTime = time.Minute
+	// maxFarewells is how many clients the relay waits for at once, while they read a refusal.
+	maxFarewells = 256
+)
 
 // A connection serves one client. One goroutine receives its frames, one stores its
 // writes, and one sends it entries, so that none of these waits for another.
@@ -25,12 +31,11 @@ type connection struct {
 	end context.CancelCauseFunc
 
 	// These are fixed by the login. The key is the client's own, and version is its invite's.
-	table    *table
-	key      string
-	run      uint64
-	version  int
-	player   bool
-	admitted bool
+	table   *table
+	key     string
+	run     uint64
+	version int
+	player  bool
 
 	writes chan write
 	// wake tells the sender of entries that it may have more to send.
@@ -58,8 +63,9 @@ func (c *connection) sendWithin(limit time.Duration, message []byte) error {
 
 var errMisbehaved = frame.Refuse(frame.Denied, "it was sent what no client sends")
 
-func (c *connection) receive(ctx context.Context) (frame.Head, []byte, error) {
-	_, message, err := c.socket.Read(ctx)
+// receive returns the next frame, after taking the lease if that is large.
+func (c *connection) receive(ctx context.Context, l *lease) (frame.Head, []byte, error) {
+	message, err := c.read(ctx, l)
 	if errors.Is(err, websocket.ErrMessageTooBig) {
 		return nil, nil, errMisbehaved
 	}
@@ -71,6 +77,21 @@ func (c *connection) receive(ctx context.Context) (frame.Head, []byte, error) {
 		return nil, nil, errMisbehaved
 	}
 	return head, body, nil
+}
+
+func (c *connection) read(ctx context.Context, l *lease) ([]byte, error) {
+	_, socket, err := c.socket.Reader(ctx)
+	if err != nil {
+		return nil, err
+	}
+	message, err := io.ReadAll(io.LimitReader(socket, largeFrame+1))
+	if err != nil || len(message) <= largeFrame {
+		return message, err
+	}
+	if err := l.cover(c.ctx, len(message)); err != nil {
+		return nil, err
+	}
+	return io.ReadAll(io.MultiReader(bytes.NewReader(message), socket))
 }
 
 func (c *connection) serve() {
@@ -92,28 +113,44 @@ func (c *connection) serve() {
 	}
 	c.hangUp()
 	workers.Wait()
+	for len(c.writes) > 0 {
+		(<-c.writes).lease.end()
+	}
 }
 
 // hangUp closes the socket, after telling the client of any refusal.
 func (c *connection) hangUp() {
+	defer func() { _ = c.socket.CloseNow() }() // it may be closed already
 	refused, ok := errors.AsType[frame.Refused](context.Cause(c.ctx))
-	if ok && c.sendWithin(time.Second, frame.Encode(&frame.Refusal{Code: refused.Code}, []byte(refused.Reason))) == nil {
-		_ = c.socket.Close(websocket.StatusNormalClosure, "") // this waits until the client has read that
+	if !ok || c.sendWithin(time.Second, frame.Encode(&frame.Refusal{Code: refused.Code}, []byte(refused.Reason))) != nil {
+		return
 	}
-	_ = c.socket.CloseNow() // it may be closed already
+	// Closing at once can lose the refusal, so this waits a few seconds for the client to agree.
+	select {
+	case c.server.farewells <- struct{}{}:
+		_ = c.socket.Close(websocket.StatusNormalClosure, "")
+		<-c.server.farewells
+	default:
+	}
 }
 
 // answerNext deals with one frame from the client.
 func (c *connection) answerNext() error {
 	ctx, cancel := context.WithTimeout(c.server.ctx, silenceTime)
 	defer cancel()
-	head, body, err := c.receive(ctx)
+	l := &lease{address: c.address}
+	head, body, err := c.receive(ctx, l)
+	if w, isWrite := head.(*frame.Write); isWrite {
+		return c.queue(write{*w, body, l})
+	}
+	l.end()
 	if err != nil {
 		return err
 	}
+	if len(body) > 0 {
+		return errMisbehaved
+	}
 	switch head := head.(type) {
-	case *frame.Write:
-		return c.queue(write{*head, body})
 	case *frame.Taken:
 		return c.noteTaken(head.Bytes)
 	case *frame.Read:

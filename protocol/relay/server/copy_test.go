@@ -239,3 +239,30 @@ func TestZeroedKeyFileIsNamedAndNeverReplaced(t *testing.T) {
 		}
 	})
 }
+
+// Whatever a seat's folder and bookmark hold, it opens or names the key file, and never panics or hangs.
+func FuzzSeatFolder(f *testing.F) {
+	f.Add([]byte{}, []byte{}, []byte{}, uint8(0))
+	f.Add(bytes.Repeat([]byte{1}, 32), []byte("junk"), bytes.Repeat([]byte{0xff}, 20), uint8(200))
+	f.Add(make([]byte, 38), make([]byte, 64), []byte{0, 0, 0, 0, 0, 0, 0, 9}, uint8(30))
+	f.Fuzz(func(t *testing.T, key, junk, cursor []byte, at uint8) {
+		simulate(t, func(w *world) {
+			w.start(Options{})
+			folder := w.fillFolder(3, 10)
+			if len(key) > 0 {
+				edit(t, folder.path(".place"), func([]byte) []byte { return key })
+			}
+			edit(t, folder.path(".log"), func(b []byte) []byte { return append(b[:min(int(at), len(b))], junk...) })
+			log, err := w.tryOpen(folder.invite, folder.options)
+			if err != nil {
+				wantError(w, err, relay.ErrKeyFile)
+				return
+			}
+			const cursorSize = 20
+			bookmark := folder.bookmarks[2]
+			copy(bookmark[len(bookmark)-cursorSize:], cursor)
+			must(log.Seek(w.ctx, bookmark))
+			w.wantEntries(log, folder.entries[2])
+		})
+	})
+}

@@ -252,7 +252,11 @@ type rawClient struct {
 }
 
 func (w *world) tryDial(from string, header http.Header) (*rawClient, error) {
-	client := &http.Client{Transport: &http.Transport{DialContext: w.network.From(from), DisableKeepAlives: true}}
+	return w.dialWith(&http.Transport{DialContext: w.network.From(from), DisableKeepAlives: true}, header)
+}
+
+func (w *world) dialWith(transport *http.Transport, header http.Header) (*rawClient, error) {
+	client := &http.Client{Transport: transport}
 	socket, _, err := websocket.Dial(w.ctx, "ws://"+home+frame.Path, &websocket.DialOptions{HTTPClient: client, HTTPHeader: header})
 	if err != nil {
 		return nil, err
@@ -314,6 +318,21 @@ func (c *rawClient) write(action frame.Action, body []byte) frame.Code {
 	c.send(&frame.Write{Counter: c.counter, Action: action}, body)
 	head, _ := c.receive()
 	return head.(*frame.Ack).Code
+}
+
+// startFrame sends that much of a frame, or as much as the relay takes in a moment, and never ends it.
+func (c *rawClient) startFrame(size int) {
+	sent := make(chan struct{})
+	go func() {
+		defer close(sent)
+		if frame, err := c.socket.Writer(c.ctx, websocket.MessageBinary); err == nil {
+			_, _ = frame.Write(make([]byte, size)) // the relay may hang up
+		}
+	}()
+	select {
+	case <-sent:
+	case <-time.After(10 * time.Millisecond):
+	}
 }
 
 // hungUp reports whether the relay ends the connection within a few seconds.

@@ -19,43 +19,38 @@ const loginTime = 10 * time.Second
 
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	c := &connection{server: s, wake: make(chan struct{}, 1), writes: make(chan write, frame.MaxWrites)}
-	ip := s.clientOf(r)
+	c.ctx, c.end = context.WithCancelCause(s.ctx)
+	defer c.end(nil)
 	s.mu.Lock()
-	c.address = s.addressLocked(ip)
-	refused := s.ctx.Err() != nil || c.address != nil && c.address.loggingIn >= maxUnknown
-	if !refused {
+	c.address = s.address(s.clientOf(r))
+	welcome := s.ctx.Err() == nil && s.addCaller(caller{c, c.address, func() { c.end(nil) }})
+	if welcome {
 		s.workers.Add(1)
-		c.count(1, 0)
 	}
 	s.mu.Unlock()
-	if refused {
+	if !welcome {
 		http.Error(w, "too many connections", http.StatusTooManyRequests)
 		return
 	}
 	defer s.workers.Done()
 	defer c.leave()
 
-	// A page from anywhere may connect. That is safe, as nothing here rests on cookies.
-	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
+	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{
+		// A page from anywhere may connect. That is safe, as nothing here rests on cookies.
+		InsecureSkipVerify: true,
+		// Only proxies send WebSocket's own pings, but the relay has to answer each one.
+		OnPingReceived: func(ctx context.Context, _ []byte) bool { return c.address.spend(ctx, requestCost) == nil },
+	})
 	if err != nil {
 		return // Accept has answered
 	}
 	c.socket = socket
-	c.ctx, c.end = context.WithCancelCause(s.ctx)
 	if err := c.login(); err != nil {
 		c.end(err)
 		c.hangUp()
 		return
 	}
 	c.serve()
-}
-
-// count changes the counts of the connection's address. It needs the lock.
-func (c *connection) count(loggingIn, connections int) {
-	if c.address != nil {
-		c.address.loggingIn += loggingIn
-		c.address.connections += connections
-	}
 }
 
 func (c *connection) login() error {
@@ -71,7 +66,7 @@ func (c *connection) login() error {
 		return err
 	}
 	c.socket.SetReadLimit(1 << 10)
-	head, _, err := c.receive(ctx)
+	head, _, err := c.receive(ctx, &lease{address: c.address}) // it is too short to need that
 	if err != nil {
 		return err
 	}
@@ -149,8 +144,7 @@ func (c *connection) admit() (*frame.Welcome, error) {
 	} else if old != nil {
 		old.end(frame.Refuse(frame.Replaced, "another process has connected with its key"))
 	}
-	c.admitted = true
-	c.count(-1, 1)
+	c.server.removeCaller(c)
 	t.played, t.visited = t.played || c.player, true
 
 	welcome := &frame.Welcome{Layout: t.settings.Layout, Pong: t.pong()}
@@ -194,7 +188,7 @@ func (c *connection) crowded(atTable int) bool {
 			all += t.countWatchers()
 		}
 		for _, other := range t.connections {
-			if c.address != nil && other.address == c.address && !other.seated() {
+			if c.address.known() && other.address == c.address && !other.seated() {
 				atAddress++
 			}
 		}
@@ -206,12 +200,8 @@ func (c *connection) crowded(atTable int) bool {
 // leave undoes all that logging in did.
 func (c *connection) leave() {
 	c.server.mu.Lock()
-	if c.admitted {
-		c.count(0, -1)
-	} else {
-		c.count(-1, 0)
-	}
-	if c.admitted && c.table.connections[c.key] == c {
+	c.server.removeCaller(c)
+	if c.table != nil && c.table.connections[c.key] == c {
 		delete(c.table.connections, c.key)
 		c.table.budget(c.key, c.player).left = time.Now()
 	}

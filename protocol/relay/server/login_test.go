@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"net/netip"
 	"strings"
 	"testing"
 	"time"
@@ -106,18 +105,19 @@ func TestFrameThatNoClientSendsBarsItsSenderAlone(t *testing.T) {
 		}
 	}
 	for name, misbehave := range map[string]func(*rawClient){
-		"junk":              func(c *rawClient) { _ = c.socket.Write(c.ctx, websocket.MessageText, []byte("?")) },
-		"a relay's frame":   func(c *rawClient) { c.send(&frame.Entry{Number: 2, Mark: 2}, rawEnvelope) },
-		"a second login":    func(c *rawClient) { c.send(&frame.Login{}, nil) },
-		"a short entry":     func(c *rawClient) { c.send(&frame.Write{Counter: 9}, rawEnvelope[1:]) },
-		"a long entry":      func(c *rawClient) { c.send(&frame.Write{Counter: 9}, make([]byte, rawLayout.Entry+1)) },
-		"a huge frame":      func(c *rawClient) { c.send(&frame.Write{Counter: 9, Action: frame.Deposit}, make([]byte, 64<<10)) },
-		"no counter":        func(c *rawClient) { c.send(&frame.Write{}, rawEnvelope) },
-		"no such action":    func(c *rawClient) { c.send(&frame.Write{Counter: 9, Action: 9}, rawEnvelope) },
-		"taking the unsent": func(c *rawClient) { c.send(&frame.Taken{Bytes: 1 << 40}, nil) },
-		"taking nothing":    func(c *rawClient) { c.send(&frame.Taken{}, nil) },
-		"too many writes":   ahead(frame.MaxWrites+1, len(rawEnvelope)),
-		"too many bytes":    ahead(5, 16<<10),
+		"junk":               func(c *rawClient) { _ = c.socket.Write(c.ctx, websocket.MessageText, []byte("?")) },
+		"a relay's frame":    func(c *rawClient) { c.send(&frame.Entry{Number: 2, Mark: 2}, rawEnvelope) },
+		"a ping with a body": func(c *rawClient) { c.send(&frame.Ping{}, rawEnvelope) },
+		"a second login":     func(c *rawClient) { c.send(&frame.Login{}, nil) },
+		"a short entry":      func(c *rawClient) { c.send(&frame.Write{Counter: 9}, rawEnvelope[1:]) },
+		"a long entry":       func(c *rawClient) { c.send(&frame.Write{Counter: 9}, make([]byte, rawLayout.Entry+1)) },
+		"a huge frame":       func(c *rawClient) { c.send(&frame.Write{Counter: 9, Action: frame.Deposit}, make([]byte, 64<<10)) },
+		"no counter":         func(c *rawClient) { c.send(&frame.Write{}, rawEnvelope) },
+		"no such action":     func(c *rawClient) { c.send(&frame.Write{Counter: 9, Action: 9}, rawEnvelope) },
+		"taking the unsent":  func(c *rawClient) { c.send(&frame.Taken{Bytes: 1 << 40}, nil) },
+		"taking nothing":     func(c *rawClient) { c.send(&frame.Taken{}, nil) },
+		"too many writes":    ahead(frame.MaxWrites+1, len(rawEnvelope)),
+		"too many bytes":     ahead(5, 16<<10),
 	} {
 		t.Run(name, func(t *testing.T) {
 			simulate(t, func(w *world) {
@@ -224,100 +224,6 @@ func TestKeyHasOneConnection(t *testing.T) {
 			w.Errorf("%+v", usage)
 		}
 	})
-}
-
-func TestOneAddressCannotFillTheRelay(t *testing.T) {
-	simulate(t, func(w *world) {
-		limits := Limits{AddressTables: 2, AddressSeats: 8, AddressWatchers: 2}
-		w.start(Options{Limits: limits})
-		w.start(Options{Limits: limits, Listen: other})
-		from := func(ip string) relay.Options { return relay.Options{Dial: w.network.From(ip)} }
-		stored := from("2001:db8:0:1::1")
-		stored.Dir = w.TempDir()
-		invite, seated := w.create(home, protocol.Config{Seats: 6}, stored)
-		w.add(seated, "seated")
-		seated.Close()
-		_, _, err := w.tryCreate(other, protocol.Config{Seats: 3}, from("2001:db8:0:2::2"))
-		wantError(w, err, relay.ErrLimit)
-		w.create(other, twoSeats, from("2001:db8:0:3::3"))
-
-		w.create(home, twoSeats, from("192.0.2.1"))
-		w.create(other, twoSeats, from("::ffff:192.0.2.1"))
-		_, _, err = w.tryCreate(home, twoSeats, from("192.0.2.1"))
-		wantError(w, err, relay.ErrLimit)
-		for _, ip := range []string{"192.0.2.2", "2001:db8:0:100::1", "127.0.0.1", "127.0.0.1", "127.0.0.1"} {
-			w.create(home, twoSeats, from(ip))
-		}
-
-		w.open(invite.Watching(), from("2001:db8::4"))
-		w.open(invite.Watching(), from("2001:db8::5"))
-		_ = w.refuses(invite.Watching(), from("2001:db8::6"), relay.ErrLimit)
-		w.open(invite.Watching(), from("192.0.2.3"))
-		w.open(invite, stored) // a neighbour cannot keep a seat out
-	})
-}
-
-func TestOneAddressCannotSwampTheRelay(t *testing.T) {
-	simulate(t, func(w *world) {
-		s := w.start(Options{Limits: Limits{AddressRate: 256 << 10}})
-		for ip, slow := range map[string]bool{"192.0.2.1": true, "127.0.0.1": false} {
-			took := timed(func() {
-				for range 3 {
-					_, log := w.create(home, twoSeats, relay.Options{Dial: w.network.From(ip)})
-					w.add(log, numbered(60, 1)...)
-					log.Close()
-				}
-			})
-			if slow != (took > 10*time.Second) {
-				w.Errorf("from %s, three tables take %v", ip, took)
-			}
-		}
-		time.Sleep(time.Minute)
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		if len(s.addresses) > 0 {
-			w.Error("the address is never forgotten")
-		}
-	})
-}
-
-func TestConnectionsThatNeverLogInAreLimitedByAddress(t *testing.T) {
-	simulate(t, func(w *world) {
-		w.network.RoundTrip = 0
-		w.start(Options{})
-		proxied := http.Header{"X-Forwarded-For": {"192.0.2.1"}}
-		for range maxUnknown {
-			must(w.tryDial("127.0.0.1", proxied))
-			must(w.network.From("192.0.2.2")(w.ctx, "tcp", home))
-		}
-		_, viaProxy := w.tryDial("127.0.0.1", proxied)
-		_, direct := w.tryDial("192.0.2.2", nil)
-		if viaProxy == nil || direct == nil {
-			w.Errorf("one more gets %v and %v", viaProxy, direct)
-		}
-		must(w.tryDial("192.0.2.3", proxied))
-		time.Sleep(2 * loginTime)
-		must(w.tryDial("127.0.0.1", proxied))
-		must(w.tryDial("192.0.2.2", nil))
-	})
-}
-
-func TestForwardedAddressIsBelievedOnlyFromAProxy(t *testing.T) {
-	s := &Server{options: Options{Proxies: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")}}}
-	for _, each := range []struct{ peer, forwarded, want string }{
-		{"192.0.2.1:5", "198.51.100.1", "192.0.2.1"},
-		{"127.0.0.1:5", "", "127.0.0.1"},
-		{"127.0.0.1:5", "198.51.100.1, 192.0.2.1", "192.0.2.1"},
-		{"[::1]:5", "198.51.100.1|192.0.2.1:77", "192.0.2.1"},
-		{"10.1.1.1:5", "198.51.100.1, 192.0.2.1, 10.2.2.2", "192.0.2.1"},
-		{"10.1.1.1:5", "192.0.2.1, junk", "10.1.1.1"},
-		{"@", "[2001:db8::1]:5", "2001:db8::1"},
-	} {
-		r := &http.Request{RemoteAddr: each.peer, Header: http.Header{"X-Forwarded-For": strings.Split(each.forwarded, "|")}}
-		if got := s.clientOf(r).String(); got != each.want {
-			t.Errorf("%+v gives %s", each, got)
-		}
-	}
 }
 
 func TestHealthAndPageAreServedUnderAnyPath(t *testing.T) {

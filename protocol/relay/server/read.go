@@ -10,7 +10,7 @@ import (
 )
 
 // One fetch is of at most maxFetch records, and of fewer if they could exceed fetchBytes.
-const maxFetch, fetchBytes = 32, 512 << 10
+const maxFetch, fetchBytes = 32, 128 << 10
 
 func (c *connection) startReading(has uint64) error {
 	t := c.table
@@ -51,27 +51,34 @@ func (c *connection) noteTaken(bytes uint64) error {
 	return nil
 }
 
-// sendEntries sends the next few entries, or waits until there may be some.
+// sendEntries sends the next few entries, or waits until there may be some. It fetches
+// only what the client has room for, so a client that stops reading holds nothing here.
 func (c *connection) sendEntries() error {
 	t := c.table
 	c.server.mu.Lock()
-	first, last, hasRoom := c.next, t.state.Last, c.hasRoom()
+	first, last, room := c.next, t.state.Last, c.room()
 	c.server.mu.Unlock()
-	if first == 0 || first > last || !hasRoom {
-		c.await()
+	if first == 0 || first > last || room <= 0 {
+		select {
+		case <-c.wake:
+		case <-c.ctx.Done():
+		}
 		return nil
 	}
-	records, err := c.records(first, min(last-first+1, maxFetch, uint64(1+fetchBytes/t.largestEntry())))
+	l := &lease{address: c.address}
+	defer l.end()
+	fit := 1 + min(room, fetchBytes)/t.largestEntry()
+	records, err := c.records(first, min(last-first+1, maxFetch, uint64(fit)), l)
 	if err != nil {
 		return err
 	}
 	for _, r := range records {
-		body, err := c.entryBody(r)
+		body, err := c.entryBody(r, l)
 		if err != nil {
 			return err
 		}
 		message := frame.Encode(&frame.Entry{Number: r.Number, Time: r.Time.UnixNano(), Mark: r.Mark}, body)
-		if !c.reserve(r.Number, len(message)) {
+		if !c.countSent(r.Number, len(message)) {
 			return nil
 		}
 		if err := errors.Join(c.address.spend(c.ctx, len(message)), c.sendWithin(silenceTime, message)); err != nil {
@@ -81,36 +88,24 @@ func (c *connection) sendEntries() error {
 	return nil
 }
 
-func (c *connection) hasRoom() bool { return c.sent-c.taken < frame.ReadWindow(c.taken) }
+// room returns how many more bytes the client's window has.
+func (c *connection) room() int { return int(frame.ReadWindow(c.taken)) - int(c.sent-c.taken) }
 
-func (c *connection) await() {
-	select {
-	case <-c.wake:
-	case <-c.ctx.Done():
+// countSent reports false if the client has no room, or has meanwhile asked for another entry.
+func (c *connection) countSent(number uint64, size int) bool {
+	c.server.mu.Lock()
+	defer c.server.mu.Unlock()
+	if c.next != number || c.room() <= 0 {
+		return false
 	}
-}
-
-// reserve waits until the client has room, and counts an entry as sent. It reports false
-// if the client has meanwhile asked for another.
-func (c *connection) reserve(number uint64, size int) bool {
-	for ; c.ctx.Err() == nil; c.await() {
-		c.server.mu.Lock()
-		wanted, hasRoom := c.next == number, c.hasRoom()
-		if wanted && hasRoom {
-			c.next, c.sent = number+1, c.sent+uint64(size)
-		}
-		c.server.mu.Unlock()
-		if !wanted || hasRoom {
-			return wanted
-		}
-	}
-	return false
+	c.next, c.sent = number+1, c.sent+uint64(size)
+	return true
 }
 
 // records returns at least one record and at most count, from memory if it can. The
 // reader pays for what the store has to fetch, or it could queue up work that every
 // other table would wait behind.
-func (c *connection) records(first, count uint64) ([]store.Record, error) {
+func (c *connection) records(first, count uint64, l *lease) ([]store.Record, error) {
 	t := c.table
 	c.server.mu.Lock()
 	var records []store.Record
@@ -123,6 +118,10 @@ func (c *connection) records(first, count uint64) ([]store.Record, error) {
 		return records, nil
 	}
 
+	// The size of a record is not known until it is here.
+	if err := l.cover(c.ctx, t.largestEntry()); err != nil {
+		return nil, err
+	}
 	if err := take(c.ctx, b.fetching); err != nil {
 		return nil, err
 	}
@@ -141,9 +140,9 @@ func (c *connection) records(first, count uint64) ([]store.Record, error) {
 
 // entryBody returns what readers may see of a record. A deposit's envelope leaves the
 // relay only here, and only for a release that is stored.
-func (c *connection) entryBody(r store.Record) ([]byte, error) {
+func (c *connection) entryBody(r store.Record, l *lease) ([]byte, error) {
 	if r.Mark == hold.MarkNone {
-		return r.Data, nil
+		return r.Data, l.cover(c.ctx, len(r.Data))
 	}
 	if head, _, ok := parseDeposit(r); ok {
 		return hold.Receipt{Ticket: head.Ticket, Key: head.Key[:]}.Encode(), nil
@@ -154,17 +153,22 @@ func (c *connection) entryBody(r store.Record) ([]byte, error) {
 	}
 	var release hold.Release
 	var size uint32
+	var total int
 	for _, number := range parseRelease(r) {
 		if number == 0 || number >= r.Number {
 			return nil, c.table.setAside(damaged)
 		}
-		deposits, err := c.records(number, 1)
+		deposits, err := c.records(number, 1, l)
 		if err != nil {
 			return nil, err
 		}
 		head, envelope, ok := parseDeposit(deposits[0])
 		if !ok {
 			return nil, c.table.setAside(damaged)
+		}
+		total += len(envelope)
+		if err := l.cover(c.ctx, total); err != nil {
+			return nil, err
 		}
 		size, release.Ticket, release.Deposits = head.Size, head.Ticket, append(release.Deposits, envelope)
 	}

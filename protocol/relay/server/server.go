@@ -103,14 +103,18 @@ type Server struct {
 	stop    context.CancelFunc
 	workers sync.WaitGroup
 	close   func() error
-	// listing is held while tables are counted and one is added.
-	listing sync.Mutex
+	// creating is a turn, which is held while tables are counted and one is added.
+	creating chan struct{}
+	// farewells has a token for each connection that is open only for its client to read a refusal.
+	farewells chan struct{}
 
 	// mu guards these, and all that changes in their tables, connections and addresses.
 	// It is never held while the store or the network works.
 	mu        sync.Mutex
 	tables    map[string]*table
 	addresses map[netip.Prefix]*address
+	// callers are in the order in which they came.
+	callers []caller
 	// warned holds the warnings that are given only once.
 	warned map[string]bool
 }
@@ -145,6 +149,7 @@ func New(options Options) (*Server, error) {
 func newServer(options Options, limits Limits, tables storage) (*Server, error) {
 	s := &Server{
 		options: options, limits: limits, store: tables,
+		creating: make(chan struct{}, 1), farewells: make(chan struct{}, maxFarewells),
 		tables: map[string]*table{}, addresses: map[netip.Prefix]*address{}, warned: map[string]bool{},
 	}
 	s.ctx, s.stop = context.WithCancel(context.Background())
@@ -190,7 +195,7 @@ func (s *Server) serve(listener net.Listener) {
 		listener = tls.NewListener(listener, s.options.TLS)
 	}
 	s.http = &http.Server{
-		Handler: s, ConnState: s.countSocket, ReadTimeout: loginTime, IdleTimeout: loginTime, MaxHeaderBytes: 16 << 10,
+		Handler: s, ConnState: s.trackSocket, ReadTimeout: loginTime, IdleTimeout: loginTime, MaxHeaderBytes: 16 << 10,
 		// Its log is of clients' faults, with which anyone could fill the operator's screen.
 		ErrorLog: log.New(io.Discard, "", 0),
 	}
@@ -204,13 +209,21 @@ func (s *Server) serve(listener net.Listener) {
 // ServeHTTP takes clients at /ws and reports on /healthz whether the store works. It
 // looks only at the end of a path, so a proxy need not strip the beginning.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	switch {
-	case strings.HasSuffix(r.URL.Path, frame.Path):
+	if strings.HasSuffix(r.URL.Path, frame.Path) {
 		s.serveSocket(w, r)
+		return
+	}
+	s.mu.Lock()
+	from := s.address(s.clientOf(r))
+	s.mu.Unlock()
+	if from.spend(r.Context(), writeCost) != nil {
+		return // the client has gone
+	}
+	switch {
 	case strings.HasSuffix(r.URL.Path, "/healthz"):
 		s.serveHealth(w, r)
 	case s.options.Page != nil:
-		s.options.Page.ServeHTTP(w, r)
+		s.options.Page.ServeHTTP(metered{w, r.Context(), from}, r)
 	default:
 		http.Error(w, "This is a mentalpoker relay. Join a table here with its invite.", http.StatusNotFound)
 	}
@@ -218,7 +231,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) serveHealth(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
-	if s.address(s.clientOf(r)).spend(r.Context(), writeCost) != nil || s.store.Check(r.Context()) != nil {
+	if s.store.Check(r.Context()) != nil {
 		http.Error(w, "the store does not answer, or cannot be written", http.StatusServiceUnavailable)
 		return
 	}

@@ -89,13 +89,13 @@ func (t *table) release() {
 
 // unload needs the lock. So do the other methods that wait for nothing, unless they take it.
 func (t *table) unload() {
-	// Damage in a folder lasts until a restart. A cluster may mend it, so there we look again.
-	if t.failure != nil && !errors.Is(t.failure, errNoTable) && !t.server.shared() {
-		return
-	}
-	delete(t.server.tables, t.name)
 	if t.unfollow != nil {
 		t.unfollow()
+		t.unfollow = nil
+	}
+	// Damage in a folder lasts until a restart. A cluster may mend it, so there we look again.
+	if t.failure == nil || errors.Is(t.failure, errNoTable) || t.server.shared() {
+		delete(t.server.tables, t.name)
 	}
 }
 

@@ -15,19 +15,19 @@ import (
 // A write is a client's request to store something.
 type write struct {
 	frame.Write
-	body []byte
+	body  []byte
+	lease *lease
 }
 
 // queue costs the client its connection if the write is one that no client makes: a
-// watcher's, one of a wrong size, or one far ahead of the answers.
+// spectator's, one of a wrong size, or one far ahead of the answers.
 func (c *connection) queue(w write) error {
-	wrongSize := len(w.body) < frame.EnvelopeSize(c.version, 0) || len(w.body) > c.table.largestEntry()
-	if !c.player || w.Counter == 0 || w.Action > frame.Done || w.Action == frame.Append && wrongSize {
-		return errMisbehaved
-	}
 	c.server.mu.Lock()
 	defer c.server.mu.Unlock()
-	if c.waiting == frame.MaxWrites || c.waitingBytes >= frame.MaxWriteBytes {
+	wrongSize := w.Action == frame.Append && (len(w.body) < frame.EnvelopeSize(c.version, 0) || len(w.body) > c.table.largestEntry())
+	farAhead := c.waiting == frame.MaxWrites || c.waitingBytes >= frame.MaxWriteBytes
+	if !c.player || w.Counter == 0 || w.Action > frame.Done || wrongSize || farAhead {
+		w.lease.end()
 		return errMisbehaved
 	}
 	c.waiting, c.waitingBytes = c.waiting+1, c.waitingBytes+len(w.body)
@@ -46,6 +46,7 @@ func (c *connection) storeNext() error {
 	}
 	s, t := c.server, c.table
 	err := c.store(w)
+	w.lease.end()
 	if errors.Is(err, store.ErrDisk) {
 		s.warnOnce("a table cannot be written. Nothing is lost, and its seats will wait: free some space, and then restart")
 		err = frame.Refuse(frame.NotStored, "it cannot store an entry")

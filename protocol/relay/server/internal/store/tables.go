@@ -153,13 +153,7 @@ func (s *Store) Append(ctx context.Context, table string, after uint64, r Record
 		return ErrDisk
 	}
 	defer context.AfterFunc(disk, cancel)()
-	m := &nats.Msg{Subject: addSubject(table, r.Seat), Data: r.Data, Header: nats.Header{
-		writtenHeader: {strconv.FormatUint(r.Written, 10)},
-		factsHeader:   {fmt.Sprint(uint8(r.Mark), r.Waited, r.Run, r.Counter, r.Forgets)},
-	}}
-	if r.Replaces != "" {
-		m.Header.Set(replacesHeader, r.Replaces)
-	}
+	m := &nats.Msg{Subject: addSubject(table, r.Seat), Data: r.Data, Header: r.header()}
 	_, err := s.streams.PublishMsg(ctx, m, jetstream.WithExpectLastSequence(after), jetstream.WithRetryAttempts(0))
 	switch {
 	case codeOf(err) == codeStoreFailed && strings.Contains(err.Error(), "maximum"):
@@ -204,6 +198,17 @@ func (s *Store) Follow(table string, hear func(Record)) (stop func(), err error)
 		defer s.mu.Unlock()
 		delete(s.handles, streamPrefix+table)
 	}, nil
+}
+
+func (r Record) header() nats.Header {
+	header := nats.Header{
+		writtenHeader: {strconv.FormatUint(r.Written, 10)},
+		factsHeader:   {fmt.Sprint(uint8(r.Mark), r.Waited, r.Run, r.Counter, r.Forgets)},
+	}
+	if r.Replaces != "" {
+		header.Set(replacesHeader, r.Replaces)
+	}
+	return header
 }
 
 // parseRecord fills in the rest of r. Version 1 wrote only the first header, and on a
