@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"reflect"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,12 +28,12 @@ type globalFlags struct {
 
 // run reads a command line, and runs its command.
 func (p Program) run(ctx context.Context, args []string) error {
-	parser, err := p.parser(ctx)
-	if err != nil {
-		return err
-	}
 	if len(args) == 0 || args[0] == "help" {
 		args = append(args[min(1, len(args)):], "--help")
+	}
+	parser, err := p.narrowedForHelp(args).parser(ctx)
+	if err != nil {
+		return err
 	}
 	parsed, err := parser.Parse(args)
 	if err != nil {
@@ -43,6 +44,18 @@ func (p Program) run(ctx context.Context, args []string) error {
 		return fmt.Errorf("%s\nRun '%s --help' for usage", cli.WithoutSecrets(err.Error()), command)
 	}
 	return parsed.Run()
+}
+
+// narrowedForHelp returns the program with only one game, if the command line asks for help
+// on that game, as in "play omaha --help". The help then has its options and no other's.
+func (p Program) narrowedForHelp(args []string) Program {
+	if len(args) < 2 || !slices.Contains(args, "--help") && !slices.Contains(args, "-h") {
+		return p
+	}
+	if i := slices.IndexFunc(p.Games, func(d game.Definition) bool { return d.Name == args[1] && !d.WatchOnly }); i >= 0 {
+		p.Games = p.Games[i : i+1]
+	}
+	return p
 }
 
 // parser returns an error if the program's author has made a mistake.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -43,7 +44,7 @@ func HandsOption(most int) Option {
 
 // startOption returns the option that every [Definition.Open] game has.
 func startOption() Option {
-	return Option{Name: "start", Min: 2, Max: protocol.MaxSeats, Help: "Begin once this many have sat down. The default is a full table, or the host's word."}
+	return Option{Name: "start", Min: 2, Max: protocol.MaxSeats, Help: "Begin once this many have sat down. The default is a full table, or when the host says so."}
 }
 
 // Values has the value of each of a game's options, by name. A part's name follows its
@@ -90,10 +91,15 @@ func (o Option) Range() string {
 		return fmt.Sprintf("one of %s (default %s)", strings.Join(o.Choices, ", "), o.Choices[o.Default])
 	case o.Min == o.Max:
 		return fmt.Sprint(o.Min)
-	case o.allows(o.Default):
-		return fmt.Sprintf("%d to %d (default %d)", o.Min, o.Max, o.Default)
 	}
-	return fmt.Sprintf("%d to %d", o.Min, o.Max)
+	text := fmt.Sprintf("%d to %d", o.Min, o.Max)
+	if o.Max >= math.MaxInt32 { // Nobody will reach such a limit, and an error names it.
+		text = fmt.Sprint(o.Min, " or more")
+	}
+	if o.allows(o.Default) {
+		text += fmt.Sprintf(" (default %d)", o.Default)
+	}
+	return text
 }
 
 // Placeholder stands for the option's value in a command's help.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -94,7 +95,8 @@ func TestEveryKindOfQuestion(t *testing.T) {
 		"equal options":  {1, choice("go", "go"), "down enter", "[1]", []string{"go#2"}},
 		"one card":       {3, pick(0, 1, 1), "right enter", "[2]", []string{"▲▲", "pick 3♣"}},
 		"a hidden card":  {3, pick(1, 1, 1), "left enter", "[2]", []string{"│░░││░░││░░│"}},
-		"too few":        {3, pick(0, 2, 2), "3 enter 1 enter", "[0 1]", []string{"Pick takes 2 cards, not 1."}},
+		"too few":        {3, pick(0, 2, 2), "3 enter 1 enter", "[0 1]", []string{"[Enter] pick, after marking 2 more", "Pick takes 2 cards, not 1."}},
+		"digits":         {1, choice("0", "1", "2"), "2", "[2]", []string{"[0] 0  [1] 1  [2] 2"}},
 		"a large hand":   {13, pick(0, 2, 2), "space left space enter", "[0 11]", []string{"[Space] mark", "▲×"}},
 		"too wide a row": {26, pick(0, 1, 1), "left enter", "[25]", []string{"2♣ 3♣ 4♣", "pick A♥"}},
 		"listed moves":   {1, unknown, "right enter", "[2 2]", []string{"▶0 0"}},
@@ -107,6 +109,24 @@ func TestEveryKindOfQuestion(t *testing.T) {
 			f.run()
 			f.user.saw(append(test.sees, "It is "+test.want+".")...)
 		})
+	}
+}
+
+func TestDiceAreToldFromCardsAndWhoHasAnsweredIsNotAwaited(t *testing.T) {
+	definition := asking(1, func(ctx context.Context, t *protocol.Table, _ []protocol.Pile) (any, error) {
+		if _, err := t.RollHidden(ctx, []int{1, 1, 1}, 6); err != nil {
+			return nil, err
+		}
+		return t.AskAll(ctx, t.InHand(), func(int) protocol.Question { return protocol.Choice{Options: []string{"yes", "no"}} })
+	})
+	f := newFixture(t, definition, protocol.Config{}, nil, "players", 3)
+	f.user.types("y")
+	f.run()
+	f.user.saw("░░  dice ░░", "         dice\n")
+	f.spectator.saw("Waiting for Player, Bot 1, Bot 2…")
+	awaitsOne := regexp.MustCompile(`Waiting for (Player|Bot \d)…`)
+	if !slices.ContainsFunc(f.spectator.frames, awaitsOne.MatchString) {
+		t.Error("the seats that had answered were still awaited")
 	}
 }
 

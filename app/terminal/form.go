@@ -43,11 +43,13 @@ func newForm(v view.View, p *painter) *form {
 	return f
 }
 
-// assignKeys gives each option its own keys, or else the first letter of its name.
+// assignKeys gives each option its own keys, or else the first letter or digit of its name.
 // It returns nil if two options would then share a key, or one has a label that its
 // initial would not fit.
 func assignKeys(options []view.Option) [][]string {
 	keys, taken := make([][]string, len(options)), []string{"q", "tab", "/"}
+	// Digits also begin an amount, and mark cards.
+	digitsFree := !slices.ContainsFunc(options, func(o view.Option) bool { return o.Amount != nil || o.Pick != nil })
 	for i, option := range options {
 		initial := strings.ToLower(string([]rune(option.Name + " ")[0]))
 		switch {
@@ -55,7 +57,7 @@ func assignKeys(options []view.Option) [][]string {
 			keys[i] = option.Keys
 		case len(options) == 1:
 			keys[i] = []string{"enter"}
-		case option.Label == "" && initial >= "a" && initial <= "z":
+		case option.Label == "" && (initial >= "a" && initial <= "z" || digitsFree && isDigit(option.Name)):
 			keys[i] = []string{initial}
 		default:
 			return nil
@@ -67,6 +69,8 @@ func assignKeys(options []view.Option) [][]string {
 	}
 	return keys
 }
+
+func isDigit(text string) bool { return len(text) == 1 && text >= "0" && text <= "9" }
 
 func label(option view.Option) string { return cmp.Or(option.Label, option.Name) }
 
@@ -140,6 +144,8 @@ func (f *form) describe(option view.Option) string {
 	}
 	_, cards := f.picker.picked(option)
 	switch {
+	case len(cards) < option.Pick.Min:
+		return fmt.Sprintf("%s, after marking %d more", text, option.Pick.Min-len(cards))
 	case len(cards) == 0:
 		return cmp.Or(f.text(option.Pick.None), text+" none")
 	case f.picker.single && option.Name != f.question.Options[0].Name:
@@ -209,7 +215,7 @@ func (f *form) moveInMenu(key string) bool {
 // beginAmount starts to type an amount, if the key is a digit or that of a preset.
 func (f *form) beginAmount(key string) bool {
 	for _, option := range f.question.Options {
-		if option.Amount != nil && len(key) == 1 && key >= "0" && key <= "9" {
+		if option.Amount != nil && isDigit(key) {
 			f.typing = &typing{option: option, typed: key}
 			return true
 		}

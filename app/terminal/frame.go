@@ -110,7 +110,9 @@ func (m *model) story(height int) []string {
 	copy(room[len(room)-len(chat):], chat)
 	room = room[:len(room)-len(chat)]
 	told := slices.DeleteFunc(slices.Clone(m.shown.view.Story), func(line view.Line) bool {
-		return line.Kind != view.Happening && line.Kind != view.Fault
+		// An open table also announces a fault in the chat.
+		inChat := slices.Contains(chat, "  "+m.message(heard{Message: view.Message{Text: line.Text}}))
+		return line.Kind != view.Happening && (line.Kind != view.Fault || inChat)
 	})
 	for i, line := range told[max(0, len(told)-len(room)):] {
 		room[i] = "  " + m.text(line.Text)

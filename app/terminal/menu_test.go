@@ -57,9 +57,19 @@ func TestPostsAreMadeFromTheFooterAndTheMenu(t *testing.T) {
 	u.arrives(v)
 	u.neverSaw("Gone")
 	u.presses("r x tab x right enter tab p tab l esc tab h left left esc q a")
-	u.saw("[r] rebuy 200", "Remove a player: Bob", "Remove a player: Cy", "Only the host can pause.", "Ann pays Cy 7.", "Your cards: A♠", "Old.", "[a] leave after")
+	u.saw("[r] rebuy 200", "Remove a player: Bob", "Remove a player: Cy", "Only the host can pause.", "Ann pays 7 to Cy.", "Your cards: A♠", "Old.", "[a] leave after")
 	if want := []string{"rebuy", "remove 2", view.LeaveAfterHand}; !slices.Equal(*posted, want) {
 		t.Errorf("posted %q", *posted)
+	}
+}
+
+func TestAFaultThatIsInTheChatIsShownOnce(t *testing.T) {
+	u, v, _ := atOpenTable(t)
+	const text = "Bob is removed from the table."
+	v.Story, v.Room.Chat = []view.Line{{Kind: view.Fault, Text: text}}, []view.Message{{ID: 1, Seat: -1, Text: text}}
+	u.arrives(v)
+	if strings.Count(u.frames[0], text) != 1 {
+		t.Error(u.frames[0])
 	}
 }
 

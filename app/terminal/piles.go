@@ -48,6 +48,9 @@ func (p *painter) hand(piles []view.Pile, marks marks) block {
 		}
 		if strings.TrimSpace(boxes[3]) == "" {
 			boxes[3] = p.text(pile.Note)
+			if boxes[3] == "" && isDice(pile) && len(piles) > 1 {
+				boxes[3] = p.text(pile.Name) // or they would pass for cards
+			}
 			if len(piles) > 1 {
 				boxes[3] = faint(" " + boxes[3])
 			}

@@ -145,8 +145,15 @@ func (t table) row(seat int, widths []int, room int) string {
 	if s.Status != "" {
 		return faint(ansi.Strip(line) + gap("", room) + t.text(s.Status))
 	}
-	cards := cardsOf(s.Piles)
-	drawn := t.inline(cards) + " "
+	cards, drawn := cardsOf(s.Piles), ""
+	for i, pile := range s.Piles {
+		if i > 0 && isDice(pile) {
+			drawn += " " + faint(t.text(pile.Name)) + " "
+		}
+		if len(pile.Cards) > 0 {
+			drawn += t.inline(pile.Cards) + " "
+		}
+	}
 	if ansi.StringWidth(line+drawn) > fullWidth && len(cards) > largeHand {
 		drawn = view.Count(len(cards), "card") + " "
 	}

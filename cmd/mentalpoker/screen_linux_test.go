@@ -91,6 +91,14 @@ func TestOnlyQGivesUpTheSeat(t *testing.T) {
 	}
 }
 
+func TestTheHostsLinkIsTheLastThingAboveItsScreen(t *testing.T) {
+	s := newScenario(t)
+	host := s.startOnTerminal("host holdem --state host --timeout 2m")
+	host.says("A player has 1 min 40 s for each move")
+	host.says(`(?s)To take a seat.*To play in a browser:\s+http://\S+#mp2-play-\w+\s+These work only`)
+	host.presses(ctrlC).exits(130)
+}
+
 func TestBotsEndTheTableOnceNoPersonIsLeft(t *testing.T) {
 	s := newScenario(t)
 	host := s.startOnTerminal("host holdem --players 4 --bots 3 --state host --log host.log")

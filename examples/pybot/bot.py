@@ -47,6 +47,8 @@ def main() -> int:
                 print(f"Hand {line['view']['hand']}: {line['view']['result']}")
                 if is_broke(line["view"]):
                     print(json.dumps({"post": "leave"}), file=seat.stdin, flush=True)
+            elif line["type"] == "notice":
+                print(line["text"])
             elif line["type"] != "view":
                 print(text, end="")
     return seat.returncode

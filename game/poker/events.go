@@ -2,6 +2,7 @@ package poker
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/mentalpoker/game"
@@ -154,7 +155,14 @@ func (r Result) lines(does func(seat int, deed string) string) (lines []string) 
 			lines = append(lines, line+r.reason(share))
 		}
 	}
-	return lines
+	if lines != nil {
+		return lines
+	}
+	// With a dead small blind and no antes, all can fold to a big blind that nobody has called.
+	if last := slices.IndexFunc(r.State.Seats, func(s Seat) bool { return s.Status == Live }); last >= 0 {
+		return []string{does(last, "wins, with nothing in the pot")}
+	}
+	return []string{"Nobody is left to win, so the bets go back"}
 }
 
 // reason words what a share was won with, as in " for low with 6-4-3-2-A", if that was shown.

@@ -166,6 +166,8 @@ func payouts(s *view.Story, r Result) string {
 		return "Too few players got their cards, so the hand is called off."
 	case r.Void != "":
 		return "The hand cannot be finished, so the bets go back."
+	case len(r.Pots) == 0:
+		return r.lines(s.Does)[0] + "."
 	}
 	won, halves := make([]Chips, len(r.Stacks)), make([][]Half, len(r.Stacks))
 	for _, pot := range r.Pots {

@@ -9,6 +9,7 @@ import (
 
 	"example.com/mentalpoker/game/holdem"
 	"example.com/mentalpoker/game/poker"
+	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/protocoltest"
 )
@@ -72,6 +73,36 @@ func TestOnlyAPersonRebuysAndNotInAFreezeout(t *testing.T) {
 		if got := result.Audit.Result; err != nil || got.Hands != c.hands || !slices.Equal(got.Bought, []poker.Chips{100, 100 * poker.Chips(c.hands)}) {
 			t.Errorf("%+v: %+v, %v", c, got, err)
 		}
+	}
+}
+
+func TestAHandThatNobodyCallsStillHasAWinner(t *testing.T) {
+	match, err := holdem.Definition().New(protocol.Config{Open: true}, map[string]string{"players": "4", "hands": "2"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	folder := protocol.PlayerFunc(func(context.Context, protocol.View, protocol.Question) (protocol.Move, error) {
+		return poker.Action{Verb: poker.Fold}.Move(), nil
+	})
+	// The first big blind sits out, so the next small blind is dead.
+	poster := &protocol.Poster{}
+	sitsOut := protocol.Seat{Poster: poster, Observer: func(_ protocol.View, event protocol.Event) {
+		if u, ok := event.(poker.Update); ok && u.Kind == poker.Began && u.State.Hand == 1 {
+			_ = poster.Post(protocol.Post{Kind: protocol.PostSitOut})
+		}
+	}}
+	var last view.View
+	follower := match.Follow(view.ShowFunc(func(v view.View) {
+		if v.Record != nil {
+			last = v
+		}
+	}))
+	setup := protocoltest.Setup{Config: match.Config, Room: protocol.Room{Player: folder, Seats: []protocol.Seat{{}, sitsOut}}, Auditor: follower.Observe}
+	if _, err := protocoltest.Run(t.Context(), setup, match.Play); err != nil {
+		t.Fatal(err)
+	}
+	if last.Result != "Seat 2 wins, with nothing in the pot." || last.Record.Text != "hand 2: seat 2 wins, with nothing in the pot" {
+		t.Errorf("%q, recorded as %q", last.Result, last.Record)
 	}
 }
 

@@ -43,10 +43,17 @@ type Default struct {
 
 // Hear implements [Narrator].
 func (d *Default) Hear(s *Story, event protocol.Event) Pause {
+	asked := d.asked
 	d.asked = nil
 	switch event := event.(type) {
 	case protocol.Step:
-		return d.step(s, event)
+		// Of several seats that were asked at once, the others are still awaited.
+		d.asked = slices.DeleteFunc(slices.Clone(asked), func(seat int) bool { return seat == event.Seat })
+		pause := d.step(s, event)
+		if pause == Unchanged && len(d.asked) > 0 && len(d.asked) < len(asked) {
+			return NoPause
+		}
+		return pause
 	case protocol.Asking:
 		d.look(s, true)
 		d.asked = event.Seats

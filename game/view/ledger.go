@@ -93,7 +93,7 @@ func (l Ledger) Lines() []string {
 		lines = append(lines, fmt.Sprintf("%*d %*d %+*d  %s", width, a.Bought, width, a.Stack, width, a.Net(), a.Name))
 	}
 	for _, p := range l.Payments {
-		lines = append(lines, fmt.Sprintf("%s pays %s %d.", l.Accounts[p.From].Name, l.Accounts[p.To].Name, p.Amount))
+		lines = append(lines, fmt.Sprintf("%s pays %d to %s.", l.Accounts[p.From].Name, p.Amount, l.Accounts[p.To].Name))
 	}
 	if len(l.Payments) == 0 {
 		lines = append(lines, "Nobody owes anything.")

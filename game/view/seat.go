@@ -116,15 +116,20 @@ func (f *Follower) refresh() {
 	f.display.Show(v)
 }
 
-// spare is the part of the time limit that a player at an open table does not get. It
-// is for the move that is then made for it to reach the log, even if the log's clock
-// had run on unseen, which it does for a tenth of the limit between ticks.
+// spare is the part of the time limit that is kept back at an open table, so that the
+// stand-in's move reaches the log in time. It must be more than a tenth: the log's clock
+// ticks that often, so a seat's idea of the time left can be that much too high.
 func spare(config protocol.Config) time.Duration {
 	if !config.Open {
 		return 0
 	}
 	return config.TimeLimit / 6
 }
+
+// TimeToMove returns how long a player has for a move, which is what the countdown starts
+// from. At an open table that is less than the time limit, so that a move can still be made
+// for a player who has not answered.
+func TimeToMove(config protocol.Config) time.Duration { return config.TimeLimit - spare(config) }
 
 func (f *Follower) clock(sees protocol.View) *Clock {
 	if !f.Timed {
@@ -133,7 +138,7 @@ func (f *Follower) clock(sees protocol.View) *Clock {
 	config := sees.Config()
 	return &Clock{
 		Ends:   time.Now().Add(sees.TimeLeft() - spare(config)).UnixMilli(),
-		Length: (config.TimeLimit - spare(config)).Milliseconds(),
+		Length: TimeToMove(config).Milliseconds(),
 	}
 }
 

@@ -30,9 +30,6 @@ type Flags struct {
 	switches map[string]*bool
 }
 
-// fewGames is the most games that a line of help names one by one.
-const fewGames = 4
-
 // NewFlags returns an argument that names one of the games, and a flag for each
 // option that any of them has.
 func NewFlags(games game.Registry) Flags {
@@ -41,15 +38,11 @@ func NewFlags(games game.Registry) Flags {
 	for _, definition := range games {
 		names = append(names, definition.Name)
 	}
-	tags := fmt.Sprintf(`arg:"" enum:%q`, strings.Join(names, ","))
-	if len(names) == 1 {
-		tags += fmt.Sprintf(` optional:"" default:%q`, names[0])
+	help := "The game, which can only be " + names[0] + "."
+	if len(names) > 1 {
+		help = fmt.Sprintf("One of %s. The default is %s. Name one before --help to see its own options.", strings.Join(names, ", "), names[0])
 	}
-	usage, help := strings.Join(names, "|"), "The game."
-	if len(names) > fewGames {
-		usage, help = "game", "One of "+strings.Join(names, ", ")+"."
-	}
-	plugin, name := cli.NewFlag[string](usage, help, tags)
+	plugin, name := cli.NewFlag[string]("game", help, fmt.Sprintf(`arg:"" optional:"" enum:%q default:%q`, strings.Join(names, ","), names[0]))
 	f.Plugins, f.name = append(f.Plugins, plugin), name
 
 	for _, definition := range games {
@@ -68,32 +61,20 @@ func NewFlags(games game.Registry) Flags {
 	return f
 }
 
-// optionHelp follows an option's help with its range in each game that has it, as in
-// "2 to 10 (default 6) at holdem; 2 at gin".
+// optionHelp follows an option's help with its range, if that is the same in all the games
+// that have it.
 func optionHelp(option game.Option, games game.Registry) string {
-	var ranges []string
-	gamesWith := map[string][]string{}
 	for _, definition := range games {
-		for _, other := range definition.AllOptions() {
-			if other.Name != option.Name {
-				continue
-			}
-			if !slices.Contains(ranges, other.Range()) {
-				ranges = append(ranges, other.Range())
-			}
-			gamesWith[other.Range()] = append(gamesWith[other.Range()], definition.Name)
+		differs := func(other game.Option) bool { return other.Name == option.Name && other.Range() != option.Range() }
+		if slices.ContainsFunc(definition.AllOptions(), differs) {
+			return strings.TrimSpace(option.Help + " Its range depends on the game.")
 		}
 	}
-	for i, text := range ranges {
-		// Where many games share the only range, naming them all would bury it.
-		if with := gamesWith[text]; len(with) < len(games) && (len(ranges) > 1 || len(with) <= fewGames) {
-			ranges[i] += " at " + strings.Join(with, ", ")
-		}
-	}
+	subject := "It"
 	if option.Parts != nil {
-		return strings.TrimSpace(option.Help + " Each is " + strings.Join(ranges, "; ") + ".")
+		subject = "Each"
 	}
-	return strings.TrimSpace(option.Help + " It is " + strings.Join(ranges, "; ") + ".")
+	return strings.TrimSpace(fmt.Sprintf("%s %s is %s.", option.Help, subject, option.Range()))
 }
 
 // Game returns the game that the user chose.

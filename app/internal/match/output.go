@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"example.com/mentalpoker/app/cli"
@@ -21,7 +22,11 @@ func (f OutputFlags) PrintHand(v view.View) (err error) {
 	case f.JSON:
 		err = json.NewEncoder(os.Stdout).Encode(v.Record)
 	default:
-		_, err = fmt.Println(view.Clean(v.Record.String()))
+		lines := strings.Split(v.Record.String(), "\n")
+		for i, line := range lines {
+			lines[i] = view.Clean(line)
+		}
+		_, err = fmt.Println(strings.Join(lines, "\n"))
 	}
 	return err
 }

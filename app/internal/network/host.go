@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,7 +23,7 @@ import (
 
 // Host returns the host command for these games.
 func Host(games game.Registry) cli.Command {
-	return cli.Command{Name: "host", Summary: "Open a table for players on other machines, and play at it.", Flags: &hostCommand{Flags: match.NewFlags(games)}}
+	return cli.Command{Name: "host", Summary: "Make a table for players on other machines, and play at it.", Flags: &hostCommand{Flags: match.NewFlags(games)}}
 }
 
 type hostCommand struct {
@@ -39,7 +40,7 @@ type hostCommand struct {
 }
 
 func (*hostCommand) Help() string {
-	return `Prints an invite for players and one for watchers, and begins when every chair is taken. At poker you can start sooner, and latecomers are dealt in at the next hand. You are seat 0. After Ctrl-C or a crash, the same command with the same --state resumes the table at the same address, and completes the same --log.
+	return `Prints an invite for players and one for spectators, and begins when every chair is taken. In a game that has --start you can begin sooner, and latecomers are dealt in at the next hand. You are seat 0. After Ctrl-C or a crash, the same command with the same --state resumes the table at the same address, and completes the same --log.
 
 Examples:
 
@@ -51,7 +52,7 @@ Examples:
 func (c *hostCommand) Run(ctx context.Context, program cli.Program) error {
 	ctx, stop := cli.UntilSignal(ctx)
 	defer stop()
-	plan, seats, err := c.plan()
+	plan, err := c.plan()
 	if err != nil {
 		return err
 	}
@@ -63,7 +64,7 @@ func (c *hostCommand) Run(ctx context.Context, program cli.Program) error {
 		plan.Own = &session.OwnRelay{Listen: c.Listen, Advertise: c.Advertise, Start: ownRelay(r.folder)}
 	}
 	plan.BeforeNew = func() error { return r.log.requireEmpty() }
-	guests := seats - 1 - c.Bots
+	guests := c.guestsAwaited()
 	plan.OnInvite = func(invite relay.Invite) error { return c.giveOut(r.output, invite, guests) }
 
 	err = seatStatus(r.attend(ctx, func(ctx context.Context, options session.Options) (*session.Table, error) {
@@ -77,26 +78,25 @@ func (c *hostCommand) Run(ctx context.Context, program cli.Program) error {
 	return c.advised(program, r.folder, err)
 }
 
-// plan reads the flags that describe the table, and returns how many seats it has.
-func (c *hostCommand) plan() (plan session.Plan, seats int, err error) {
+// plan reads the flags that describe the table.
+func (c *hostCommand) plan() (plan session.Plan, err error) {
 	base, err := c.Base()
 	if err != nil {
-		return plan, 0, err
+		return plan, err
 	}
 	if c.Timeout == 0 {
-		return plan, 0, errors.New("--timeout cannot be 0: a table needs a limit, such as 5m or 24h")
+		return plan, errors.New("--timeout cannot be 0: a table needs a limit, such as 5m or 24h")
 	}
 	if _, err := (protocol.Config{Seats: 2, TimeLimit: c.Timeout}).Complete(); err != nil {
-		return plan, 0, fmt.Errorf("--timeout: %w", err)
+		return plan, fmt.Errorf("--timeout: %w", err)
 	}
 	base.TimeLimit, base.Open = c.Timeout, c.Game().Open
 	chosen, err := c.Game().New(base, c.Given())
 	if err != nil {
-		return plan, 0, err
+		return plan, err
 	}
-	seats = chosen.Config.Seats
 	plan = session.Plan{Game: c.Game(), Base: base, Options: c.Given(), Bots: c.Bots, New: c.New}
-	return plan, seats, cli.Within("--bots", c.Bots, 0, seats-1)
+	return plan, cli.Within("--bots", c.Bots, 0, chosen.Config.Seats-1)
 }
 
 // newRun checks every other flag, so that a mistake is found before a table is opened
@@ -148,6 +148,16 @@ func inviteFileError(err error) error {
 	return fmt.Errorf("--invite-file: %w: choose a new file in a folder that exists and can be written", err)
 }
 
+// guestsAwaited returns how many must join before play begins by itself. It is 0 on the
+// screen of an open table, which keeps its own count.
+func (c *hostCommand) guestsAwaited() int {
+	if c.Game().Open && !c.Auto && !c.Stdio {
+		return 0
+	}
+	values, _ := c.Game().Values(c.Given()) // The plan has checked them.
+	return int(cmp.Or(values["start"], values["players"])) - 1 - c.Bots
+}
+
 // giveOut shows the invites, and says how many guests are awaited.
 func (c *hostCommand) giveOut(out output, invite relay.Invite, guests int) error {
 	if c.InviteFile != "" {
@@ -155,14 +165,7 @@ func (c *hostCommand) giveOut(out output, invite relay.Invite, guests int) error
 			return inviteFileError(err)
 		}
 	}
-	out.invite(invite)
-	if c.Relay == "" && listen.OnlyLoopback(invite.Servers()) {
-		out.say("These work only on this machine. For others, host with --listen 0.0.0.0:7352.")
-	}
-	if guests > 0 {
-		out.say(fmt.Sprintf("Waiting for %s.", view.Count(guests, "player")))
-	}
-	out.invitesGiven()
+	out.invite(invitation{Invite: invite, local: c.Relay == "" && listen.OnlyLoopback(invite.Servers()), awaited: guests})
 	return nil
 }
 

@@ -3,16 +3,19 @@
 package network
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/app/internal/match"
 	"example.com/mentalpoker/app/session"
+	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -92,8 +95,8 @@ func seatKept(table *session.Table) string {
 func describe(table *session.Table) string {
 	config := table.Match.Config
 	var text strings.Builder
-	fmt.Fprintf(&text, "Game: %v.\n%d seats on %s, in %v mode. A seat has %v for each move.\n",
-		table.Match, config.Seats, cli.DescribeGroup(config), config.Mode, config.TimeLimit)
+	fmt.Fprintf(&text, "Game: %v.\n%d seats on %s, in %v mode. A player has %s for each move.\n",
+		table.Match, config.Seats, cli.DescribeGroup(config), config.Mode, inWords(view.TimeToMove(config)))
 	if config.Dealing == protocol.Together {
 		fmt.Fprintln(&text, cli.DescribeDealing(config))
 	}
@@ -104,6 +107,21 @@ func describe(table *session.Table) string {
 		}
 	}
 	return text.String() + table.Trust()
+}
+
+// inWords words a time to the second, as in "1 min 40 s".
+func inWords(d time.Duration) string {
+	var parts []string
+	for _, unit := range []struct {
+		length time.Duration
+		name   string
+	}{{time.Hour, "h"}, {time.Minute, "min"}, {time.Second, "s"}} {
+		if n := int64(d / unit.length); n > 0 {
+			parts = append(parts, fmt.Sprint(n, " ", unit.name))
+		}
+		d %= unit.length
+	}
+	return cmp.Or(strings.Join(parts, " "), "less than a second")
 }
 
 // seatStatus gives the exit status of a player. A timeout is part of play, and cheating is not.

@@ -9,12 +9,10 @@ import (
 
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/app/internal/match"
-	"example.com/mentalpoker/app/internal/page"
 	"example.com/mentalpoker/app/session"
 	"example.com/mentalpoker/app/stdio"
 	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
-	"example.com/mentalpoker/protocol/relay"
 )
 
 // An output is one way to show a table and to get the user's moves: lines of text
@@ -24,9 +22,7 @@ type output interface {
 	say(text string)
 	notify(session.Notice)
 	// invite gives out a hosted table's invites.
-	invite(relay.Invite)
-	// invitesGiven says that all has been said that goes with them.
-	invitesGiven()
+	invite(invitation)
 	// play shows the table until it closes or the user goes.
 	play(context.Context, *session.Table, session.Seat) (protocol.Report, error)
 	close() error
@@ -66,10 +62,7 @@ func (o textOutput) notify(notice session.Notice) {
 	}
 }
 
-func (o textOutput) invite(invite relay.Invite) {
-	o.say(fmt.Sprintf("\nTo take a seat:\n  %[1]s join %[2]s\nTo watch:\n  %[1]s watch %[3]s\n", o.program.Name, invite.Reveal(), invite.Watching().Reveal()))
-	o.say(page.Links(invite, !o.flags.Auto))
-}
+func (o textOutput) invite(i invitation) { o.say(i.text(o.program.Name, 0)) }
 
 func (o textOutput) play(ctx context.Context, table *session.Table, seat session.Seat) (protocol.Report, error) {
 	seat.Player = table.Match.Bot
@@ -105,8 +98,6 @@ func (o textOutput) conclude(table *session.Table, result string, report protoco
 	return report, nil
 }
 
-func (textOutput) invitesGiven() {}
-
 func (textOutput) close() error { return nil }
 
 // A stdioOutput writes nothing but lines of JSON, for the program that plays the seat.
@@ -116,8 +107,11 @@ func (o stdioOutput) say(text string) { o.lines.Notice(text) }
 
 func (o stdioOutput) notify(notice session.Notice) { o.lines.Notice(notice.Text) }
 
-func (o stdioOutput) invite(invite relay.Invite) {
-	o.lines.Invite(invite.Reveal(), invite.Watching().Reveal())
+func (o stdioOutput) invite(i invitation) {
+	o.lines.Invite(i.Reveal(), i.Watching().Reveal())
+	for _, note := range i.notes() {
+		o.say(note)
+	}
 }
 
 func (o stdioOutput) play(ctx context.Context, table *session.Table, seat session.Seat) (protocol.Report, error) {
@@ -130,7 +124,5 @@ func (o stdioOutput) play(ctx context.Context, table *session.Table, seat sessio
 	o.lines.End(outcome.Report)
 	return outcome.Report, nil
 }
-
-func (stdioOutput) invitesGiven() {}
 
 func (o stdioOutput) close() error { return o.lines.Close() }

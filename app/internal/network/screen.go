@@ -8,6 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/term"
+
 	"example.com/mentalpoker/app/session"
 	"example.com/mentalpoker/app/terminal"
 	"example.com/mentalpoker/game/view"
@@ -24,7 +26,11 @@ type screenOutput struct {
 	invited chan struct{}
 }
 
-func (o *screenOutput) invitesGiven() { close(o.invited) }
+func (o *screenOutput) invite(i invitation) {
+	_, height, _ := term.GetSize(int(os.Stdout.Fd())) // A terminal of unknown size gets no QR code.
+	o.say(i.text(o.program.Name, height))
+	close(o.invited)
+}
 
 func (o *screenOutput) notify(notice session.Notice) {
 	switch screen := o.open.Load(); {

@@ -44,7 +44,7 @@ func (t table) amongBots(ctx context.Context, mostHands int64) error {
 	progress.Clear()
 	if err == nil && !t.output.JSON {
 		last := follower.Last()
-		_, err = fmt.Printf("%s\n%s in %s. %s", match.Standing(last), view.Count(last.Hand, "hand"), cli.Elapsed(start), t.epilogue(outcome))
+		_, err = fmt.Printf("%s\n%s in %s. %s", match.Standing(last), view.Count(max(last.Hand, 1), "hand"), cli.Elapsed(start), t.epilogue(outcome))
 	}
 	if err != nil {
 		return err
