@@ -49,7 +49,7 @@ func (t *Table) Prepare(n int, seats []int, deals ...[]int) error {
 	if err != nil {
 		return err
 	}
-	t.follow(deck, t.referee.chain.BeginSide(plan.Encode(), deck.Order))
+	t.prepared.add(t.referee, deck, t.referee.chain.BeginSide(plan.Encode(), deck.Order))
 	return nil
 }
 
@@ -66,10 +66,23 @@ type preparedDeck struct {
 	invalid  error
 }
 
-func (t *Table) follow(deck *cards.Preparation, side *chain.Side) {
-	p := &preparedDeck{referee: t.referee, deck: deck, side: side, next: deck.Task(0)}
+// preparedDecks are the decks that are being prepared or wait to be taken, oldest first.
+type preparedDecks []*preparedDeck
+
+func (decks *preparedDecks) add(r *referee, deck *cards.Preparation, side *chain.Side) {
+	p := &preparedDeck{referee: r, deck: deck, side: side, next: deck.Task(0)}
 	side.Work = p.work
-	t.prepared = append(t.prepared, p)
+	*decks = append(*decks, p)
+}
+
+// dropThoseOf drops each deck that this seat has a part in.
+func (decks *preparedDecks) dropThoseOf(seat int) {
+	*decks = slices.DeleteFunc(*decks, func(p *preparedDeck) bool {
+		if p.deck.Seats.Has(seat) {
+			p.referee.chain.DropSide(p.side)
+		}
+		return p.deck.Seats.Has(seat)
+	})
 }
 
 // check verifies the steps that have reached the log since it was last called.
@@ -103,16 +116,16 @@ func (p *preparedDeck) work() []byte {
 	return p.referee.makeBody(p.next, p.side.Head())
 }
 
-// takePrepared finishes and returns the oldest prepared deck of n cards. It returns nil
+// take finishes and returns the oldest prepared deck of n cards. It returns nil
 // if there is none, or if that cannot be used.
-func (t *Table) takePrepared(ctx context.Context, n int) (*cards.Preparation, error) {
-	i := slices.IndexFunc(t.prepared, func(p *preparedDeck) bool { return p.deck.Cards == n })
+func (decks *preparedDecks) take(ctx context.Context, t *Table, n int) (*cards.Preparation, error) {
+	i := slices.IndexFunc(*decks, func(p *preparedDeck) bool { return p.deck.Cards == n })
 	if i < 0 || t.referee.failure != nil {
 		return nil, t.referee.failure
 	}
 	// Whatever happens now, the deck is never offered again.
-	p := t.prepared[i]
-	t.prepared = slices.Delete(t.prepared, i, i+1)
+	p := (*decks)[i]
+	*decks = slices.Delete(*decks, i, i+1)
 	defer t.referee.chain.DropSide(p.side)
 
 	// A seat that did not shuffle the deck could not trust it, and one that did but is

@@ -30,37 +30,34 @@ type answer struct {
 }
 
 // newAnswer prepares for a seat's answer, or says why the question cannot be put.
-func (t *Table) newAnswer(seat int, question Question) (*answer, error) {
+func newAnswer(t *Table, seat int, question Question) (*answer, error) {
 	if err := t.dealer.MayAsk(seat); err != nil {
 		return nil, err
 	}
 	if err := checkAskable(question); err != nil {
 		return nil, err
 	}
-	pick, err := t.planPick(seat, question)
-	return &answer{table: t, seat: seat, question: question, pick: pick}, err
+	a := &answer{table: t, seat: seat, question: question}
+	return a, a.hidePick()
 }
 
-// planPick returns how to hide the answer to a question, or nil if it can be public.
-func (t *Table) planPick(seat int, question Question) (*cards.Pick, error) {
-	picker, picks := question.(interface{ asPick() Pick })
-	if !picks || t.config.Version == 1 {
-		return nil, nil
-	}
-	q := picker.asPick()
-	if q.Show || q.Public || !t.dealer.Exposed(seat, unwrap(q.From)) {
-		return nil, nil
+// hidePick makes the answer a secret pick, if a public one would give the seat's choice away.
+func (a *answer) hidePick() error {
+	dealer := a.table.dealer
+	q, picks := pickIn(a.question)
+	if !picks || a.table.config.Version == 1 || q.Show || q.Public || !dealer.Exposed(a.seat, unwrap(q.From)) {
+		return nil
 	}
 	// Another question's Check may depend on which cards are picked, and the others could
 	// not run it on a secret.
-	switch question.(type) {
+	switch a.question.(type) {
 	case Pick, *Pick:
-		if pick, ok := t.dealer.PlanPick(seat, unwrap(q.From)); ok {
-			return pick, nil
+		if a.pick = dealer.PlanPick(a.seat, unwrap(q.From)); a.pick != nil {
+			return nil
 		}
 	}
-	return nil, cards.Refuse("this pick would tell the cards' earlier holders what seat %d chose; "+
-		"to hide that, ask a plain Pick of its own cards of one deck, or else set Pick.Public", seat)
+	return cards.Refuse("this pick would tell the cards' earlier holders what seat %d chose; "+
+		"to hide that, ask a plain Pick of its own cards of one deck, or else set Pick.Public", a.seat)
 }
 
 // firstIndices returns the public move of a secret pick of n cards.
@@ -207,7 +204,7 @@ func (a *answer) commit(ctx context.Context) error {
 // question's own Check it knows the seat's hidden cards, and so applies [Effect.Prove] too.
 // It does that only for a [Player], while it decides.
 func (v View) Check(question Question, move Move) error {
-	if v.table == nil || !v.table.thinking {
+	if v.table == nil || !v.table.decider.thinking {
 		_, err := question.Check(slices.Clone(move))
 		return err
 	}

@@ -71,14 +71,14 @@ func (f PlayerFunc) Move(ctx context.Context, view View, question Question) (Mov
 // Ask puts a question to a seat, and returns its legal move once the move's
 // [Effect] has taken place. If the seat is out or goes out, it returns its [*Fault].
 func (t *Table) Ask(ctx context.Context, seat int, question Question) (Move, error) {
-	a, err := t.newAnswer(seat, question)
+	a, err := newAnswer(t, seat, question)
 	if err != nil {
 		return nil, err
 	}
 	t.announce(seat)
 	err = t.dealer.Await(ctx, cards.Task{
 		Step:   cards.Step{Seat: seat, Action: cards.Answering},
-		Think:  func(ctx context.Context) error { return t.consult(ctx, question, a.choose) },
+		Think:  func(ctx context.Context) error { return t.decider.consult(ctx, View{t}, question, a.choose) },
 		Make:   a.make,
 		Accept: a.accept,
 	})
@@ -111,16 +111,25 @@ func (t *Table) announce(seats ...int) {
 // that would give the same illegal move for ever.
 const maxRefusals = 100
 
+// A decider puts the questions for this participant's seat to its player.
+type decider struct {
+	player Player
+	// thinking says that the player is being asked, and refusal is why its last answer to
+	// that question was illegal.
+	thinking bool
+	refusal  error
+}
+
 // consult asks this seat's player until check takes its move.
-func (t *Table) consult(ctx context.Context, question Question, check func(Move) error) error {
-	seat := t.referee.Seat()
-	if t.player == nil {
+func (d *decider) consult(ctx context.Context, view View, question Question, check func(Move) error) error {
+	seat := view.Seat()
+	if d.player == nil {
 		return fmt.Errorf("seat %d was asked to move, but has no Player", seat)
 	}
-	t.thinking = true
-	defer func() { t.thinking, t.refusal = false, nil }()
+	d.thinking = true
+	defer func() { d.thinking, d.refusal = false, nil }()
 	for range maxRefusals {
-		move, err := t.player.Move(ctx, View{t}, question)
+		move, err := d.player.Move(ctx, view, question)
 		if FromLog(err) { // only this seat met it, so it must not pass for a shared error
 			return errors.New("the player failed: " + err.Error())
 		} else if err != nil {
@@ -130,9 +139,9 @@ func (t *Table) consult(ctx context.Context, question Question, check func(Move)
 		if reason == nil {
 			return nil
 		}
-		t.refusal = illegal(reason)
+		d.refusal = illegal(reason)
 	}
-	return fmt.Errorf("the player of seat %d, answering a %T: %w", seat, question, t.refusal)
+	return fmt.Errorf("the player of seat %d, answering a %T: %w", seat, question, d.refusal)
 }
 
 var errMoveSize = fmt.Errorf("a move is at most %d numbers of 32 bits", MaxCards)

@@ -28,7 +28,7 @@ func (t *Table) AskAll(ctx context.Context, seats []int, question func(seat int)
 	if err := t.dealer.MayAwaitSeveral(); err != nil {
 		return nil, err
 	}
-	answers, err := t.newSecretAnswers(seats, question)
+	answers, err := newSecretAnswers(t, seats, question)
 	if err != nil {
 		return nil, err
 	}
@@ -51,11 +51,11 @@ func (t *Table) AskAll(ctx context.Context, seats []int, question func(seat int)
 	if err := t.dealer.AwaitEach(ctx, openings); err != nil {
 		return nil, err
 	}
-	return t.carryOut(ctx, slices.DeleteFunc(answers, func(a *secretAnswer) bool { return !a.opened }))
+	return carryOut(ctx, t, slices.DeleteFunc(answers, func(a *secretAnswer) bool { return !a.opened }))
 }
 
 // carryOut gives the opened answers their effects, and returns their moves.
-func (t *Table) carryOut(ctx context.Context, answers []*secretAnswer) ([]Move, error) {
+func carryOut(ctx context.Context, t *Table, answers []*secretAnswer) ([]Move, error) {
 	moves := make([]Move, t.Seats())
 	for _, a := range answers {
 		moves[a.seat] = a.move
@@ -88,9 +88,9 @@ type secretAnswer struct {
 }
 
 // newSecretAnswers prepares for the answers of those of the seats that are not out, in seat order.
-func (t *Table) newSecretAnswers(seats []int, question func(seat int) Question) (answers []*secretAnswer, err error) {
+func newSecretAnswers(t *Table, seats []int, question func(seat int) Question) (answers []*secretAnswer, err error) {
 	seats = slices.Sorted(slices.Values(seats))
-	asAtStart := t.rememberSeats()
+	asAtStart := t.referee.rememberSeats()
 	for i, seat := range seats {
 		switch {
 		case seat < 0 || seat >= t.Seats():
@@ -100,7 +100,7 @@ func (t *Table) newSecretAnswers(seats []int, question func(seat int) Question) 
 		case t.Out(seat) != nil:
 			continue
 		}
-		a, err := t.newAnswer(seat, question(seat))
+		a, err := newAnswer(t, seat, question(seat))
 		if err != nil {
 			return nil, err
 		}
@@ -110,30 +110,13 @@ func (t *Table) newSecretAnswers(seats []int, question func(seat int) Question) 
 	return answers, nil
 }
 
-// rememberSeats returns a way to run a function as if no seat had gone out since now.
-//
-// A question's Check may ask the table who is in the hand. If that changed between a
-// commitment and its opening, a seat could go out to make an honest move illegal.
-func (t *Table) rememberSeats() func(func() error) error {
-	out, inHand := slices.Clone(t.referee.out), t.dealer.InHand
-	swap := func() {
-		out, t.referee.out = t.referee.out, out
-		inHand, t.dealer.InHand = t.dealer.InHand, inHand
-	}
-	return func(f func() error) error {
-		swap()
-		defer swap()
-		return f()
-	}
-}
-
 // foregone returns the public move of a secret pick of a fixed number of cards. That
 // needs no commitment, since the shuffle which is the real answer shows nothing.
 func (a *secretAnswer) foregone() (Move, bool) {
 	if a.pick == nil {
 		return nil, false
 	}
-	q := a.question.(interface{ asPick() Pick }).asPick()
+	q, _ := pickIn(a.question)
 	least := max(q.Min, 0)
 	return firstIndices(least), least == min(q.Max, len(q.From))
 }
@@ -155,7 +138,7 @@ func (a *secretAnswer) commitTask() cards.Task {
 
 // think gets the player's move, and refuses one that would be too long to open.
 func (a *secretAnswer) think(ctx context.Context) error {
-	return a.table.consult(ctx, a.question, func(move Move) error {
+	return a.table.decider.consult(ctx, View{a.table}, a.question, func(move Move) error {
 		if err := a.choose(move); err != nil {
 			return err
 		}

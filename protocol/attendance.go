@@ -15,8 +15,9 @@ type Attendance struct {
 	// So the powers pass on while the first host is away. It is Nobody if there is none.
 	Host int
 	// Waiting has the names of newcomers who need the host's order to be seated. They do
-	// once half of all the seat numbers are used, so that one holder of the invite
-	// cannot use up the rest by coming and going.
+	// once a player has been kept out, who could otherwise come straight back under a new
+	// key. They also do once half of all the seat numbers are used, so that one holder of
+	// the invite cannot use up the rest by coming and going.
 	Waiting []string
 	// Started says that play has begun, and Paused that the host has stopped it for now.
 	Started, Paused bool
@@ -38,51 +39,14 @@ type Attendee struct {
 // keepOutAfter is the number of timeouts after which any seat may remove another.
 const keepOutAfter = 3
 
-// attendance is the part of the Attendance that does not follow from the faults. It is
-// stored in checkpoints.
-type attendance struct {
-	Started bool `json:"started"`
-	Paused  bool `json:"paused"`
-	Ended   bool `json:"ended"`
-	// NoEntry says that the game takes no more newcomers.
-	NoEntry bool       `json:"no_entry"`
-	Seats   []presence `json:"seats"`
-	// Waiting has the encoded requests that need the host's order.
-	Waiting [][]byte `json:"waiting,omitempty"`
-}
-
-type presence struct {
-	Bot        bool `json:"bot,omitempty"`
-	SittingOut bool `json:"sitting_out,omitempty"`
-}
-
 // Attendance returns who is at the table.
-func (t *Table) Attendance() Attendance {
-	r := t.referee
-	a := Attendance{Host: Nobody, Started: t.attendance.Started, Paused: t.attendance.Paused}
-	for seat, p := range t.attendance.Seats[:min(t.Seats(), len(r.chain.Roster()))] {
-		out, away := r.out[seat] != nil, r.isAway(seat)
-		a.Seats = append(a.Seats, Attendee{
-			Name: t.Name(seat), Bot: p.Bot, Dealt: slices.Contains(t.dealt, seat), SittingOut: p.SittingOut, Away: away, Gone: out && !away,
-		})
-		if a.Host == Nobody && !out && !p.Bot {
-			a.Host = seat
-		}
-	}
-	for _, timeout := range r.timeouts {
-		a.Seats[timeout.Seat].Timeouts++
-	}
-	for _, encoded := range t.attendance.Waiting {
-		a.Waiting = append(a.Waiting, requestOf(encoded).Name)
-	}
-	return a
-}
+func (t *Table) Attendance() Attendance { return t.usher.attendance() }
 
 // Present returns the seats that have a chair, which is all that are not gone.
 func (a Attendance) Present() []int { return a.those(func(s Attendee) bool { return !s.Gone }) }
 
-// Willing returns the seats that could be dealt in.
-func (a Attendance) Willing() []int {
+// willing returns the seats that could be dealt in.
+func (a Attendance) willing() []int {
 	return a.those(func(s Attendee) bool { return !s.Gone && !s.Away && !s.SittingOut })
 }
 

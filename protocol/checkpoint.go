@@ -18,7 +18,8 @@ import (
 // to the next. That is stored as JSON, so export its fields.
 //
 // On a seat that resumes, the first call overwrites *state with what was last stored,
-// and takes the table there. The seat's observer hears none of the events in between.
+// and takes the table there. The seat's observer hears none of the events in between, and
+// of an earlier [Fault]'s reason only the text is left, so a game must not go by that.
 //
 // Calls with another pointer than the first do nothing, and nor do calls while a hand is
 // under way or a card is carried. So a game that checkpoints can be part of a larger one.
@@ -48,7 +49,7 @@ type storedTable struct {
 	Plans      []cards.Plan    `json:"plans,omitempty"`
 	Faults     []storedFault   `json:"faults,omitempty"`
 	Timeouts   []storedFault   `json:"timeouts,omitempty"`
-	Attendance attendance      `json:"attendance"`
+	Attendance seating         `json:"attendance"`
 	Dealt      []int           `json:"dealt,omitempty"`
 	Events     int             `json:"events"`
 	Game       json.RawMessage `json:"game"`
@@ -81,7 +82,7 @@ func (t *Table) store(state any) error {
 	}
 	stored := storedTable{
 		Ledger: t.dealer.Ledger, Faults: storeFaults(t.referee.faults), Timeouts: storeFaults(t.referee.timeouts),
-		Attendance: t.attendance, Dealt: t.dealt, Events: t.events, Game: game,
+		Attendance: t.usher.seating, Dealt: t.usher.dealt, Events: t.events, Game: game,
 	}
 	for _, p := range t.prepared {
 		p.check()
@@ -119,7 +120,7 @@ func (t *Table) restore(ctx context.Context, state any) error {
 	}
 
 	for t.Seats() < len(r.chain.Roster()) {
-		t.makeRoomForSeat()
+		r.addSeat()
 	}
 	r.faults, r.timeouts = nil, nil
 	clear(r.out)
@@ -129,7 +130,7 @@ func (t *Table) restore(ctx context.Context, state any) error {
 	for _, f := range stored.Timeouts {
 		r.timeouts = append(r.timeouts, f.fault())
 	}
-	t.dealer.Ledger, t.attendance, t.dealt, t.events = stored.Ledger, stored.Attendance, stored.Dealt, stored.Events
+	t.dealer.Ledger, t.usher.seating, t.usher.dealt, t.events = stored.Ledger, stored.Attendance, stored.Dealt, stored.Events
 
 	// The side chains' steps are verified again, which also derives this seat's keys.
 	t.prepared = nil
@@ -138,7 +139,7 @@ func (t *Table) restore(ctx context.Context, state any) error {
 		if err != nil {
 			return err
 		}
-		t.follow(deck, r.chain.Sides()[i])
+		t.prepared.add(r, deck, r.chain.Sides()[i])
 	}
 	if r.rig.Resumed != nil {
 		r.rig.Resumed(t.events)

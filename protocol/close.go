@@ -72,20 +72,20 @@ func (r *referee) close(ctx context.Context) ending {
 	return ending{cut: len(outcomes) == 0 && !unsigned.Empty(), unsigned: unsigned.List()}
 }
 
-func (t *Table) report(end ending) Report {
-	view, c := View{t}, t.referee.chain
-	r := Report{Verdict: VerdictComplete, Head: c.Head(), Names: view.Names(), Out: view.Out(), Timeouts: t.referee.timeouts, Unsigned: end.unsigned}
-	r.Entries, r.Bytes = c.Counts()
+func (r *referee) report(end ending) Report {
+	t := r.table
+	report := Report{Verdict: VerdictComplete, Head: r.chain.Head(), Names: View{t}.Names(), Out: slices.Clone(r.faults), Timeouts: r.timeouts, Unsigned: end.unsigned}
+	report.Entries, report.Bytes = r.chain.Counts()
 
 	// Version 1 lets a hand stand that such a seat's keys were needed to check.
 	leftWithKeys := func(f *Fault) bool { return f.Cause == Left && t.dealer.KeptKeys.Has(f.Seat) }
 	switch {
-	case slices.ContainsFunc(r.Out, func(f *Fault) bool { return f.Cause == Cheated }):
-		r.Verdict = VerdictCheated
-	case end.cut || t.config.Version == 1 && slices.ContainsFunc(r.Out, leftWithKeys):
-		r.Verdict = VerdictTruncated
-	case len(r.Timeouts) > 0:
-		r.Verdict = VerdictTimeouts
+	case slices.ContainsFunc(r.faults, func(f *Fault) bool { return f.Cause == Cheated }):
+		report.Verdict = VerdictCheated
+	case end.cut || t.config.Version == 1 && slices.ContainsFunc(r.faults, leftWithKeys):
+		report.Verdict = VerdictTruncated
+	case len(r.timeouts) > 0:
+		report.Verdict = VerdictTimeouts
 	}
-	return r
+	return report
 }

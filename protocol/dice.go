@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -44,11 +45,41 @@ func (d Die) Format(f fmt.State, _ rune) { fmt.Fprint(f, d.String()) }
 // MarshalText returns String. A handle cannot be read back.
 func (d Die) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
 
-// handDice is the hidden dice of the hand that is under way.
-type handDice struct {
+// cups are the hidden dice of the hand that is under way.
+type cups struct {
 	live []Die
 	// rolled counts the dice, with those that were mucked.
 	rolled int
+}
+
+// add numbers some new dice, and returns their handles.
+func (c *cups) add(rolled []*dice.Die) (handles []Die) {
+	for _, die := range rolled {
+		c.rolled++
+		die.Number = c.rolled
+		handles = append(handles, Die{die})
+	}
+	c.live = append(c.live, handles...)
+	return handles
+}
+
+func (c *cups) checkLive(handles []Die) error {
+	unnamed := setOf(c.live)
+	for _, d := range handles {
+		if !unnamed[d] {
+			return cards.Refuse("%v is dead, named twice or of another table", d)
+		}
+		unnamed[d] = false
+	}
+	return nil
+}
+
+func setOf(handles []Die) map[Die]bool {
+	set := make(map[Die]bool, len(handles))
+	for _, d := range handles {
+		set[d] = true
+	}
+	return set
 }
 
 // Rolled is the [Event] that [Table.Roll] has rolled dice for all to see.
@@ -76,7 +107,7 @@ func (t *Table) Roll(ctx context.Context, n, sides int) ([]int, error) {
 	if err := checkDice([]int{n}, sides); err != nil {
 		return nil, err
 	}
-	_, seed, err := t.roll(ctx, nil, sides)
+	_, seed, err := roll(ctx, t, nil, sides)
 	if err != nil {
 		return nil, err
 	}
@@ -95,18 +126,13 @@ func (t *Table) RollHidden(ctx context.Context, counts []int, sides int) ([][]Di
 	if err := checkDice(counts, sides); err != nil {
 		return nil, err
 	}
-	parts, _, err := t.roll(ctx, counts, sides)
+	parts, _, err := roll(ctx, t, counts, sides)
 	if err != nil {
 		return nil, err
 	}
 	bySeat := make([][]Die, t.Seats())
 	for _, part := range parts {
-		for _, die := range part.Dice {
-			t.dice.rolled++
-			die.Number = t.dice.rolled
-			bySeat[part.Seat] = append(bySeat[part.Seat], Die{die})
-		}
-		t.dice.live = append(t.dice.live, bySeat[part.Seat]...)
+		bySeat[part.Seat] = t.cups.add(part.Dice)
 	}
 	return bySeat, nil
 }
@@ -127,9 +153,9 @@ func checkDice(counts []int, sides int) error {
 
 // roll plays a round of commitments and one that opens them. If the second fails, someone
 // may know its seed, so both are played again with fresh values.
-func (t *Table) roll(ctx context.Context, counts []int, sides int) ([]*dice.Part, dice.Seed, error) {
+func roll(ctx context.Context, t *Table, counts []int, sides int) ([]*dice.Part, dice.Seed, error) {
 	for {
-		parts, err := t.commitToRoll(ctx, counts, sides)
+		parts, err := commitToRoll(ctx, t, counts, sides)
 		if err != nil {
 			return nil, dice.Seed{}, err
 		}
@@ -155,7 +181,7 @@ func (t *Table) roll(ctx context.Context, counts []int, sides int) ([]*dice.Part
 }
 
 // commitToRoll returns the parts of the seats in the hand that have committed.
-func (t *Table) commitToRoll(ctx context.Context, counts []int, sides int) (parts []*dice.Part, err error) {
+func commitToRoll(ctx context.Context, t *Table, counts []int, sides int) (parts []*dice.Part, err error) {
 	if err := t.dealer.MayAwaitSeveral(); err != nil {
 		return nil, err
 	}
@@ -183,7 +209,7 @@ func (t *Table) commitToRoll(ctx context.Context, counts []int, sides int) (part
 // If an owner is out or goes out, the other dice are shown all the same. ShowDice then
 // returns that seat's [*Fault] along with the values, of which that seat's are Unknown.
 func (t *Table) ShowDice(ctx context.Context, handles []Die) ([]int, error) {
-	if err := t.checkLive(handles); err != nil {
+	if err := cmp.Or(t.referee.failure, t.cups.checkLive(handles)); err != nil {
 		return nil, err
 	}
 	hidden := make([][]*dice.Die, t.Seats())
@@ -227,34 +253,12 @@ func (t *Table) ShowDice(ctx context.Context, handles []Die) ([]int, error) {
 
 // MuckDice kills the handles, with no message. A die that was never shown stays secret for good.
 func (t *Table) MuckDice(handles ...Die) error {
-	if err := t.checkLive(handles); err != nil {
+	if err := cmp.Or(t.referee.failure, t.cups.checkLive(handles)); err != nil {
 		return err
 	}
 	mucked := setOf(handles)
-	t.dice.live = slices.DeleteFunc(t.dice.live, func(d Die) bool { return mucked[d] })
+	t.cups.live = slices.DeleteFunc(t.cups.live, func(d Die) bool { return mucked[d] })
 	return nil
-}
-
-func (t *Table) checkLive(handles []Die) error {
-	if err := t.referee.failure; err != nil {
-		return err
-	}
-	unnamed := setOf(t.dice.live)
-	for _, d := range handles {
-		if !unnamed[d] {
-			return cards.Refuse("%v is dead, named twice or of another table", d)
-		}
-		unnamed[d] = false
-	}
-	return nil
-}
-
-func setOf(handles []Die) map[Die]bool {
-	set := make(map[Die]bool, len(handles))
-	for _, d := range handles {
-		set[d] = true
-	}
-	return set
 }
 
 // Die returns the value behind a handle if the die is this seat's own or has been shown,
@@ -269,7 +273,7 @@ func (v View) Die(d Die) int {
 // Dice lists the live hidden dice by seat, with those that have been shown.
 func (v View) Dice() [][]Die {
 	bySeat := make([][]Die, v.table.Seats())
-	for _, d := range v.table.dice.live {
+	for _, d := range v.table.cups.live {
 		bySeat[d.die.Owner] = append(bySeat[d.die.Owner], d)
 	}
 	return bySeat

@@ -9,7 +9,7 @@ import (
 // AskWithin is AskAll for seat 0 alone, with as little room for its opening as it would have
 // at a table that is too large to test.
 func AskWithin(ctx context.Context, t *Table, limit int, question Question) (Move, error) {
-	answers, err := t.newSecretAnswers([]int{0}, func(int) Question { return question })
+	answers, err := newSecretAnswers(t, []int{0}, func(int) Question { return question })
 	if err != nil {
 		return nil, err
 	}

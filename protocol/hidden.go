@@ -56,7 +56,7 @@ func (t *Table) PeekOne(ctx context.Context, seat int, prompt string, cards []Ca
 	question := Pick{Prompt: prompt, From: slices.Clone(cards), Min: 1, Max: 1}
 	t.announce(seat)
 	return t.dealer.PeekOne(ctx, seat, unwrap(cards), func(ctx context.Context) (picked []int, err error) {
-		err = t.consult(ctx, question, func(move Move) error {
+		err = t.decider.consult(ctx, View{t}, question, func(move Move) error {
 			picked = slices.Clone(move)
 			return View{t}.Check(question, move)
 		})

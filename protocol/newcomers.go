@@ -15,62 +15,57 @@ func requestOf(encoded []byte) wire.Request {
 }
 
 // hasRoom reports whether a newcomer could have a chair and a seat number.
-func (t *Table) hasRoom() bool {
-	return !t.attendance.NoEntry && t.Seats() < MaxSeats && len(t.Attendance().Present()) < t.config.Seats
+func (u *usher) hasRoom() bool {
+	return !u.NoEntry && len(u.Seats) < MaxSeats && len(u.attendance().Present()) < u.table.config.Seats
 }
 
 // isWaiting reports whether a newcomer is waiting for the host's order.
-func (t *Table) isWaiting(key []byte) bool {
-	return slices.ContainsFunc(t.attendance.Waiting, func(encoded []byte) bool { return slices.Equal(requestOf(encoded).Key, key) })
+func (u *usher) isWaiting(key []byte) bool {
+	return slices.ContainsFunc(u.Waiting, func(encoded []byte) bool { return slices.Equal(requestOf(encoded).Key, key) })
 }
 
 // considerRequest seats a newcomer, or has it wait for the host. One that finds no room is
 // dropped, and sees that for itself.
-func (t *Table) considerRequest(encoded []byte, b Break) {
-	state, request := &t.attendance, requestOf(encoded)
-	isMember := slices.ContainsFunc(t.referee.chain.Roster(), func(m wire.Member) bool { return m.Key.Equal(request.Key) })
+func (u *usher) considerRequest(encoded []byte, b Break) {
+	request := requestOf(encoded)
+	isMember := slices.ContainsFunc(u.table.referee.chain.Roster(), func(m wire.Member) bool { return m.Key.Equal(request.Key) })
 	switch {
-	case isMember || t.isWaiting(request.Key) || !t.hasRoom():
-	case t.Seats() < max(MaxSeats/2, t.config.Seats):
-		t.seat(request, b)
+	case isMember || u.isWaiting(request.Key) || !u.hasRoom():
+	case !u.KeptOut && len(u.Seats) < max(MaxSeats/2, u.table.config.Seats):
+		u.seat(request, b)
 	default:
 		// The oldest makes way, and asks again if it is still there. Otherwise requests that
 		// nobody stands behind could shut the queue for good.
 		const longestQueue = 16
-		state.Waiting = append(state.Waiting[max(0, len(state.Waiting)-longestQueue+1):], encoded)
+		u.Waiting = append(u.Waiting[max(0, len(u.Waiting)-longestQueue+1):], encoded)
 	}
 }
 
-func (t *Table) seat(request wire.Request, b Break) {
-	seat := t.Seats()
-	t.makeRoomForSeat()
-	t.attendance.Seats = append(t.attendance.Seats, presence{Bot: request.Bot})
-	t.referee.chain.AddMember(request.Member)
+func (u *usher) seat(request wire.Request, b Break) {
+	seat := len(u.Seats)
+	u.table.referee.addSeat()
+	u.Seats = append(u.Seats, presence{Bot: request.Bot})
+	u.table.referee.chain.AddMember(request.Member)
 	if b.Seated != nil {
 		b.Seated(seat)
 	}
-	t.Tell(Seated{seat})
-}
-
-func (t *Table) makeRoomForSeat() {
-	t.referee.out = append(t.referee.out, nil)
-	t.dealer.AddSeat()
+	u.table.Tell(Seated{seat})
 }
 
 // errand returns what a player at an open table should post by itself, going by the log
 // so far. For one that has no seat, that is a request.
-func (t *Table) errand(player Seat) chain.Errand {
-	r := t.referee
+func (u *usher) errand(player Seat) chain.Errand {
+	r := u.table.referee
 	if seat := r.Seat(); seat != Spectator {
-		return t.seatsErrand(seat, player.Bot)
+		return u.seatsErrand(seat, player.Bot)
 	}
 	key := r.chain.Signer().Public()
 	switch {
-	case r.chain.HasRequest(key) || t.isWaiting(key) || t.Seats() < player.After:
+	case r.chain.HasRequest(key) || u.isWaiting(key) || len(u.Seats) < player.After:
 		return chain.Errand{}
-	case t.attendance.NoEntry:
+	case u.NoEntry:
 		return chain.Errand{Err: fmt.Errorf("%w: it takes no newcomers once play has begun", ErrFull)}
-	case !t.hasRoom():
+	case !u.hasRoom():
 		return chain.Errand{Err: ErrFull}
 	}
 	return chain.Errand{Kind: wire.Ask, Payload: wire.Request{Bot: player.Bot, Member: wire.Member{Key: key, Name: player.Name}}.Encode()}
@@ -78,12 +73,12 @@ func (t *Table) errand(player Seat) chain.Errand {
 
 // seatsErrand says that a seat which was away is back, and whether a program plays it.
 // The first host has made no request that could say so, and a seat can change hands.
-func (t *Table) seatsErrand(seat int, bot bool) chain.Errand {
-	r, kind := t.referee, PostPerson
+func (u *usher) seatsErrand(seat int, bot bool) chain.Errand {
+	r, kind := u.table.referee, PostPerson
 	switch {
 	case r.isAway(seat):
 		kind = PostReturn
-	case !t.config.Open || r.out[seat] != nil || t.attendance.Seats[seat].Bot == bot:
+	case !u.table.config.Open || r.out[seat] != nil || u.Seats[seat].Bot == bot:
 		return chain.Errand{}
 	case bot:
 		kind = PostBot

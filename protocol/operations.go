@@ -38,7 +38,7 @@ func (t *Table) NewDeck(n int) (Pile, error) { return wrap(t.dealer.NewDeck(n)) 
 // hand. Its order is secret and uniform as long as one of them is honest. If those
 // seats have such a deck from [Table.Prepare], Shuffle takes that one.
 func (t *Table) Shuffle(ctx context.Context, n int) (Pile, error) {
-	prepared, err := t.takePrepared(ctx, n)
+	prepared, err := t.prepared.take(ctx, t, n)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func (t *Table) AskOrder(ctx context.Context, seat int, question Arrangement) (P
 	question.Cards = slices.Clone(question.Cards)
 	t.announce(seat)
 	return wrap(t.dealer.Mix(ctx, seat, unwrap(question.Cards), func(ctx context.Context) (order cipher.Permutation, err error) {
-		err = t.consult(ctx, question, func(move Move) (refusal error) {
+		err = t.decider.consult(ctx, View{t}, question, func(move Move) (refusal error) {
 			order, refusal = question.order(move)
 			return refusal
 		})

@@ -7,7 +7,6 @@ import (
 
 	"example.com/mentalpoker/protocol/internal/cards"
 	"example.com/mentalpoker/protocol/internal/chain"
-	"example.com/mentalpoker/protocol/internal/locks"
 	"example.com/mentalpoker/protocol/internal/wire"
 )
 
@@ -174,37 +173,6 @@ func run[R any](ctx context.Context, lobby *Lobby, seat Seat, game Game[R]) (out
 	if r.failure != nil {
 		err = r.failure // even if the game dropped it
 	}
-	outcome.View, outcome.Report = View{t}, t.report(end)
+	outcome.View, outcome.Report = View{t}, r.report(end)
 	return outcome, err
-}
-
-// confirm has every seat sign the terms and the whole roster, with a nonce of its
-// own. So no lock is derived from a head that others could have met before.
-//
-// A seat that fails to is out from the start, which is no reason to stop.
-func (r *referee) confirm(ctx context.Context) {
-	const nonceSize = 32
-	tasks := make([]cards.Task, r.table.config.Seats)
-	for seat := range tasks {
-		tasks[seat] = cards.Task{
-			Step: cards.Step{Seat: seat, Action: string(Confirming)},
-			Make: func(at locks.Position) []byte {
-				nonce := r.chain.Signer().SecretBytes(at.Head, "nonce")
-				return nonce[:]
-			},
-			Accept: func(_ locks.Position, body []byte) error {
-				if len(body) != nonceSize {
-					return fmt.Errorf("the move has %d bytes, not %d", len(body), nonceSize)
-				}
-				return nil
-			},
-		}
-	}
-	if r.table.config.Version > 1 {
-		_ = r.play(ctx, chain.Round{}, tasks)
-		return
-	}
-	for i := range tasks {
-		_ = r.play(ctx, chain.Round{}, tasks[i:i+1])
-	}
 }

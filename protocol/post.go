@@ -39,18 +39,17 @@ var postKinds = [...]PostKind{
 	PostStart, PostPause, PostEnd, PostRemove, PostAdmit, PostBot, PostPerson,
 }
 
-const (
-	// MaxPostMove bounds the numbers of a game's post.
-	MaxPostMove = 16
-	// MaxChat bounds a line of chat, in characters.
-	MaxChat = wire.MaxChat
-)
+// MaxChat bounds a line of chat, in characters.
+const MaxChat = wire.MaxChat
+
+// maxPostMove bounds the numbers of a game's post.
+const maxPostMove = 16
 
 // A Post is something that a seat says out of turn. It is public, it never stops a
 // clock, and nobody is blamed for one that is not allowed.
 type Post struct {
 	Kind PostKind
-	// Seat, Move and Text are for the kinds that name them.
+	// Seat, Move and Text are for the kinds that name them. The move has up to 16 numbers.
 	Seat int
 	Move Move
 	Text string
@@ -70,8 +69,8 @@ func (p Post) payload() ([]byte, error) {
 	switch {
 	case number < 0:
 		return nil, fmt.Errorf("there is no post %q", p.Kind)
-	case !move.fits(MaxPostMove):
-		return nil, fmt.Errorf("a post has at most %d numbers of 32 bits", MaxPostMove)
+	case !move.fits(maxPostMove):
+		return nil, fmt.Errorf("a post has at most %d numbers of 32 bits", maxPostMove)
 	}
 	return move.append([]byte{byte(number)}), nil
 }
@@ -88,7 +87,7 @@ func parsePost(payload []byte) (p Post, ok bool) {
 		return p, false
 	case p.Kind == PostGame:
 		p.Move = move
-		return p, len(move) <= MaxPostMove
+		return p, len(move) <= maxPostMove
 	case p.Kind.namesSeat() && len(move) == 1:
 		p.Seat = move[0]
 		return p, true

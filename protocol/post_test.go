@@ -25,14 +25,14 @@ func TestAPostReadsBackAndJunkDoesNot(t *testing.T) {
 		"numbers with sit-out": Move{1}.append([]byte{0}),
 		"no seat to remove":    Move{}.append([]byte{10}),
 		"two seats to remove":  Move{1, 2}.append([]byte{10}),
-		"a long move":          make(Move, MaxPostMove+1).append([]byte{6}),
+		"a long move":          make(Move, maxPostMove+1).append([]byte{6}),
 	} {
 		if _, ok := parsePost(payload); ok {
 			t.Errorf("%s was read", name)
 		}
 	}
 	for _, post := range []Post{
-		{Kind: "dance"}, {Kind: PostGame, Move: make(Move, MaxPostMove+1)},
+		{Kind: "dance"}, {Kind: PostGame, Move: make(Move, maxPostMove+1)},
 		{Kind: PostChat}, {Kind: PostChat, Text: "a\nb"}, {Kind: PostChat, Text: strings.Repeat("é", MaxChat+1)},
 	} {
 		if new(Poster).Post(post) == nil {
@@ -84,23 +84,39 @@ func TestWhoMayPostWhat(t *testing.T) {
 	}
 }
 
-func TestComingAndGoingCannotUseUpTheSeatNumbers(t *testing.T) {
+// hosted returns an open table with its host alone, and a way to ask it for a seat.
+func hosted(t *testing.T, chairs int) (table *Table, ask func(name string)) {
 	member := func(name string) wire.Member {
 		seed := sha256.Sum256([]byte(name))
 		return wire.Member{Name: name, Key: ed25519.NewKeyFromSeed(seed[:]).Public().(ed25519.PublicKey)}
 	}
-	lobby, err := Host(Memory(1, nil)[0], Config{Seats: 3, Open: true})
+	lobby, err := Host(Memory(1, nil)[0], Config{Seats: chairs, Open: true})
 	if err != nil {
 		t.Fatal(err)
 	}
 	lobby.chain.AddMember(member("host"))
-	table := newTable(lobby, Seat{})
-	ask := func(name string) { table.considerRequest(wire.Request{Member: member(name)}.Encode(), Break{}) }
+	table = newTable(lobby, Seat{})
+	return table, func(name string) { table.usher.considerRequest(wire.Request{Member: member(name)}.Encode(), Break{}) }
+}
+
+// Otherwise the player could come straight back under a new key, with no timeouts to its name.
+func TestOnceAPlayerIsKeptOutNewcomersNeedTheHostsOrder(t *testing.T) {
+	table, ask := hosted(t, 3)
+	ask("pest")
+	table.usher.obey(0, Post{Kind: PostKeepOut, Seat: 1}, Break{})
+	ask("pest again")
+	if waiting := table.Attendance().Waiting; table.Seats() != 2 || len(waiting) != 1 {
+		t.Errorf("%d have sat down, and %v wait", table.Seats(), waiting)
+	}
+}
+
+func TestComingAndGoingCannotUseUpTheSeatNumbers(t *testing.T) {
+	table, ask := hosted(t, 3)
 	for visit := range 2 * MaxSeats {
 		seat := table.Seats()
 		ask(fmt.Sprint("pest ", visit))
 		if table.Seats() > seat {
-			table.obey(seat, Post{Kind: PostLeave}, Break{})
+			table.usher.obey(seat, Post{Kind: PostLeave}, Break{})
 		}
 	}
 	ask("pest 0") // A key that had a seat never gets another.
@@ -110,7 +126,7 @@ func TestComingAndGoingCannotUseUpTheSeatNumbers(t *testing.T) {
 	if last := len(waiting) - 1; table.Seats() != MaxSeats/2 || waiting[last] != "friend" || waiting[last-1] != "pest 511" {
 		t.Fatalf("%d seats, and %v wait", table.Seats(), waiting)
 	}
-	table.obey(0, Post{Kind: PostAdmit, Seat: len(waiting) - 1}, Break{})
+	table.usher.obey(0, Post{Kind: PostAdmit, Seat: len(waiting) - 1}, Break{})
 	if table.Name(MaxSeats/2) != "friend" {
 		t.Error("the host could not seat a friend")
 	}

@@ -61,8 +61,16 @@ type Pick struct {
 	Public bool
 }
 
-// asPick finds a Pick also behind a pointer, or embedded.
 func (q Pick) asPick() Pick { return q }
+
+// pickIn returns the Pick that a question is, points to or embeds.
+func pickIn(question Question) (q Pick, ok bool) {
+	picker, ok := question.(interface{ asPick() Pick })
+	if ok {
+		q = picker.asPick()
+	}
+	return q, ok
+}
 
 // Check implements [Question].
 func (q Pick) Check(m Move) (Effect, error) {

@@ -83,6 +83,12 @@ func (r *referee) isAway(seat int) bool {
 	return fault != nil && fault.Cause == TimedOut && config.Open && config.Dealing == Together
 }
 
+// addSeat makes room for a newcomer.
+func (r *referee) addSeat() {
+	r.out = append(r.out, nil)
+	r.table.dealer.AddSeat()
+}
+
 // readmit takes back a seat that was away.
 func (r *referee) readmit(seat int) {
 	r.faults = slices.DeleteFunc(r.faults, func(f *Fault) bool { return f.Seat == seat })
@@ -102,6 +108,24 @@ func (r *referee) record(fault *Fault) {
 	r.faults = append(r.faults, fault)
 	r.chain.Expel(fault.Seat, !r.isAway(fault.Seat))
 	r.table.dealer.Drop(fault.Seat)
+}
+
+// rememberSeats returns a way to run a function as if no seat had gone out since now.
+//
+// A question's Check may ask the table who is in the hand. If that changed between a
+// commitment and its opening, a seat could go out to make an honest move illegal.
+func (r *referee) rememberSeats() func(func() error) error {
+	dealer := r.table.dealer
+	out, inHand := slices.Clone(r.out), dealer.InHand
+	swap := func() {
+		out, r.out = r.out, out
+		inHand, dealer.InHand = dealer.InHand, inHand
+	}
+	return func(f func() error) error {
+		swap()
+		defer swap()
+		return f()
+	}
 }
 
 func longestBody(tasks []cards.Task) (size int) {

@@ -23,30 +23,24 @@ type Table struct {
 	// The dealer has the cards and knows no log. The referee has the log and knows no cards.
 	dealer  *cards.Dealer
 	referee *referee
+	usher   *usher
 
-	player   Player
+	prepared preparedDecks
+	cups     cups
+	decider  decider
+
 	observer Observer
-	// thinking says that the player is being asked, and refusal is why its last answer to
-	// that question was illegal.
-	thinking bool
-	refusal  error
 	// tellsAsking says that each question is announced.
 	tellsAsking bool
 	// events counts the events that have been told.
 	events int
-
-	attendance attendance
-	start      int   // see StartWith
-	dealt      []int // by the latest NextHand
-	dice       handDice
-	prepared   []*preparedDeck
 	// checkpointed is the pointer that the game first gave to Checkpoint.
 	checkpointed any
 }
 
 func newTable(lobby *Lobby, seat Seat) *Table {
 	config := lobby.config
-	t := &Table{config: config, player: seat.Player, observer: seat.Observer}
+	t := &Table{config: config, decider: decider{player: seat.Player}, observer: seat.Observer}
 	suite := locks.NewSuite(config.Group, config.Argument, config.Cards)
 	suite.Role = lobby.chain.Role
 	if rigged, ok := lobby.link.log.(rig.Log); ok {
@@ -56,8 +50,8 @@ func newTable(lobby *Lobby, seat Seat) *Table {
 	if config.Open {
 		seats = 1
 	}
-	t.attendance = attendance{Started: !config.Open, Seats: make([]presence, seats)}
-	lobby.chain.Errand = func() chain.Errand { return t.errand(seat) }
+	t.usher = &usher{table: t, seating: seating{Started: !config.Open, Seats: make([]presence, seats)}}
+	lobby.chain.Errand = func() chain.Errand { return t.usher.errand(seat) }
 	if seat.Poster != nil {
 		lobby.chain.Mailbox = &seat.Poster.mailbox
 	}
@@ -126,7 +120,7 @@ func (t *Table) EndHand(ctx context.Context, carry ...Card) error {
 	t.Shorten(0)
 	err := t.dealer.EndHand(ctx, unwrap(carry))
 	if !t.dealer.HandOpen() {
-		t.dice = handDice{}
+		t.cups = cups{}
 	}
 	return err
 }

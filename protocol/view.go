@@ -40,13 +40,13 @@ func (v View) Out() []*Fault { return slices.Clone(v.table.referee.faults) }
 
 // Refusal says why this seat's last answer to the present question was illegal. It
 // is nil when a question is first asked.
-func (v View) Refusal() error { return v.table.refusal }
+func (v View) Refusal() error { return v.table.decider.refusal }
 
 // TimeLeft returns how long the awaited seats have, by the log's clock. For a [Player]
 // that is as of when it was first asked, and for an [Observer] it is the whole time of
 // the next step.
 func (v View) TimeLeft() time.Duration {
-	if v.table.thinking {
+	if v.table.decider.thinking {
 		return v.table.referee.chain.TimeToThink()
 	}
 	return v.table.referee.chain.TimeLeft()

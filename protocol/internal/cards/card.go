@@ -71,6 +71,11 @@ func (c *Card) delivered() bool {
 	return c.holder >= 0 && c.Locked.Count() == 1 && c.Locked.Has(c.holder)
 }
 
+// undelivered returns those of the cards that no seat holds alone.
+func undelivered(cards []*Card) []*Card {
+	return slices.DeleteFunc(slices.Clone(cards), func(c *Card) bool { return c.up || c.delivered() })
+}
+
 func (d *Dealer) owns(c *Card) bool { return c != nil && c.deck.dealer == d }
 
 // Known returns a card's face as this participant knows it, or Unknown.

@@ -41,7 +41,7 @@ func BenchmarkCountAgainstShuffle(b *testing.B) {
 				t.faces = append(t.faces, 51-face)
 			}
 			hand := tokens(0, 13)
-			lock := suite.RelockEach(0, [][]*locks.Ciphertext{hand[:10], hand[10:]})
+			lock := suite.RelockAfresh(0, hand[:10], hand[10:])
 			if size.locks == 1 {
 				lock = suite.RelockAfresh(0, hand)
 			}

@@ -87,24 +87,36 @@ func (d *Dealer) lockForRecipients(ctx context.Context, v *delivery) error {
 		seat int
 		deck *deck
 	}
-	var order []batch
-	unlocked := map[batch][]*locks.Ciphertext{}
-	for i, c := range v.cards {
-		if !v.lacksRecipient(i) {
-			continue
+	batchOf := map[*locks.Ciphertext]batch{}
+	for i, ciphertext := range v.copies {
+		if v.lacksRecipient(i) {
+			batchOf[ciphertext] = batch{v.recipients[i], v.cards[i].deck}
 		}
-		b := batch{v.recipients[i], c.deck}
-		if unlocked[b] == nil {
-			order = append(order, b)
-		}
-		unlocked[b] = append(unlocked[b], v.copies[i])
 	}
-	for _, b := range order {
-		if err := d.play(ctx, d.suite.RelockAfresh(b.seat, unlocked[b]), Relocking); err != nil {
+	for _, copies := range groupBy(v.copies, batchOf) {
+		if err := d.play(ctx, d.suite.RelockAfresh(batchOf[copies[0]].seat, copies), Relocking); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// groupBy gathers the copies that have equal keys, in order of first appearance. It leaves
+// out any that has no key.
+func groupBy[K comparable](copies []*locks.Ciphertext, keyOf map[*locks.Ciphertext]K) (groups [][]*locks.Ciphertext) {
+	index := map[K]int{}
+	for _, ciphertext := range copies {
+		key, ok := keyOf[ciphertext]
+		if !ok {
+			continue
+		}
+		if _, ok := index[key]; !ok {
+			index[key] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[index[key]] = append(groups[index[key]], ciphertext)
+	}
+	return groups
 }
 
 // stripInTurn is the classic way to deal. The last seat to strip a card can read it

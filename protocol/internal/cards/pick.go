@@ -29,13 +29,13 @@ type Pick struct {
 	series locks.Series
 }
 
-// PlanPick returns the secret choice among these cards, or false if there can be none
+// PlanPick returns the secret choice among these cards, or nil if there can be none
 // because they are not all the seat's own and of one deck.
-func (d *Dealer) PlanPick(seat int, cards []*Card) (*Pick, bool) {
+func (d *Dealer) PlanPick(seat int, cards []*Card) *Pick {
 	if d.checkHeld(seat, cards) != nil || checkOneDeck(cards) != nil || len(undelivered(cards)) > 0 {
-		return nil, false
+		return nil
 	}
-	return &Pick{d: d, seat: seat, cards: cards}, true
+	return &Pick{d: d, seat: seat, cards: cards}
 }
 
 // script lists the pick's moves. The order is drawn only if the secrets are known.

@@ -56,17 +56,3 @@ func (d *Dealer) once(ctx context.Context, cards []*Card, needed []int, operatio
 	}
 	return operation()
 }
-
-// equalCopies is makeLocksEqual within one message, for cards that only one seat has locked.
-func (d *Dealer) equalCopies(seat int, cards []*Card, do func(*locks.Move) error) ([]*locks.Ciphertext, error) {
-	copies := copiesOf(cards)
-	if !slices.ContainsFunc(copies, func(c *locks.Ciphertext) bool { return c.LockOf(seat) != copies[0].LockOf(seat) }) {
-		return copies, nil
-	}
-	return copies, do(d.suite.RelockAfresh(seat, copies))
-}
-
-// undelivered returns those of the cards that no seat holds alone.
-func undelivered(cards []*Card) []*Card {
-	return slices.DeleteFunc(slices.Clone(cards), func(c *Card) bool { return c.up || c.delivered() })
-}

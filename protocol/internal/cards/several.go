@@ -129,20 +129,14 @@ func (v *delivery) count(recipient int) (n int) {
 func (d *Dealer) lockAtOnce(ctx context.Context, v *delivery) error {
 	var tasks []Task
 	for _, seat := range d.Playing() {
-		var lists [][]*locks.Ciphertext
-		listOf := map[*deck]int{}
-		for i, c := range v.cards {
-			if v.recipients[i] != seat {
-				continue
+		deckOf := map[*locks.Ciphertext]*deck{}
+		for i, ciphertext := range v.copies {
+			if v.recipients[i] == seat {
+				deckOf[ciphertext] = v.cards[i].deck
 			}
-			if _, ok := listOf[c.deck]; !ok {
-				listOf[c.deck] = len(lists)
-				lists = append(lists, nil)
-			}
-			lists[listOf[c.deck]] = append(lists[listOf[c.deck]], v.copies[i])
 		}
-		if len(lists) > 0 {
-			task := taskOf(d.suite.RelockEach(seat, lists), Relocking)
+		if len(deckOf) > 0 {
+			task := taskOf(d.suite.RelockAfresh(seat, groupBy(v.copies, deckOf)...), Relocking)
 			task.Plain = true
 			tasks = append(tasks, task)
 		}

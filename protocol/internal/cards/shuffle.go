@@ -139,7 +139,7 @@ func (d *Dealer) makeLocksEqual(ctx context.Context, cards []*Card) ([]*locks.Ci
 	breakSeals(cards)
 	copies := copiesOf(cards)
 	for _, seat := range d.Playing() {
-		if !slices.ContainsFunc(copies, func(c *locks.Ciphertext) bool { return c.LockOf(seat) != copies[0].LockOf(seat) }) {
+		if oneLock(seat, copies) {
 			continue
 		}
 		if err := d.play(ctx, d.suite.RelockAfresh(seat, copies), Relocking); err != nil {
@@ -147,6 +147,20 @@ func (d *Dealer) makeLocksEqual(ctx context.Context, cards []*Card) ([]*locks.Ci
 		}
 	}
 	return copies, nil
+}
+
+// equalCopies is makeLocksEqual within one message, for cards that only one seat has locked.
+func (d *Dealer) equalCopies(seat int, cards []*Card, do func(*locks.Move) error) ([]*locks.Ciphertext, error) {
+	copies := copiesOf(cards)
+	if oneLock(seat, copies) {
+		return copies, nil
+	}
+	return copies, do(d.suite.RelockAfresh(seat, copies))
+}
+
+// oneLock reports whether the seat has the same lock, or none, on all the copies.
+func oneLock(seat int, copies []*locks.Ciphertext) bool {
+	return !slices.ContainsFunc(copies, func(c *locks.Ciphertext) bool { return c.LockOf(seat) != copies[0].LockOf(seat) })
 }
 
 func (d *Dealer) shuffleInTurn(ctx context.Context, cards []*locks.Ciphertext, action string, stacked *cipher.Permutation) error {

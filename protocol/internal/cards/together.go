@@ -49,19 +49,7 @@ func (d *Dealer) sealInTurn(ctx context.Context, v *delivery, leastStrippers int
 		}
 	}
 	for _, seat := range d.Playing() {
-		var lists [][]*locks.Ciphertext
-		listOf := map[*deck]int{}
-		for _, ciphertext := range locks.Unsealed(seat, v.toStrip(seat)) {
-			deck := deckOf[ciphertext]
-			if deck == nil {
-				continue
-			}
-			if _, ok := listOf[deck]; !ok {
-				listOf[deck] = len(lists)
-				lists = append(lists, nil)
-			}
-			lists[listOf[deck]] = append(lists[listOf[deck]], ciphertext)
-		}
+		lists := groupBy(locks.Unsealed(seat, v.toStrip(seat)), deckOf)
 		if err := d.play(ctx, d.suite.Seal(seat, lists), Sealing); err != nil {
 			return err
 		}

@@ -159,12 +159,8 @@ func (c *Chain) isOwn(m *wire.Message) bool {
 	return bytes.Equal(m.Bytes, c.own.answer) || bytes.Equal(m.Bytes, c.own.step)
 }
 
-// Admit gives the next seat to the sender of a Create or Join that has been verified.
-func (c *Chain) Admit(m *wire.Message, member wire.Member) {
-	c.admit(m, member, signature.NewKey(member.Key))
-}
-
-// admit is Admit with the key that checked the message, whose table is worth keeping.
+// admit gives the next seat to the sender of a Create or Join. It is given the key that
+// checked the message, which has built a table that makes later checks faster.
 func (c *Chain) admit(m *wire.Message, member wire.Member, key *signature.Key) {
 	c.addMember(member, key)
 	c.advance(m.Next(), 1)

@@ -66,10 +66,12 @@ func (s *Suite) Relock(seat int, cards []*Ciphertext, to *Lock) *Move {
 	return &Move{suite: s, Seat: seat, Cards: len(cards), parts: byLock(seat, cards, to)}
 }
 
-// RelockAfresh returns the move to a new lock.
-func (s *Suite) RelockAfresh(seat int, cards []*Ciphertext) *Move {
+// RelockAfresh returns the move that puts a new lock on each list of cards.
+func (s *Suite) RelockAfresh(seat int, lists ...[]*Ciphertext) *Move {
 	m := &Move{suite: s, Seat: seat}
-	m.addFresh(cards, &Lock{})
+	for _, cards := range lists {
+		m.addFresh(cards, &Lock{})
+	}
 	return m
 }
 

@@ -41,12 +41,3 @@ func (m *Move) WentOnTop() []int {
 	}
 	return flags
 }
-
-// RelockEach returns the move that puts a new lock on each list of cards.
-func (s *Suite) RelockEach(seat int, lists [][]*Ciphertext) *Move {
-	m := &Move{suite: s, Seat: seat}
-	for _, cards := range lists {
-		m.addFresh(cards, &Lock{})
-	}
-	return m
-}
