@@ -1,4 +1,4 @@
-// A network between a browser and a server on this machine, which can be slow or be cut.
+// A network between a browser and a server on this machine, which can be slow, be cut or fall silent.
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 
@@ -7,7 +7,10 @@ import { connect, createServer } from "node:net";
 export class Line {
   /** The bytes that have gone to the browser. */
   downloaded = 0;
-  down = false;
+  /** How many connections have been made while the line was silent. */
+  swallowed = 0;
+  /** @type {"up" | "cut" | "silent"} */
+  #state = "up";
   /** @type {Set<Socket>} */
   #sockets = new Set();
   #server;
@@ -43,7 +46,11 @@ export class Line {
       from.on("error", () => {});
     };
     this.#server = createServer((browser) => {
-      if (this.down) return void browser.destroy();
+      if (this.#state === "cut") return void browser.destroy();
+      if (this.#state === "silent") {
+        this.swallowed++;
+        return void browser.unref().on("error", () => {});
+      }
       const server = connect(port, "127.0.0.1");
       carry(browser, server, up, performance.now() + this.quality.roundTrip); // That is TCP's handshake.
       carry(server, browser, downward, 0);
@@ -56,11 +63,23 @@ export class Line {
     return /** @type {AddressInfo} */ (this.#server.address()).port;
   }
 
-  /** Drops every connection, and refuses new ones until down is set to false. */
+  /** Drops every connection, and refuses new ones. */
   cut() {
-    this.down = true;
+    this.#state = "cut";
     for (const socket of this.#sockets) socket.destroy();
     this.#sockets.clear();
+  }
+
+  /** Loses all that is sent, on old connections and new, and tells neither end. */
+  silence() {
+    this.#state = "silent";
+    for (const socket of this.#sockets) socket.removeAllListeners("data").removeAllListeners("close").unref();
+    this.#sockets.clear();
+  }
+
+  /** Lets new connections through again. */
+  mend() {
+    this.#state = "up";
   }
 }
 

@@ -1,9 +1,8 @@
 // What phones do to a page.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { Line, via } from "./line.js";
-import { Program, startHost, startRelay } from "./programs.js";
+import { Program, startHost, startRelay, until } from "./programs.js";
 import { chromium, phone, plainHost, Visitor } from "./visitor.js";
 
 const myTurn = "#question[data-ready]";
@@ -24,31 +23,38 @@ test("a reload, a locked screen, a new network and a second tab lose no card", a
   const controls = await first.page.createCDPSession();
   await controls.send("Page.setWebLifecycleState", { state: "frozen" });
   line.cut();
-  await sleep(500);
-  line.down = false;
+  line.mend();
   await controls.send("Page.setWebLifecycleState", { state: "active" });
 
-  // The first tab is not told of the second, as if it were frozen, and the move that it
-  // then makes must go nowhere.
+  // Neither the second tab nor the relay tells the first that it has lost the seat, as if
+  // it were frozen. The move that it then makes must go nowhere.
+  const [engine] = first.page.workers();
+  await engine?.evaluate("globalThis.kept = WebSocket; WebSocket = function () { throw new Error('frozen'); }; null");
+  line.cut();
+  line.mend();
+  await first.sees("#warning", /not answering/);
   const unheard = () => Object.assign(BroadcastChannel.prototype, { postMessage() {} });
   const second = await Visitor.open(first.page.browserContext(), link, phone, (page) => page.evaluateOnNewDocument(unheard));
   await second.sees(myTurn);
   assert.deepEqual(await second.ownCards(), cards);
   await first.page.bringToFront();
   await first.answer();
+  await engine?.evaluate("WebSocket = kept; null");
   await first.sees("#problem", /open in another tab/);
   await first.look("second-tab");
   await first.press("#problem button", /Play here/);
-  await first.sees(myTurn);
+  await first.sees(myTurn, /It is 5 to call/);
   await second.sees("#problem", /open in another tab/);
   assert.deepEqual(await first.ownCards(), cards);
 
-  // A move that is made while the network is away arrives when it is back.
-  line.cut();
+  // A move that is made while the network is away arrives when it is back, although the
+  // page's first call after the loss is never answered.
+  line.silence();
   await first.answer();
   await first.sees("#warning", /not answering/);
   await first.look("offline");
-  line.down = false;
+  await until(() => "a new connection", () => line.swallowed > 0);
+  line.mend();
   await first.playUntil();
   await first.sees("#ending[data-verdict=complete]");
   await host.prints(/(Verdict: complete)/);

@@ -26,7 +26,18 @@ const glue = {
   /** @type {(file: File, from: number, to: number) => Promise<Uint8Array>} */
   readSlice: async (file, from, to) => new Uint8Array(await file.slice(from, to).arrayBuffer()),
 };
-Object.assign(globalThis, { glue });
+
+// The engine's library closes a socket with codes that browsers refuse, so it would stay
+// open. A call that a bad network has swallowed would then hold up all later ones, since a
+// browser makes one at a time. The library also waits for the other end, which may be gone.
+class PromptSocket extends WebSocket {
+  /** @override */
+  close() {
+    super.close();
+    this.dispatchEvent(new CloseEvent("close"));
+  }
+}
+Object.assign(globalThis, { glue, WebSocket: PromptSocket });
 
 /** @param {WebAssembly.Module} module */
 async function run(module) {
