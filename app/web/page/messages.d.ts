@@ -94,7 +94,7 @@ export interface Seat {
 }
 
 export interface Counter { name: string; value: number; signed?: boolean; quiet?: boolean }
-export interface Pile { name?: string; cards: string[] | null; stacked?: boolean; size?: number; note?: string }
+export interface Pile { name?: string; cards: string[] | null; stacked?: boolean; size?: number; sides?: number; note?: string }
 
 export interface Question { id: number; title: string; prompt?: string; options: Option[]; cards?: Candidate[]; problem?: string }
 export interface Option { name: string; label?: string; keys?: string[]; caution?: string; amount?: Amount; pick?: Pick; numbers?: boolean }

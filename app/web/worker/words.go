@@ -94,7 +94,7 @@ var problems = []struct {
 	{relay.ErrVersion, "This table needs another version", "The page, the host and the relay must all have the same one.", "retry"},
 	{game.ErrUnknown, "This page does not have that game", "Open the table from the page of the program that offers it.", ""},
 	{relay.ErrUnreachable, "The table cannot be reached", "Check your connection, and that the host is still running. A table at home needs the same Wi-Fi.", "retry"},
-	{relay.ErrNoTable, "This table has closed", "It has ended or expired. Ask the host for a new link.", ""},
+	{relay.ErrNoTable, "This table has closed", "It has ended or expired, or is on another server. Open its link directly, or ask the host for a new one.", ""},
 	{relay.ErrDenied, "The relay refused", "To open a table here you need the relay's token. To join one, you need the link that its host gave out.", ""},
 	{relay.ErrLimit, "The relay has no room", "It may serve only its host's table. Try later, or use another relay.", "retry"},
 	{relay.ErrDamaged, "The relay has lost part of this table", "Your seat is kept, in case whoever runs the relay can restore it.", "retry"},

@@ -1,18 +1,23 @@
 // The page knows no rules, so any game must work on it, in any browser.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { build, Program, startHost, startRelay } from "./programs.js";
+import { build, Program, startHost, startRelay, until } from "./programs.js";
 import { chromium, startFirefox, Visitor } from "./visitor.js";
 
 /** @import { Browser } from "puppeteer-core" */
 
-/** @type {(browser: Browser, flags: string[], program?: string) => Promise<void>} */
-async function playAgainstTerminal(browser, flags, program) {
+/**
+ * @param {Browser} browser
+ * @param {string[]} flags
+ * @param {string} [program]
+ * @param {(guest: Visitor) => Promise<void>} [onFirstTurn]
+ */
+async function playAgainstTerminal(browser, flags, program, onFirstTurn) {
   const { host, play } = await startHost(flags, program);
   const guest = await Visitor.open(browser, play);
   await guest.sit("Guest");
   await guest.playUntil("#question[data-ready]");
-  if (browser === (await chromium())) await guest.look(flags[0] ?? "");
+  await onFirstTurn?.(guest);
   await guest.playUntil();
   await guest.sees("#ending[data-verdict=complete]");
   assert.equal(await guest.page.$eval("#ending code", (code) => code.textContent), await host.prints(/Head: (\w+)/));
@@ -28,8 +33,15 @@ test("a match in Firefox", async () => {
   }
 });
 
-test("a game of a user's own program", async () => {
-  await playAgainstTerminal(await chromium(), ["swap", "--players", "2", "--rounds", "1"], build("./examples/swap"));
+test("a game of a user's own program, with dice and a choice of bids", async () => {
+  await playAgainstTerminal(await chromium(), ["liarsdice", "--players", "2", "--dice", "2"], build("./examples/liarsdice"), async (guest) => {
+    await guest.look("dice");
+    assert.match((await guest.ownCards()).join(), /^die showing [1-6],die showing [1-6]$/);
+    assert.equal((await guest.texts("#question [type=range]")).length, 1);
+    await guest.type("#question [inputmode]", "4");
+    await guest.press("#question [value=six]", /4/);
+    await until(() => "the bid", async () => (await guest.heard()).some((text) => /You bid 4/.test(text)));
+  });
 });
 
 test("practice: picking cards, upcards, a full table, and leaving", async () => {

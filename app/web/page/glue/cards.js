@@ -1,4 +1,4 @@
-// Draws cards, and sentences that name them.
+// Draws cards and dice, and sentences that name them.
 import { element } from "./dom.js";
 
 /** @type {Record<string, { name: string, symbol: string } | undefined>} */
@@ -39,6 +39,20 @@ export function card(name) {
   const face = parse(name);
   if (!face) return picture(element("span", `card other ${name.length > 2 ? "wordy" : ""}`, name), name);
   return picture(element("span", `card ${face.suit}`, element("b", "", face.rank), element("i", "", face.symbol)), face.spoken);
+}
+
+// Each face has its pips at these places of a grid of nine.
+const pips = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+
+/**
+ * Draws a die: with pips if it has up to six sides, and otherwise with its number. "??" is a hidden one.
+ * @type {(name: string, sides: number) => HTMLElement}
+ */
+export function die(name, sides) {
+  if (name === "??") return picture(element("span", "card die back"), "hidden die");
+  const places = sides <= pips.length ? pips[Number(name) - 1] : undefined;
+  const face = places ? Array.from({ length: 9 }, (_, i) => element("span", places.includes(i) ? "pip" : "")) : [name];
+  return picture(element("span", `card die ${places ? "pips" : "other"}`, ...face), `die showing ${name}`);
 }
 
 /** @type {(n: number) => HTMLElement[]} */

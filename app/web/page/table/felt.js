@@ -1,5 +1,5 @@
 // Draws a view's seats, piles and counters. It knows no game.
-import { card, prose, slots } from "../glue/cards.js";
+import { card, die, prose, slots } from "../glue/cards.js";
 import { byId, count, element, fill } from "../glue/dom.js";
 
 /** @import { Counter, Pile, Seat, View } from "../messages.js" */
@@ -7,9 +7,9 @@ import { byId, count, element, fill } from "../glue/dom.js";
 /** The cards of the last drawing and of this one, by where they lie. Only a new one turns over. */
 let before = new Set(), drawn = new Set();
 
-/** @type {(name: string, where: string) => HTMLElement} */
-function placedCard(name, where) {
-  const made = card(name), key = `${where} ${name}`;
+/** @type {(pile: Pile, name: string, where: string) => HTMLElement} */
+function placedCard({ sides }, name, where) {
+  const made = sides ? die(name, sides) : card(name), key = `${where} ${name}`;
   drawn.add(key);
   made.classList.toggle("fresh", !before.has(key));
   return made;
@@ -24,8 +24,8 @@ function drawPile(pile, where, { named, room }) {
   const all = pile.cards ?? [], size = pile.size ?? 0;
   const names = pile.stacked ? [all[0] ?? (size > 0 ? "??" : "")].filter(Boolean) : all;
   const places = pile.stacked ? 1 : room ? size : 0;
-  const cards = element("div", "cards", ...names.map((name, i) => placedCard(name, `${where} ${i}`)), ...slots(places - names.length));
-  const label = [named && pile.name, pile.stacked && `(${size})`].filter(Boolean).join(" ");
+  const cards = element("div", "cards", ...names.map((name, i) => placedCard(pile, name, `${where} ${i}`)), ...slots(places - names.length));
+  const label = [(named || pile.stacked) && pile.name, pile.stacked && `(${size})`].filter(Boolean).join(" ");
   const caption = [label, pile.note].filter(Boolean).join(" · ");
   const made = element("div", `pile ${pile.stacked && size > 1 ? "stacked" : ""}`, cards, caption !== "" && element("small", "", ...prose(caption)));
   made.setAttribute("role", "group");
@@ -66,6 +66,7 @@ function drawSeat(seat, number, own) {
     element("div", "extras", ...others.map((counter) => drawCounter(counter, "chip")),
       element("span", "note", ...prose([...remarks].filter(Boolean).join(" · ")))));
   made.dataset.seat = String(number);
+  made.style.setProperty("--held", String(names.length));
   made.classList.toggle("turn", seat.turn === true);
   made.classList.toggle("out", Boolean(seat.status));
   made.classList.toggle("many", names.length > 3);

@@ -28,7 +28,7 @@ const headings = {
   timeouts: "No cheating found, but someone was timed out",
   truncated: "What there is of this table checked out",
   cheated: "Someone was caught cheating",
-  "": "You have left the table",
+  "": "",
 };
 
 /**
@@ -44,9 +44,10 @@ export function drawEnd({ verdict, meaning, summary, findings, ledger, head }, d
     head !== "" && element("p", "hint", "Every player should have this same fingerprint of the table: ", element("code", "", head)));
   details.open = verdict === "cheated";
   fill(box,
+    element("h2", "", verdict ? "The game is over" : "You have left the table"),
     element("p", "summary", ...prose(summary)),
     ledger && drawLedger(ledger),
-    verdict ? element("div", `notice ${tones[verdict]}`, details) : element("p", "", headings[verdict]),
+    verdict !== "" && element("div", `notice ${tones[verdict]}`, details),
     element("div", "row", button("Download the log", download),
       rejoin && !verdict ? button("Join again", rejoin, "primary") : button("First page", () => location.assign("./"), "primary")));
   box.hidden = false;

@@ -2,17 +2,21 @@
 import { card, prose } from "../glue/cards.js";
 import { button, byId, capital, element, fill } from "../glue/dom.js";
 import { confirmed } from "../screens.js";
+import { drawAmount } from "./amount.js";
 
-/** @import { Amount, Answer, Candidate, Option, Question } from "../messages.js" */
+/** @import { Answer, Candidate, Option, Question } from "../messages.js" */
 
 /**
- * A Choice is one option's button, and whatever else that option needs.
- * @typedef {{ option: Option, press: HTMLButtonElement, field?: HTMLInputElement, extras?: HTMLElement, key?: string }} Choice
+ * A Choice is one option's button, and the field that it reads.
+ * @typedef {{ option: Option, press: HTMLButtonElement, field?: HTMLInputElement, key?: string }} Choice
  */
 
 // The buttons of one question lie where those of the last did, so for this many
 // milliseconds a tap is taken for the second half of a double one.
 const settleTime = 300;
+
+/** @param {Option} option */
+const hasRange = ({ amount }) => amount !== undefined && amount.min < amount.max;
 
 /** A form is one question on the screen. */
 export class QuestionForm {
@@ -22,6 +26,11 @@ export class QuestionForm {
   /** @type {Map<string, HTMLButtonElement>} */
   #cards = new Map();
   #hint = element("p", "hint");
+  // All the options share these fields, so that six bids need no more room than one bet.
+  #amount = this.#field("Amount");
+  #numbers = this.#field("Numbers");
+  /** The choice whose key was pressed last. @type {Choice | undefined} */
+  #keyed;
   #choices;
   #question;
   #reply;
@@ -29,22 +38,26 @@ export class QuestionForm {
 
   /**
    * @param {Question} question
+   * @param {string[]} held The participant's cards as the felt has them. Those on offer keep that order.
    * @param {(answer: Answer) => void} reply
    */
-  constructor(question, reply) {
+  constructor(question, held, reply) {
     this.#question = question;
     this.#reply = reply;
     this.#choices = question.options.map((option) => this.#choice(option));
     this.#assignKeys();
     const prompt = element("p", "", element("strong", "", question.title || "Your turn."), " ", ...prose(question.prompt ?? ""));
     prompt.id = "prompt";
-    const candidates = question.cards ?? [];
+    const candidates = (question.cards ?? []).toSorted((a, b) => held.indexOf(a.card) - held.indexOf(b.card));
+    const ranges = question.options.filter(hasRange).flatMap(({ amount }) => amount ?? []);
+    this.#numbers.placeholder = "Numbers, such as 2 0";
     fill(this.#form,
       element("div", "asking", prompt, element("span", "seconds")),
       question.problem !== undefined && element("p", "error", capital(question.problem)),
       candidates.length > 0 && element("div", "cards picker", ...candidates.map((candidate) => this.#candidate(candidate))),
       candidates.length > 0 && this.#hint,
-      ...this.#choices.map(({ extras }) => extras),
+      ranges.length > 0 && drawAmount(ranges, this.#amount, () => this.#refresh()),
+      question.options.some(({ numbers }) => numbers) && element("div", "row", this.#numbers),
       element("div", "options", ...this.#choices.map(({ press }) => press)));
     this.#hint.setAttribute("role", "status");
     this.#form.onsubmit = (event) => event.preventDefault();
@@ -72,6 +85,7 @@ export class QuestionForm {
    */
   press(key) {
     const choice = this.#choices.find((other) => other.key === key);
+    this.#keyed = choice ?? this.#keyed;
     if (choice?.field) choice.field.select();
     else choice?.press.click();
     choice?.field?.focus();
@@ -89,63 +103,29 @@ export class QuestionForm {
 
   /** @type {(option: Option) => Choice} */
   #choice(option) {
+    const field = option.numbers ? this.#numbers : hasRange(option) ? this.#amount : undefined;
     /** @type {Choice} */
-    const choice = { option, press: button("", () => this.#choose(choice), "option") };
+    const choice = { option, field, press: button("", () => this.#choose(choice), "option") };
     choice.press.value = option.name;
-    const { amount } = option;
-    if (!option.numbers && (!amount || amount.min === amount.max)) return choice;
+    return choice;
+  }
+
+  /**
+   * Makes a field in which Enter confirms: the option whose key led there, or else the only one that it serves.
+   * @param {string} label
+   */
+  #field(label) {
     const field = element("input", "");
     field.autocomplete = "off";
-    field.setAttribute("aria-label", amount?.label ?? option.label ?? option.name);
+    field.setAttribute("aria-label", label);
     field.addEventListener("input", () => this.#refresh());
     field.onkeydown = (event) => {
       if (event.key !== "Enter") return;
       event.preventDefault();
-      choice.press.click();
+      const served = this.#choices.filter((choice) => choice.field === field);
+      (served.length === 1 ? served[0] : served.find((choice) => choice === this.#keyed))?.press.click();
     };
-    field.placeholder = amount ? "" : "Numbers, such as 2 0";
-    choice.field = field;
-    choice.extras = amount ? this.#slider(amount, field) : element("div", "row", field);
-    return choice;
-  }
-
-  /** @type {(amount: Amount, field: HTMLInputElement) => HTMLElement} */
-  #slider({ min, max, step = 1, presets = [], label = "amount" }, field) {
-    // Small amounts are the usual ones, so the scale is quadratic and gives them more room.
-    const notches = 100, slider = element("input", "");
-    /** @param {number} value */
-    const place = (value) => {
-      slider.value = String(Math.sqrt(Math.max(value - min, 0) / (max - min)) * notches);
-      slider.setAttribute("aria-valuetext", String(value));
-    };
-    /** @param {number} value */
-    const set = (value) => {
-      field.value = String(Math.min(Math.max(value, min), max));
-      place(Number(field.value));
-      this.#refresh();
-    };
-    Object.assign(slider, { type: "range", min: 0, max: notches, step: "any" });
-    slider.setAttribute("aria-label", label);
-    slider.oninput = () => {
-      const part = (slider.valueAsNumber / notches) ** 2;
-      set(part === 1 ? max : min + Math.round((part * (max - min)) / step) * step);
-    };
-    /** @param {KeyboardEvent} event */
-    const nudge = (event) => {
-      const sideways = event.target === slider ? { ArrowRight: step, ArrowLeft: -step } : {};
-      const change = new Map(Object.entries({ ArrowUp: step, ArrowDown: -step, ...sideways })).get(event.key);
-      if (change === undefined) return;
-      event.preventDefault();
-      set((Number(field.value) || min) + change);
-    };
-    slider.addEventListener("keydown", nudge);
-    field.addEventListener("keydown", nudge);
-    field.addEventListener("input", () => place(Number(field.value) || min));
-    field.inputMode = "numeric";
-    field.value = String(min);
-    place(min);
-    const shortcuts = [{ name: "min", amount: min }, ...presets].map((preset) => button(capital(preset.name), () => set(preset.amount)));
-    return element("div", "amount", element("div", "presets", ...shortcuts), slider, field);
+    return field;
   }
 
   /** @param {Candidate} candidate */
@@ -161,6 +141,7 @@ export class QuestionForm {
       this.#refresh();
     });
     made.append(card(face));
+    made.classList.toggle("barred", picks.every((pick) => !pick.from?.includes(name)));
     this.#cards.set(name, made);
     return made;
   }

@@ -1,5 +1,5 @@
 // The ledger, and the hands that have been played.
-import { card, prose } from "../glue/cards.js";
+import { card, die, prose } from "../glue/cards.js";
 import { byId, element } from "../glue/dom.js";
 
 /** @import { Ledger, Pile, PlayedHand } from "../messages.js" */
@@ -16,7 +16,7 @@ export function drawLedger({ accounts, payments }) {
     element("tr", "", element("th", "", name(seat)), element("td", "", chips(bought)), element("td", "", chips(stack)),
       element("td", net > 0 ? "good" : net < 0 ? "bad" : "", net.toLocaleString("en", { signDisplay: "exceptZero" }).replace("-", "−"))));
   const head = element("tr", "", ...["Player", "Bought", "Has", "Net"].map((label) => element("th", "", label)));
-  const debts = payments.map(({ from, to, amount }) => element("li", "", name(from), " pays ", name(to), " ", element("b", "", chips(amount))));
+  const debts = payments.map(({ from, to, amount }) => element("li", "", name(from), " pays ", element("b", "", chips(amount)), " to ", name(to)));
   return element("div", "ledger",
     element("table", "", element("thead", "", head), element("tbody", "", ...rows)),
     element("ul", "", ...debts, debts.length === 0 && element("li", "", "Nobody owes anything.")));
@@ -26,8 +26,8 @@ const handsKept = 100;
 
 /** @type {(label: string, piles: Pile[] | undefined) => HTMLElement | false} */
 function cardRow(label, piles = []) {
-  const names = piles.filter((pile) => !pile.stacked).flatMap((pile) => pile.cards ?? []);
-  return names.length > 0 && element("div", "", element("small", "hint", label), element("div", "cards", ...names.map(card)));
+  const faces = piles.filter((pile) => !pile.stacked).flatMap(({ cards, sides }) => (cards ?? []).map((name) => (sides ? die(name, sides) : card(name))));
+  return faces.length > 0 && element("div", "", element("small", "hint", label), element("div", "cards", ...faces));
 }
 
 /**
@@ -39,7 +39,7 @@ export function addPlayed({ hand, table, story, result }, own) {
   const details = element("details", "", element("summary", "", element("b", "", `${hand}. `), ...prose(result)));
   // Few hands are ever opened, so each is drawn only then.
   details.addEventListener("toggle", () => details.append(element("div", "",
-    cardRow("Your cards", table.seats[own]?.piles), cardRow("On the table", table.piles),
+    cardRow("Yours", table.seats[own]?.piles), cardRow("On the table", table.piles),
     element("ol", "log", ...(story ?? []).map(({ kind, text }) => element("li", kind, ...prose(text)))))), { once: true });
   const list = byId("earlier");
   list.prepend(details);

@@ -13,6 +13,7 @@ function select(chosen) {
     tab.tabIndex = tab === chosen ? 0 : -1;
     byId(tab.id.replace("tab", "panel")).hidden = tab !== chosen;
   }
+  showNewest("story");
   markRead();
 }
 
@@ -21,6 +22,7 @@ export function setSideOpen(open) {
   byId("table").classList.toggle("side-open", open);
   toggle.setAttribute("aria-expanded", String(open));
   toggle.textContent = open ? "Close" : "Menu";
+  showNewest("story");
   markRead();
 }
 
@@ -31,12 +33,19 @@ export function openTab(name) {
   byId(`tab-${name}`).focus();
 }
 
-/** Clears the sign of new chat if the chat can be seen, and scrolls to its end. */
+/**
+ * Scrolls a list to its newest line, and reports whether it can be seen.
+ * @param {"chat" | "story"} id
+ */
+export function showNewest(id) {
+  const list = byId(id);
+  list.scrollTop = list.scrollHeight;
+  return list.offsetParent !== null;
+}
+
+/** Clears the sign of new chat if the chat can be seen. */
 export function markRead() {
-  const chat = byId("chat");
-  if (chat.offsetParent === null) return;
-  byId("table").classList.remove("unread");
-  chat.scrollTop = chat.scrollHeight;
+  if (showNewest("chat")) byId("table").classList.remove("unread");
 }
 
 for (const tab of tabs) tab.onclick = () => select(tab);

@@ -11,7 +11,7 @@ import { QuestionForm } from "./question.js";
 import { addPlayed, drawLedger } from "./records.js";
 import { RoomPanels } from "./room.js";
 import { drawShare } from "./share.js";
-import { setSideOpen } from "./side.js";
+import { setSideOpen, showNewest } from "./side.js";
 import { announce, ring, stayAwake } from "./signals.js";
 
 /** @import { End, Frame, Invite, Line, Message, Question, Room, Send, Terms, View } from "../messages.js" */
@@ -181,7 +181,8 @@ export class Table {
     this.#view = view;
     byId("table").dataset.hand = String(view.hand);
     byId("table").dataset.stage = view.stage ?? "";
-    byId("title").textContent = view.title;
+    const [name, ...details] = view.title.split(" · ");
+    fill(byId("title"), name, " ", element("small", "", details.join(" · ")));
     drawFelt(view);
     this.#countdown.set(view.clock);
     byId("tab-ledger").hidden = !view.ledger;
@@ -191,6 +192,7 @@ export class Table {
 
     const story = view.story ?? [];
     fill(byId("story"), ...story.map(({ kind, text }) => element("li", kind, ...prose(text))));
+    showNewest("story");
     fill(byId("ticker"), ...prose(view.result ?? story.findLast(isNews)?.text ?? ""));
     byId("ticker").classList.toggle("result", view.result !== undefined);
     this.#drawStatus();
@@ -216,7 +218,8 @@ export class Table {
   /** @param {Question | undefined} question */
   #ask(question) {
     this.#form?.close();
-    this.#form = question && new QuestionForm(question, (answer) => {
+    const held = this.#view?.seats[this.#view.seat]?.piles?.flatMap((pile) => pile.cards ?? []) ?? [];
+    this.#form = question && new QuestionForm(question, held, (answer) => {
       this.#send({ do: "answer", id: question.id, answer });
       this.#ask(undefined);
     });
