@@ -28,6 +28,9 @@ const (
 	replacesHeader = "Mentalpoker-Replaces"
 )
 
+// shortestWindow is the least time for which JetStream can be told to look out for duplicates.
+const shortestWindow = 100 * time.Millisecond
+
 func addSubject(table, seat string) string { return "mentalpoker." + table + ".add." + seat }
 
 // liveSubject is where JetStream repeats each record once it is stored.
@@ -92,7 +95,9 @@ func (s *Store) Create(ctx context.Context, table string, settings Settings) err
 		RePublish: &jetstream.RePublish{Source: addSubject(table, "*"), Destination: liveSubject(table)},
 		// It never makes room by dropping old entries.
 		Storage: jetstream.FileStorage, Discard: jetstream.DiscardNew, DenyDelete: true, DenyPurge: true,
-		Metadata: map[string]string{layoutKey: string(layout), depositKey: hex.EncodeToString(settings.Key.Bytes())},
+		// We have no use for this window, and JetStream reads all that is within it when it starts.
+		Duplicates: shortestWindow,
+		Metadata:   map[string]string{layoutKey: string(layout), depositKey: hex.EncodeToString(settings.Key.Bytes())},
 	})
 	if errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) {
 		return nil
