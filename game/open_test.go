@@ -73,10 +73,11 @@ func TestAnyOpenGameHasPostsAndALedger(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// The game's bot answered for the guest, who left only between hands.
-	last := guest.Last()
-	got := fmt.Sprintln(outcomes[0].Out[0].Action, last.Ledger.Payments, last.Order, last.Out, last.Room.Chat[0].Text, outcomes[0].Result)
-	if want := "post [{1 0 1}] [0] true You sit down. 2\n"; got != want {
+	// The game's bot answered for the guest, who left only between hands. How many hands
+	// that took depends on when its posts reached the log.
+	last, out := guest.Last(), outcomes[0].Out
+	got := fmt.Sprintln(out[0].Action, out[1].Action, last.Ledger.Payments, last.Order, last.Out, last.Room.Chat[0].Text)
+	if want := "post post [{1 0 1}] [0] true You sit down.\n"; got != want {
 		t.Errorf("got %s", got)
 	}
 }

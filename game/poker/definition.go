@@ -31,7 +31,7 @@ func (v Variant) Definition() game.Definition {
 			},
 			{Name: "ante", Max: int64(MaxStack), Help: "Chips that every seat puts in before each hand."},
 			{Name: "rise-every", Min: 1, Max: MaxHands, Help: "Double the blinds and the ante after each so many hands."},
-			{Name: "freezeout", Switch: true, Help: "Allow no rebuys and no late entry."},
+			{Name: "freezeout", Switch: true, Help: "Allow no rebuys and no late entry, and charge for blinds missed in a break."},
 		},
 		WriteTerms: func(base protocol.Config, values game.Values) (protocol.Config, error) {
 			rules := Standard(Chips(values["stack"]), int(values["hands"]))

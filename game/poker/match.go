@@ -130,6 +130,9 @@ func (m *match) playHand(ctx context.Context, v Variant, seats []int) error {
 	}
 	m.noteOut()
 	m.table.Tell(result)
+	if m.rules.Freezeout && m.table.Config().Open {
+		m.chargeAbsent(rules, blinds.order)
+	}
 	return nil
 }
 

@@ -13,7 +13,7 @@ import (
 func Rebuy() protocol.Post { return protocol.Post{Kind: protocol.PostGame, Move: protocol.Move{1}} }
 
 // Books is the [protocol.Event] that gives an open table's accounts. It is told at the
-// start of each break between hands, and whenever a seat buys chips.
+// start of each break between hands, and whenever chips are bought or paid in that break.
 type Books struct {
 	// Stacks, Bought and Chairs are by seat. Chairs are numbered clockwise.
 	Stacks, Bought []Chips
@@ -33,6 +33,42 @@ func (b Books) String() string {
 
 func (m *match) tellBooks(buyer int, amount Chips) {
 	m.table.Tell(Books{slices.Clone(m.Stacks), slices.Clone(m.Bought), slices.Clone(m.Orbit.Chairs), buyer, amount})
+}
+
+// MissedBlinds is the [protocol.Event] that a seat in a freezeout has paid for the blinds
+// that it was not there to post.
+type MissedBlinds struct {
+	Seat   int
+	Amount Chips
+}
+
+// String words the payment.
+func (b MissedBlinds) String() string {
+	return fmt.Sprintf("seat %d pays %d in missed blinds", b.Seat, b.Amount)
+}
+
+// chargeAbsent keeps a break from being a free way to outlast the others in a freezeout.
+// A seat that the big blind has just passed pays what one turn of the blinds round the table
+// costs each seat that plays. Those who played the hand, and still have chips, share it.
+//
+// The chips move between hands and not through the pot, so that a hand's history needs no
+// player who was not in it.
+func (m *match) chargeAbsent(rules Rules, played []int) {
+	cost := rules.SmallBlind + rules.BigBlind + rules.Straddle + rules.Ante*Chips(len(played))
+	paid := m.withChips(played)
+	for _, seat := range m.withChips(m.table.Attendance().Present()) {
+		if !m.Orbit.Owes[seat] {
+			continue
+		}
+		amount := min(cost, m.Stacks[seat])
+		m.Stacks[seat] -= amount
+		m.Orbit.Owes[seat] = false
+		for _, share := range shareOut(amount, paid, "") {
+			m.Stacks[share.Seat] += share.Amount
+		}
+		m.table.Tell(MissedBlinds{seat, amount})
+		m.tellBooks(Nobody, 0)
+	}
 }
 
 // takeBreak runs the break before a hand at an open table.

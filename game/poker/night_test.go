@@ -89,6 +89,8 @@ func (n *night) audit(match game.Match, entries []protocol.Entry) (protocol.Outc
 			if follower.Last().Hand > 0 {
 				n.count("late")
 			}
+		case poker.MissedBlinds:
+			n.count("missed blinds")
 		case poker.Result:
 			n.count("hand")
 		}
@@ -109,6 +111,9 @@ func (n *night) play(seed int) {
 	}
 	definition, people := games[seed*5%len(games)], 12-seed%3*4
 	options := map[string]string{"players": fmt.Sprint(3 + seed%3), "start": "2", "hands": "10", "stack": "200", "rise-every": "4"}
+	if seed%4 == 2 {
+		options["freezeout"], options["start"], options["players"] = "true", "4", "4"
+	}
 	match, err := definition.New(protocol.Config{Open: true}, options)
 	if err != nil {
 		n.Fatal(err)

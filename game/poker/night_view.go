@@ -35,6 +35,8 @@ func (n *nightNarrator) Hear(s *view.Story, event protocol.Event) view.Pause {
 		if event.Buyer != Nobody {
 			s.Announce("%s.", s.Does(event.Buyer, fmt.Sprintf("buys %d chips", event.Amount)))
 		}
+	case MissedBlinds:
+		s.Announce("%s.", s.Does(event.Seat, fmt.Sprintf("pays %d in missed blinds", event.Amount)))
 	case view.Ended:
 		n.over = true
 	}

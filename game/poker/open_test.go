@@ -76,28 +76,62 @@ func TestOnlyAPersonRebuysAndNotInAFreezeout(t *testing.T) {
 	}
 }
 
+func TestABreakInAFreezeoutCostsTheBlinds(t *testing.T) {
+	for _, c := range []struct {
+		freezeout bool
+		faults    []protocoltest.Fault
+		want      string
+	}{
+		{false, nil, "[]"},
+		{true, nil, "[{2 19} {2 19} {2 19} {2 1}]"},
+		{true, []protocoltest.Fault{{Seat: 2, Kind: protocoltest.Vanish, After: 2}}, "[{2 19} {2 19} {2 19} {2 3}]"},
+	} {
+		rules := holdem.Rules{Stack: 60, SmallBlind: 5, BigBlind: 10, Ante: 2, Hands: 12, Freezeout: c.freezeout}
+		config, _ := rules.Config(protocol.Config{Seats: 3, Open: true})
+		setup := protocoltest.Setup{Config: config, Seed: "blinded off", Faults: c.faults, Room: protocol.Room{Player: folder}}
+		if c.faults == nil {
+			setup.Room.Seats = []protocol.Seat{{}, {}, sitsOutAfterOneHand()}
+		}
+		var charged []any
+		setup.Auditor = func(_ protocol.View, event protocol.Event) {
+			if missed, ok := event.(poker.MissedBlinds); ok {
+				charged = append(charged, struct{ seat, amount int }{missed.Seat, int(missed.Amount)})
+			}
+		}
+		result, err := protocoltest.Run(t.Context(), setup, rules.Play)
+		stacks := result.Audit.Result.Stacks
+		if err != nil || fmt.Sprint(charged) != c.want || stacks[0]+stacks[1]+stacks[2] != 180 || (stacks[2] == 0) != c.freezeout {
+			t.Errorf("%+v: charged %v, leaving %v: %v", c, charged, stacks, err)
+		}
+	}
+}
+
+var folder = protocol.PlayerFunc(func(context.Context, protocol.View, protocol.Question) (protocol.Move, error) {
+	return poker.Action{Verb: poker.Fold}.Move(), nil
+})
+
+func sitsOutAfterOneHand() protocol.Seat {
+	poster := &protocol.Poster{}
+	return protocol.Seat{Poster: poster, Observer: func(_ protocol.View, event protocol.Event) {
+		if u, ok := event.(poker.Update); ok && u.Kind == poker.Began && u.State.Hand == 1 {
+			_ = poster.Post(protocol.Post{Kind: protocol.PostSitOut})
+		}
+	}}
+}
+
 func TestAHandThatNobodyCallsStillHasAWinner(t *testing.T) {
 	match, err := holdem.Definition().New(protocol.Config{Open: true}, map[string]string{"players": "4", "hands": "2"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	folder := protocol.PlayerFunc(func(context.Context, protocol.View, protocol.Question) (protocol.Move, error) {
-		return poker.Action{Verb: poker.Fold}.Move(), nil
-	})
 	// The first big blind sits out, so the next small blind is dead.
-	poster := &protocol.Poster{}
-	sitsOut := protocol.Seat{Poster: poster, Observer: func(_ protocol.View, event protocol.Event) {
-		if u, ok := event.(poker.Update); ok && u.Kind == poker.Began && u.State.Hand == 1 {
-			_ = poster.Post(protocol.Post{Kind: protocol.PostSitOut})
-		}
-	}}
 	var last view.View
 	follower := match.Follow(view.ShowFunc(func(v view.View) {
 		if v.Record != nil {
 			last = v
 		}
 	}))
-	setup := protocoltest.Setup{Config: match.Config, Room: protocol.Room{Player: folder, Seats: []protocol.Seat{{}, sitsOut}}, Auditor: follower.Observe}
+	setup := protocoltest.Setup{Config: match.Config, Room: protocol.Room{Player: folder, Seats: []protocol.Seat{{}, sitsOutAfterOneHand()}}, Auditor: follower.Observe}
 	if _, err := protocoltest.Run(t.Context(), setup, match.Play); err != nil {
 		t.Fatal(err)
 	}

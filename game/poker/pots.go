@@ -142,15 +142,23 @@ func (b *Betting) Void() []Pot {
 	return []Pot{{forfeits, heirs, b.split(forfeits, heirs, "")}}
 }
 
-// split pays equal shares. The odd chips go one each to the first seats.
+// split pays an amount to some seats, in equal shares.
 func (b *Betting) split(amount Chips, seats []int, half Half) []Share {
+	shares := shareOut(amount, seats, half)
+	for _, share := range shares {
+		b.seats[share.Seat].Stack += share.Amount
+	}
+	return shares
+}
+
+// shareOut divides an amount equally. The odd chips go one each to the first seats.
+func shareOut(amount Chips, seats []int, half Half) []Share {
 	shares, n := make([]Share, len(seats)), Chips(len(seats))
 	for i, seat := range seats {
 		shares[i] = Share{seat, amount / n, half}
 		if Chips(i) < amount%n {
 			shares[i].Amount++
 		}
-		b.seats[seat].Stack += shares[i].Amount
 	}
 	return shares
 }

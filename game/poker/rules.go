@@ -32,7 +32,7 @@ type Rules struct {
 	// RiseEvery, unless zero, doubles every forced bet after each so many hands.
 	RiseEvery int
 	// Start and Freezeout are for an open table. Start is as in [protocol.Break], and
-	// Freezeout forbids rebuys and late entry.
+	// Freezeout forbids rebuys and late entry, and charges a seat for the blinds that it misses.
 	Start     int
 	Freezeout bool
 }
