@@ -1,4 +1,4 @@
-"""The moves that change a seat's lock on some cards (docs/protocol.md)."""
+"""Lock changes: how a seat shuffles, seals and strips cards (docs/protocol.md)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from wire import Reader, require
 
 
 class Action(Enum):
-    """What a move does to its cards."""
+    """What a lock change does to its cards."""
 
     SHUFFLE = auto()
     SEAL = auto()
@@ -18,7 +18,7 @@ class Action(Enum):
 
 
 @dataclass(frozen=True)
-class Move:
+class LockChange:
     """What a seat is awaited for. Cards are named by their positions in the deck.
 
     The seat proves its action on the cards, if there are any. A strip may also
@@ -42,19 +42,19 @@ class Deck:
     cards: list[bytes]
     locks: dict[int, bytes] = field(default_factory=dict)
     seals: dict[int, bytes] = field(default_factory=dict)
-    awaited: dict[int, Move] = field(default_factory=dict)
+    awaited: dict[int, LockChange] = field(default_factory=dict)
 
-    def play(self, moves: dict[int, Move]) -> bool:
-        """Run a round, and report whether every move was accepted.
+    def play(self, changes: dict[int, LockChange]) -> bool:
+        """Run a round, and report whether every answer was accepted.
 
-        Several seats move at once only in a held round. If a move fails, the
+        Several seats answer at once only in a held round. If an answer fails, the
         deck is left half changed, and must not be used again.
         """
-        self.awaited = moves
-        if len(moves) == 1:
-            return self.chain.ask(list(moves), self._judge)
-        longest = max(map(self._strip_size, moves.values()))
-        return self.chain.hold(list(moves), self._judge, longest)
+        self.awaited = changes
+        if len(changes) == 1:
+            return self.chain.ask(list(changes), self._judge)
+        longest = max(map(self._strip_size, changes.values()))
+        return self.chain.hold(list(changes), self._judge, longest)
 
     def statement(self, seat: int, new_lock: bytes, out: Sequence[bytes]) -> Statement:
         """Return what an awaited seat has to prove about this lock and these cards."""
@@ -64,50 +64,50 @@ class Deck:
         head = self.chain.head
         return Statement(group, head, seat, old_lock, new_lock, inputs, tuple(out))
 
-    def _strip_size(self, move: Move) -> int:
+    def _strip_size(self, change: LockChange) -> int:
         """Return the length of the body of an honest strip."""
         group = self.chain.terms.group
-        size = group.scalar_size if move.unsealed else 0
-        if move.cards:
-            size += (len(move.cards) + 2) * len(group.generator) + group.scalar_size
+        size = group.scalar_size if change.unsealed else 0
+        if change.cards:
+            size += (len(change.cards) + 2) * len(group.generator) + group.scalar_size
         return size
 
     def _judge(self, seat: int, body: Reader) -> None:
-        """Check a seat's move, and apply it.
+        """Check a seat's lock change, and apply it.
 
         The answers of a held round can be applied one by one, because a card
         that is stripped with a proof is one that no other seat touches.
         """
-        move = self.awaited[seat]
-        if move.unsealed:
-            self._unseal(seat, move, body)
-        if move.cards:
-            self._change_lock(seat, move, body)
+        change = self.awaited[seat]
+        if change.unsealed:
+            self._unseal(seat, change, body)
+        if change.cards:
+            self._apply_proved(seat, change, body)
 
-    def _unseal(self, seat: int, move: Move, body: Reader) -> None:
+    def _unseal(self, seat: int, change: LockChange, body: Reader) -> None:
         group = self.chain.terms.group
         (key,) = group.scalars(body, 1)
         require(key > 1, "the key is too small")
         is_right = group.product((group.generator, key)) == self.seals[seat]
         require(is_right, "the key is not the seal's")
         inverse = pow(key, -1, group.order)
-        for i in move.unsealed:
+        for i in change.unsealed:
             self.cards[i] = group.product((self.cards[i], inverse))
 
-    def _change_lock(self, seat: int, move: Move, body: Reader) -> None:
+    def _apply_proved(self, seat: int, change: LockChange, body: Reader) -> None:
         group = self.chain.terms.group
         new_lock = group.generator
-        if move.action != Action.STRIP:
+        if change.action != Action.STRIP:
             (new_lock,) = group.elements(body, 1)
-        outputs = group.elements(body, len(move.cards))
+        outputs = group.elements(body, len(change.cards))
         statement = self.statement(seat, new_lock, outputs)
 
-        if move.action == Action.SHUFFLE:
+        if change.action == Action.SHUFFLE:
             check_shuffle(statement, body)
             self.locks[seat] = new_lock
         else:
             check_relock(statement, body)
-        if move.action == Action.SEAL:
+        if change.action == Action.SEAL:
             self.seals[seat] = new_lock
-        for i, output in zip(move.cards, outputs, strict=True):
+        for i, output in zip(change.cards, outputs, strict=True):
             self.cards[i] = output

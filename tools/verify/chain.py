@@ -6,22 +6,15 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from logfile import ENVELOPE, Entry, Kind, Mark, Message, parse_message
-from terms import Terms, cover, read_member, read_terms
+from posts import Poster
+from terms import Terms, read_member, read_terms
 from wire import Invalid, Reader, Truncated, hash_of, require, u32
 
 # A judge takes a seat and the body of its move, and raises Invalid for a cheat.
 Judge = Callable[[int, Reader], None]
 
 # In a round before the closing one, any other kind is an answer.
-NEVER_ANSWERS = (
-    Kind.CLAIM,
-    Kind.TICK,
-    Kind.CLOSE,
-    Kind.PREPARE,
-    Kind.POST,
-    Kind.CHAT,
-    Kind.ASK,
-)
+NEVER_ANSWERS = (Kind.CLAIM, Kind.TICK, Kind.CLOSE, Kind.PREPARE, Kind.POST, Kind.CHAT, Kind.ASK)
 
 
 class Result(IntEnum):
@@ -53,6 +46,7 @@ class Round:
     waited: int = 0
     answers: dict[int, Message] = field(default_factory=dict)
     receipts: set[int] = field(default_factory=set)
+    posts: list[bytes] = field(default_factory=list)
     released: bool = False
 
     def owing(self) -> set[int]:
@@ -79,6 +73,7 @@ class Chain:
         self.entries = entries
         self.head = bytes(32)
         self.keys: list[bytes] = []
+        self.posters: list[Poster] = []
         self.out: dict[int, Fault] = {}
         self.steps = 0
         self.time = 0
@@ -87,14 +82,14 @@ class Chain:
         """Return the seats that are not out."""
         return [seat for seat in range(len(self.keys)) if seat not in self.out]
 
-    def open(self) -> None:
-        """Read the create, the joins and the confirmations."""
-        while not self.keys or len(self.keys) < self.terms.seats:
-            entry, _ = self._next()
-            message = parse_message(entry.data)
-            if message and entry.mark == Mark.NONE:
-                with contextlib.suppress(Invalid):
-                    self._admit(message)
+    def create(self) -> None:
+        """Read up to the create, which fixes the terms."""
+        self._take_seat(Kind.CREATE)
+
+    def fill(self) -> None:
+        """Read the joins and the confirmations."""
+        for _ in range(1, self.terms.seats):
+            self._take_seat(Kind.JOIN)
 
         def confirm(_: int, body: Reader) -> None:
             body.take(32)
@@ -102,11 +97,11 @@ class Chain:
         self.ask(self.playing(), confirm)
 
     def ask(self, seats: Sequence[int], judge: Judge) -> bool:
-        """Run an ordinary round, and report whether every move was accepted."""
+        """Run an ordinary round, and report whether every answer was accepted."""
         return self._run(Round(seats), judge)
 
     def hold(self, seats: Sequence[int], judge: Judge, longest_body: int) -> bool:
-        """Run a held round, and report whether every move was accepted."""
+        """Run a held round, and report whether every answer was accepted."""
         size = ((ENVELOPE + longest_body) // 64 + 1) * 64
         keys = b"".join(self.keys[seat] for seat in seats)
         ticket = hash_of("tag", self.head) + u32(size) + keys
@@ -117,33 +112,41 @@ class Chain:
         if self.playing():
             self._run(Round(self.playing(), closing=True), lambda _seat, _body: None)
 
-    def _next(self) -> tuple[Entry, int]:
-        """Return the next entry, and the time since the one before."""
+    def _next(self) -> Entry:
+        """Return the next entry, and note its time."""
         entry = next(self.entries, None)
         if entry is None:
             raise Truncated("the log ends before the table does")
-        gap = max(0, entry.time - self.time)
         self.time = entry.time
-        return entry, gap
+        return entry
 
-    def _admit(self, message: Message) -> None:
+    def _take_seat(self, kind: Kind) -> None:
+        """Skip entries until one of this kind takes the next seat."""
+        while True:
+            entry = self._next()
+            message = parse_message(entry.data)
+            if message and entry.mark == Mark.NONE:
+                with contextlib.suppress(Invalid):
+                    return self._admit(message, kind)
+
+    def _admit(self, message: Message, kind: Kind) -> None:
         """Seat the writer of the create or of a join, or raise Invalid."""
-        kind = Kind.JOIN if self.keys else Kind.CREATE
         require(message.kind == kind, "the message is of the wrong kind")
         require(message.seat == len(self.keys), "the seat is not the next free one")
         require(message.head == self.head, "the message is on another head")
         body = Reader(message.body)
-        accept_terms = read_terms(body) if kind == Kind.CREATE else None
+        terms = read_terms(body) if kind == Kind.CREATE else None
         key = read_member(body)
         require(key not in self.keys, "the key is already seated")
         require(message.is_signed_by(key), "the signature is false")
 
         self.keys.append(key)
+        self.posters.append(Poster())
         self.head = hash_of("head", message.digest, message.signature)
         self.steps += 1
-        if accept_terms:
-            self.terms = accept_terms()
-            self.identity = self.head
+        if terms:
+            terms.check()
+            self.terms, self.identity = terms, self.head
 
     def _run(self, new_round: Round, judge: Judge) -> bool:
         """Read entries until the round ends, judge it, and move the head on."""
@@ -158,11 +161,12 @@ class Chain:
             if result == Result.ANSWER:
                 outcome += self.round.answers[seat].digest
                 self._judge(self.round.answers[seat], judge)
+                self.posters[seat].answers += 1
             elif result != Result.RECEIPT_ONLY:
                 self.out[seat] = Fault(seat, "timed-out", self.steps, "no answer")
             outcomes.append(outcome)
             self.steps += 1
-        self.head = hash_of("round", self.head, *outcomes)
+        self.head = hash_of("round", self.head, *outcomes, *self.round.posts)
         return self.out.keys().isdisjoint(self.round.seats)
 
     def _judge(self, answer: Message, judge: Judge) -> None:
@@ -181,8 +185,9 @@ class Chain:
 
     def _read_entry(self) -> bool:
         """Read one entry, and report whether it ends the round."""
-        entry, gap = self._next()
-        self.round.waited += min(gap, self.terms.time_limit // 5)
+        before = self.time
+        entry = self._next()
+        self.round.waited += min(max(0, self.time - before), self.terms.time_limit // 5)
         if entry.mark == Mark.NONE:
             return self._read_message(entry.data)
         if entry.data[:32] != self.round.ticket:
@@ -203,7 +208,10 @@ class Chain:
     def _read_message(self, data: bytes) -> bool:
         """Take in a writer's entry, and report whether it ends the round."""
         post = self._authentic(data, self.identity)
-        cover(post is None or post.kind != Kind.POST, "tables with no posts")
+        if post and post.kind == Kind.POST and post.seat not in self.out:
+            with contextlib.suppress(Invalid):
+                self.posters[post.seat].count(Reader(post.body), self.time)
+                self.round.posts.append(post.digest)
 
         message = self._authentic(data, self.head)
         if message is None:

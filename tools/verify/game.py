@@ -1,10 +1,34 @@
 """The game `deal`: each hand is a shuffle and one deal, with recovery."""
 
-from cards import Action, Deck, Move
+import struct
+from dataclasses import dataclass
+
+from cards import Action, Deck, LockChange
 from chain import Chain
+from terms import TOGETHER, Terms
+from wire import cover
 
 # A deal maps positions in the deck to their recipients. None stands for the board.
 Deal = dict[int, int | None]
+
+
+@dataclass(frozen=True)
+class Rules:
+    """How many cards each seat and the board get, and in how many hands."""
+
+    cards: int
+    board: int
+    hands: int
+
+
+def read_rules(terms: Terms) -> Rules:
+    """Return the rules in the terms, or raise Refused."""
+    cover(terms.game == b"deal" and terms.game_version == 1, "version 1 of the game deal")
+    cover(len(terms.rules) == 8, "rules of 8 bytes")
+    rules = Rules(*struct.unpack(">HHI", terms.rules))
+    cover(1 <= terms.seats * rules.cards + rules.board <= terms.deck, "deals of one card to the whole deck")
+    cover(1 <= rules.hands < 2**31, "games of 1 to 2147483647 hands")
+    return rules
 
 
 class Game:
@@ -18,24 +42,26 @@ class Game:
 
     def play(self) -> None:
         """Read the whole table, or raise Truncated."""
-        self.chain.open()
-        for _ in range(self.chain.terms.hands):
+        self.chain.create()
+        rules = read_rules(self.chain.terms)
+        self.chain.fill()
+        for _ in range(rules.hands):
             if not self.chain.playing():
                 break
-            self._play_hand()
+            self._play_hand(rules)
         self.chain.close()
 
-    def _play_hand(self) -> None:
+    def _play_hand(self, rules: Rules) -> None:
         terms = self.chain.terms
         tokens = [terms.group.token(face) for face in range(terms.deck)]
-        deal_cards = self._deal_together if terms.together else self._deal_in_turn
+        deal_cards = self._deal_together if terms.dealing == TOGETHER else self._deal_in_turn
 
         # A deal takes effect whole, so a seat that goes out in it still has its
         # lock on every card. All are lost, and recovery is the hand over again.
         while self.chain.playing():
             self._shuffle(tokens)
             seats = self.chain.playing()
-            deal: Deal = dict(enumerate([*seats * terms.cards, *[None] * terms.board]))
+            deal: Deal = dict(enumerate([*seats * rules.cards, *[None] * rules.board]))
             if seats and deal_cards(deal):
                 board = [self.deck.cards[i] for i in deal if deal[i] is None]
                 self.boards.append([tokens.index(card) for card in board])
@@ -43,15 +69,15 @@ class Game:
 
     def _shuffle(self, tokens: list[bytes]) -> None:
         """Have each seat shuffle a new deck, and start again if one goes out."""
-        move = Move(Action.SHUFFLE, range(len(tokens)))
+        change = LockChange(Action.SHUFFLE, range(len(tokens)))
         while True:
             self.deck = Deck(self.chain, list(tokens))
-            if self._in_turn(dict.fromkeys(self.chain.playing(), move)):
+            if self._in_turn(dict.fromkeys(self.chain.playing(), change)):
                 return
 
-    def _in_turn(self, moves: dict[int, Move]) -> bool:
-        """Await each seat that has something to do, until a move fails."""
-        return all(self.deck.play({seat: move}) for seat, move in moves.items() if move.cards)
+    def _in_turn(self, changes: dict[int, LockChange]) -> bool:
+        """Await each seat that has something to do, until an answer fails."""
+        return all(self.deck.play({seat: change}) for seat, change in changes.items() if change.cards)
 
     def _to_strip(self, deal: Deal) -> dict[int, list[int]]:
         """Return, for each seat, the cards that its lock must come off."""
@@ -60,7 +86,7 @@ class Game:
 
     def _deal_in_turn(self, deal: Deal) -> bool:
         strips = self._to_strip(deal)
-        return self._in_turn({seat: Move(Action.STRIP, strips[seat]) for seat in strips})
+        return self._in_turn({seat: LockChange(Action.STRIP, strips[seat]) for seat in strips})
 
     def _deal_together(self, deal: Deal) -> bool:
         strips = self._to_strip(deal)
@@ -69,10 +95,10 @@ class Game:
         seals, unseals = {}, {}
         for seat, cards in strips.items():
             sealed = [i for i in cards if i in shared]
-            seals[seat] = Move(Action.SEAL, sealed)
+            seals[seat] = LockChange(Action.SEAL, sealed)
             if cards:
                 proved = [i for i in cards if i not in shared]
-                unseals[seat] = Move(Action.STRIP, proved, sealed)
+                unseals[seat] = LockChange(Action.STRIP, proved, sealed)
         if not self._in_turn(seals):
             return False
         return not unseals or self.deck.play(unseals)

@@ -66,8 +66,8 @@ class Group(ABC):
         """Return the element that stands for a card."""
         return self.hash(label("token"), u32(face))
 
-    def fingerprint(self) -> bytes:
-        """Return the group print, which a table's terms must have."""
+    def group_print(self) -> bytes:
+        """Return the hash of the group, which a table's terms must have."""
         order = self.order.to_bytes(self.scalar_size, "big")
         return hash_of("group", order, self.generator, self.token(0))
 

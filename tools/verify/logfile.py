@@ -5,9 +5,10 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import BinaryIO
 
 import signatures
-from wire import Refused, Truncated, hash_of
+from wire import Refused, Truncated, cover, hash_of, u32
 
 MAGIC = b"\x89mentalpoker log\r\n\x1a\n"
 VERSION = b"\x00\x02"
@@ -75,29 +76,24 @@ def parse_message(data: bytes) -> Message | None:
     return Message(data[0], data[1], data[2:34], data[34:-64], digest, data[-64:])
 
 
-def read_entries(file: bytes) -> Iterator[Entry]:
+def read_entries(file: BinaryIO) -> Iterator[Entry]:
     """Yield a file's entries, and raise Truncated at the first damaged one."""
-    start = len(MAGIC) + len(VERSION)
-    if not file.startswith(MAGIC) or len(file) < start:
+    if file.read(len(MAGIC)) != MAGIC:
         raise Refused("this file is not a mentalpoker log")
-    if file[len(MAGIC) : start] != VERSION:
-        raise Refused("only log files of version 2 are covered")
-
+    cover(file.read(len(VERSION)) == VERSION, "log files of version 2")
     checksum = 0
 
-    def checked(size: int) -> bytes:
-        """Take this many bytes, and the running checksum that follows them."""
-        nonlocal start, checksum
-        data, stored = file[start : start + size], file[start + size : start + size + 4]
-        start += size + 4
+    def checked(data: bytes) -> bytes:
+        """Return the bytes just read, if the checksum that follows them is right."""
+        nonlocal checksum
         checksum = zlib.crc32(data, checksum)
-        if stored != checksum.to_bytes(4, "big"):
+        if file.read(4) != u32(checksum):
             raise Truncated("a record is cut off or damaged")
         return data
 
-    while start < len(file):
-        word, time = struct.unpack(">Iq", checked(12))
+    while header := file.read(12):
+        word, time = struct.unpack(">Iq", checked(header))
         mark, length = divmod(word, 2**28)
         if mark > Mark.RELEASE or length > LONGEST_ENTRY:
             raise Truncated("a record has an unknown mark, or is too long")
-        yield Entry(mark, time, checked(length))
+        yield Entry(mark, time, checked(file.read(length)))

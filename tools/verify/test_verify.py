@@ -4,6 +4,7 @@ $MENTALPOKER is the path of the command. Without it, the command is built.
 """
 
 import functools
+import io
 import itertools
 import json
 import os
@@ -19,11 +20,11 @@ from unittest import mock
 
 import signatures
 from groups import GROUPS
-from logfile import LONGEST_ENTRY, MAGIC, Entry, Kind, read_entries
+from logfile import LONGEST_ENTRY, MAGIC, Entry, Kind
 from testing import cases, tricks
-from testing.forger import SECOND, Forger, write_log
+from testing.forger import Forger, read_log, write_log
 from verify import Report, verify
-from wire import Refused
+from wire import SECOND, Refused
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
@@ -45,6 +46,11 @@ def run(*command: str | Path) -> subprocess.CompletedProcess[str]:
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
+def face(name: str) -> int:
+    """Return the face of a card that `deal` names by its number, or by its rank and suit."""
+    return int(name) if name.isdigit() else 4 * "23456789TJQKA".index(name[0]) + "cdhs".index(name[1])
+
+
 def flip(data: bytes, rng: random.Random) -> bytes:
     """Flip one bit."""
     changed = bytearray(data)
@@ -54,7 +60,7 @@ def flip(data: bytes, rng: random.Random) -> bytes:
 
 def edits(file: bytes, rng: random.Random) -> Iterator[tuple[str, bytes]]:
     """Yield a log with each kind of edit at each of its entries."""
-    entries = list(read_entries(file))
+    entries = read_log(file)
     for i, entry in enumerate(entries):
         before, after = entries[:i], entries[i + 1 :]
         delay = rng.randrange(-60 * SECOND, 60 * SECOND)
@@ -98,9 +104,9 @@ class Comparison(unittest.TestCase):
         self.log.write_bytes(file)
         audit = run(self.command, "audit", "--json", self.log)
         if audit.returncode == 2:
-            self.assertRaises(Refused, verify, file)
+            self.assertRaises(Refused, verify, io.BytesIO(file))
             return None
-        theirs, ours = json.loads(audit.stdout), verify(file)
+        theirs, ours = json.loads(audit.stdout), verify(io.BytesIO(file))
         self.assertEqual(
             (ours.verdict, ours.head, [(f.seat, f.cause, f.step) for f in ours.out]),
             (theirs["verdict"], theirs["head"], [(f["seat"], f["cause"], f["step"]) for f in theirs["out"]]),
@@ -118,7 +124,7 @@ class Comparison(unittest.TestCase):
         self.log.unlink(missing_ok=True)
         dealt = run(self.command, "deal", "--json", "--log", self.log, *flags.split())
         self.assertTrue(self.log.exists(), dealt.stderr)
-        return [[int(card) for card in json.loads(line)["board"]] for line in dealt.stdout.splitlines()]
+        return [[face(card) for card in json.loads(line)["board"]] for line in dealt.stdout.splitlines()]
 
     def check_fresh(self, flags: str) -> list[str]:
         """Compare the verifiers on a fresh log, and return why seats are out."""
@@ -151,17 +157,15 @@ class Comparison(unittest.TestCase):
         self.check_faults("--group modp2048 --players 2 --deck 2 --cards 0 --board 1", seat=0)
 
     def test_fresh_veto(self) -> None:
-        # The veto needs the standard deck's colours, and strikes in half of the hands.
-        for dealing in DEALINGS:
-            with self.subTest(dealing):
-                self.log.unlink(missing_ok=True)
-                flags = f"--players 2 --hands 3 --dealing {dealing} --fault 1:veto"
-                run(self.command, "deal", "--log", self.log, *flags.split())
-                self.assertEqual(self.report(self.log.read_bytes()).verdict, "complete")
+        flags = "--players 2 --cards 1 --board 1 --fault 1:veto"
+        self.assertEqual(self.check_fresh(f"{flags} --dealing together"), [])
+        # In turn, the veto strikes whenever the board is red, which is half of the time.
+        tries = (self.check_fresh(f"{flags} --dealing in-turn") for _ in range(40))
+        self.assertIn(["it left"], tries)
 
     def test_edited_logs(self) -> None:
         rng, verdicts = random.Random(1), set()
-        for name in ("in-turn-v2.log", "recovery-v2.log"):
+        for name in ("in-turn-v2.log", "together-v2.log", "recovery-v2.log"):
             for edit, file in edits((GOLDEN / name).read_bytes(), rng):
                 with self.subTest(name, edit=edit):
                     report = self.compare(file)
@@ -171,11 +175,11 @@ class Comparison(unittest.TestCase):
 
     def test_what_follows_the_close(self) -> None:
         file = (GOLDEN / "together-v2.log").read_bytes()
-        self.assertEqual(self.report(write_log([*read_entries(file), Entry(0, 0, b"junk")])).verdict, "complete")
+        self.assertEqual(self.report(write_log([*read_log(file), Entry(0, 0, b"junk")])).verdict, "complete")
         self.assertEqual(self.report(file + b"junk").verdict, "truncated")
 
     def test_longest_entry(self) -> None:
-        entries = list(read_entries((GOLDEN / "together-v2.log").read_bytes()))
+        entries = read_log((GOLDEN / "together-v2.log").read_bytes())
         for size, verdict in ((LONGEST_ENTRY, "complete"), (LONGEST_ENTRY + 1, "truncated")):
             self.assertEqual(self.report(write_log([*entries, Entry(0, 0, bytes(size))])).verdict, verdict)
 
@@ -197,6 +201,9 @@ class Comparison(unittest.TestCase):
     def test_forged_rounds(self) -> None:
         self.check_forged(cases.ROUNDS)
 
+    def test_forged_posts(self) -> None:
+        self.check_forged(cases.POSTS)
+
     def test_forged_clock(self) -> None:
         self.check_forged(cases.CLOCK)
 
@@ -217,7 +224,6 @@ class Comparison(unittest.TestCase):
 
     def test_refusals(self) -> None:
         self.deal("--group circl-p256 --players 2 --deck 9")
-        post = tricks.writes(lambda t, seat: t.message(Kind.POST, seat, bytes(7) + b"\1" + bytes(7), t.chain.identity))
         files = {
             "groups": self.log.read_bytes(),
             "not a mentalpoker log": b"This is some other file, of some length.",
@@ -225,14 +231,19 @@ class Comparison(unittest.TestCase):
             "proved mode": (GOLDEN / "showdown-v2.log").read_bytes(),
             "game deal": Forger(replace(cases.TWO, game=b"holdem"), {}).forge(),
             "not open": Forger(replace(cases.TWO, is_open=1), {}).forge(),
-            "no posts": Forger(cases.TWO, {cases.SHUFFLE: post}).forge(),
         }
         for message, file in files.items():
             with self.subTest(message):
                 self.log.write_bytes(file)
                 refusal = run(sys.executable, HERE / "verify.py", self.log)
                 self.assertEqual((refusal.returncode, refusal.stdout), (2, ""))
-                self.assertIn(message, refusal.stderr)
+                self.assertRegex(refusal.stderr, rf"\Averify.py: .*{message}.*\n\Z")
+
+    def test_a_file_that_cannot_be_read(self) -> None:
+        for path in (HERE, HERE / "missing.log"):
+            refusal = run(sys.executable, HERE / "verify.py", path)
+            self.assertEqual((refusal.returncode, refusal.stdout), (2, ""))
+            self.assertRegex(refusal.stderr, rf"\Averify.py: .*{path.name}'\n\Z")
 
 
 if __name__ == "__main__":

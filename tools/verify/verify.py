@@ -6,9 +6,9 @@ twice on purpose. It was written from the manual alone and shares no code with
 the Go verifier. So where it and `mentalpoker audit --json` disagree, one of
 them or the manual is wrong. It is slow, and no substitute for `audit`.
 
-It covers version 2, proved mode, and the groups ristretto255 and modp2048.
-The exit status is 0 for the verdict `complete`, 1 for any other, and 2 for a
-file that it does not cover.
+It covers what `mentalpoker deal --log` writes in proved mode, on the groups
+ristretto255 and modp2048. The exit status is 0 for the verdict `complete`, 1
+for any other, and 2 for a file that it does not cover.
 """
 
 import argparse
@@ -16,6 +16,7 @@ import json
 import sys
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from chain import Chain, Fault
 from game import Game
@@ -33,8 +34,8 @@ class Report:
     boards: list[list[int]]
 
 
-def verify(file: bytes) -> Report:
-    """Check the bytes of a log file, or raise Refused."""
+def verify(file: BinaryIO) -> Report:
+    """Check a log file, or raise Refused."""
     chain = Chain(read_entries(file))
     game = Game(chain)
     is_whole = True
@@ -64,7 +65,8 @@ def main() -> int:
     parser.add_argument("log", type=Path, metavar="LOG", help="a table's log file")
     path: Path = parser.parse_args().log
     try:
-        report = verify(path.read_bytes())
+        with path.open("rb") as file:
+            report = verify(file)
     except (OSError, Refused) as problem:
         print(f"{parser.prog}: {problem}", file=sys.stderr)
         return 2

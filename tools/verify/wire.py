@@ -4,6 +4,9 @@ import hashlib
 
 VERSION_2_LABELS = ("round", "tag", "ticket")
 
+# Times are in nanoseconds.
+SECOND = 10**9
+
 
 class Invalid(Exception):
     """Some bytes break a rule. Whoever signed them as an answer has cheated."""
@@ -21,6 +24,12 @@ def require(holds: bool, problem: str) -> None:
     """Raise Invalid with the problem, unless the condition holds."""
     if not holds:
         raise Invalid(problem)
+
+
+def cover(covered: bool, scope: str) -> None:
+    """Raise Refused for a table that is outside this verifier's scope."""
+    if not covered:
+        raise Refused(f"this verifier covers only {scope}")
 
 
 def u32(number: int) -> bytes:

@@ -5,22 +5,24 @@ from dataclasses import dataclass, replace
 import edwards
 from groups import Modp2048
 from logfile import Kind, Mark
-from testing.forger import SECOND, Forger, Setup, Trick
+from testing.forger import Forger, Setup, Trick
 from testing.tricks import (
     adds,
     begins,
-    both,
     claims,
+    in_order,
     join_with_weak_key,
     joins,
     leave_with_large_response,
     little,
     moves,
+    posts,
     says,
     sends,
+    waits,
     writes,
 )
-from wire import u32
+from wire import SECOND, u32
 
 TWO = Setup()
 THREE = Setup(seats=3, deck=4)
@@ -56,6 +58,7 @@ OPENING = [
         "a false create",
         {0: writes(lambda t, s: t.message(Kind.CREATE, s, replace(TWO, seats=1).encode() + t.keys[3]))},
     ),
+    Case("a second create", {1: writes(lambda t, s: t.message(Kind.CREATE, s, TWO.encode() + t.keys[s]))}),
     Case("a long name", {1: joins(("é" * 64).encode())}),
     Case("too long a name", {1: joins(b"e" * 65)}),
     Case("a name that is not UTF-8", {1: joins(b"\xff")}),
@@ -81,7 +84,7 @@ ROUNDS = [
     Case("a leave with a body", {SHUFFLE: says(Kind.LEAVE, b"x")}, ("0: too many bytes",)),
     Case("everyone leaves", {SHUFFLE: LEAVE, SHUFFLE + 1: LEAVE}, ("0: it left", "1: it left"), replace(TWO, hands=2)),
     Case("everyone leaves at once", {CONFIRM: LEAVE, CONFIRM + 1: LEAVE}, ("0: it left", "1: it left")),
-    Case("a second answer", {CONFIRM: both(says(Kind.MOVE, bytes(32)), LEAVE)}),
+    Case("a second answer", {CONFIRM: in_order(says(Kind.MOVE, bytes(32)), LEAVE)}),
     Case("out of turn", {SHUFFLE: writes(lambda t, _: t.message(Kind.LEAVE, 1))}),
     Case("a stranger", {SHUFFLE: writes(lambda t, _: t.message(Kind.LEAVE, 2))}),
     Case("a false signature", {SHUFFLE: writes(lambda t, s: t.message(Kind.LEAVE, s, signer=1))}),
@@ -105,6 +108,29 @@ ROUNDS = [
     Case("a close with a body", {CLOSE: says(Kind.CLOSE, b"x")}),
 ]
 
+POSTS = [
+    Case("a post", {SHUFFLE: posts(1)}),
+    Case("posts of two seats", {SHUFFLE: in_order(posts(1, by=1), posts(1))}),
+    Case("a post before the table is full", {1: posts(1, by=0)}),
+    Case("a post in a held round", {UNSEAL + 1: posts(1)}),
+    Case("a post in the closing round", {CLOSE + 1: posts(1)}),
+    Case("a post by a seat that is out", {SHUFFLE: LEAVE, SHUFFLE + 1: posts(1, by=0)}, ("0: it left",)),
+    Case("a post by a seat that has just left", {CONFIRM: in_order(LEAVE, posts(1))}, ("0: it left",)),
+    Case("old counters", {SHUFFLE: posts(0, 5, 5, 4, 2**64 - 1)}),
+    Case("a post after its answers", {SHUFFLE: posts(1, answers=1)}),
+    Case("a post before its answers", {SHUFFLE: posts(1, answers=2)}),
+    Case("an answer in the post's own round", {CONFIRM + 1: posts(1, by=0, answers=1)}),
+    *(Case(f"a post of {size} bytes", {SHUFFLE: posts(1, size=size)}) for size in (0, 128, 129)),
+    Case("nine posts", {SHUFFLE: posts(*range(1, 9)), CLOSE: posts(9)}),
+    # The limit on unread posts comes first, so only a clock that runs back can reach the limit on their rate.
+    *(
+        Case(f"a post {back} ns earlier", {SHUFFLE: in_order(waits(FIFTH * 9), posts(1), waits(-back), posts(2))})
+        for back in (18 * SECOND, 18 * SECOND + 1)
+    ),
+    Case("a burst of posts", {SHUFFLE: in_order(waits(FIFTH * 9), posts(1, 2), waits(-17 * SECOND - 1), posts(3))}),
+    Case("a post before 1970", {SHUFFLE: in_order(waits(-20 * SECOND), posts(1))}),
+]
+
 CLOCK = [
     Case("a claim on time", {SHUFFLE: claims(1, LIMIT)}, (LATE,)),
     Case("a claim too soon", {SHUFFLE: claims(1, [*LIMIT[1:], FIFTH - 1])}),
@@ -114,6 +140,7 @@ CLOCK = [
     ),
     Case("time runs back", {SHUFFLE: claims(1, [FIFTH, -FIFTH] * 5)}, (LATE,)),
     Case("time runs back at the end", {SHUFFLE: claims(1, [*LIMIT, -FIFTH])}, (LATE,)),
+    Case("the widest gaps", {SHUFFLE: claims(1, [-(2**63), *[2**64 - 1, 1 - 2**64] * 5])}, (LATE,)),
     Case("the clock starts again", {SHUFFLE: claims(1, LIMIT[1:]), SHUFFLE + 1: claims(0, LIMIT[1:])}),
     Case("a claim with a body", {SHUFFLE: claims(1, LIMIT, b"x")}),
     Case("a claim by a seat that owes", {CONFIRM: claims(1, LIMIT)}),
@@ -127,12 +154,13 @@ CLOCK = [
 HELD = [
     Case("a missing deposit", {UNSEAL + 1: claims(0, LIMIT)}, ("1: no answer",)),
     Case("a claim with no receipt", {UNSEAL + 1: claims(1, LIMIT)}),
-    Case("a claim after every receipt", {UNSEAL + 1: both(sends(Forger.answer), claims(0, LIMIT))}),
+    Case("a claim after every receipt", {UNSEAL + 1: in_order(sends(Forger.answer), claims(0, LIMIT))}),
     Case("junk in a deposit", {UNSEAL: sends(lambda *_: b"junk")}, (LATE,)),
     Case("an empty deposit", {UNSEAL: sends(lambda *_: b"")}, (LATE,)),
     Case("a tick in a deposit", {UNSEAL: says(Kind.TICK)}, (LATE,)),
     Case("a complaint in a deposit", {UNSEAL: says(Kind.COMPLAINT)}, (LATE,)),
     Case("another's answer in a deposit", {UNSEAL: sends(lambda t, _: t.answer(1))}, (LATE,)),
+    Case("a leave with a body in a deposit", {UNSEAL: says(Kind.LEAVE, b"x")}, ("0: too many bytes",)),
     Case("a leave in a deposit", {UNSEAL: LEAVE}, ("0: it left",)),
     Case("too long a deposit", {UNSEAL: moves(lambda t, s: t.move(s) + bytes(999))}, ("0: too many bytes",)),
     Case("a leave outside a deposit", {UNSEAL: writes(lambda t, s: t.message(Kind.LEAVE, s))}),
@@ -143,8 +171,17 @@ HELD = [
     Case("a long release", {UNSEAL: writes(lambda t, _: t.release() + u32(0), Mark.RELEASE)}),
     Case("another ticket's release", {UNSEAL: writes(lambda *_: bytes(40), Mark.RELEASE)}),
     Case(
+        "a long receipt",
+        {
+            UNSEAL + 1: in_order(
+                writes(lambda t, s: t.release()[:32] + t.keys[s] + b"x", Mark.RECEIPT), claims(0, LIMIT)
+            )
+        },
+        ("1: no answer",),
+    ),
+    Case(
         "another ticket's receipt",
-        {UNSEAL + 1: both(writes(lambda t, s: bytes(32) + t.keys[s], Mark.RECEIPT), claims(0, LIMIT))},
+        {UNSEAL + 1: in_order(writes(lambda t, s: bytes(32) + t.keys[s], Mark.RECEIPT), claims(0, LIMIT))},
         ("1: no answer",),
     ),
 ]
@@ -200,7 +237,7 @@ MALFORMED_TERMS = [replace(TWO, magic=b"mentalpokex"), replace(TWO, is_open=2)]
 # Both verifiers must refuse a log with these terms.
 IMPOSSIBLE_TERMS = [
     replace(TWO, version=3),
-    replace(TWO, fingerprint=b"x" * 32),
+    replace(TWO, group_print=b"x" * 32),
     replace(TWO, argument=b"other"),
     replace(TWO, game=b"other"),
     replace(TWO, game_version=2),

@@ -7,6 +7,7 @@ on heads that the Go verifier never comes to.
 """
 
 import contextlib
+import io
 import random
 import struct
 import zlib
@@ -18,11 +19,14 @@ from cards import Action
 from chain import Chain
 from game import Game
 from groups import GROUPS
-from logfile import MAGIC, VERSION, Entry, Kind, Mark
+from logfile import MAGIC, VERSION, Entry, Kind, Mark, read_entries
 from testing import prover
-from wire import Refused, Truncated, hash_of, u32
+from wire import SECOND, Refused, Truncated, hash_of, u32
 
-SECOND = 10**9
+
+def read_log(file: bytes) -> list[Entry]:
+    """Return the entries of a log file."""
+    return list(read_entries(io.BytesIO(file)))
 
 
 def write_log(entries: Iterable[Entry]) -> bytes:
@@ -42,7 +46,7 @@ class Setup:
 
     magic: bytes = b"mentalpoker"
     version: int = 2
-    fingerprint: bytes | None = None
+    group_print: bytes | None = None
     group: bytes = b"ristretto255"
     argument: bytes = b"bayer-groth"
     game: bytes = b"deal"
@@ -66,7 +70,7 @@ class Setup:
         return (
             self.magic
             + struct.pack(">H32s", self.version, b"a forged table")
-            + (self.fingerprint or GROUPS[self.group].fingerprint())
+            + (self.group_print or GROUPS[self.group].group_print())
             + b"".join(bytes([len(name)]) + name for name in names)
             + bytes([self.mode, self.dealing, self.is_open])
             + struct.pack(">HHI", self.seats, self.deck, self.game_version)
@@ -181,6 +185,7 @@ class Forger:
 
     def _record(self) -> Iterator[Entry]:
         while True:
+            assert len(self.written) < 200, "the table never ends"
             step = self.chain.steps
             for entry in self._round() if self._is_full() else self._seating():
                 self.written.append(entry)

@@ -1,5 +1,6 @@
 """Ways for a forged table to go wrong."""
 
+import struct
 from collections.abc import Callable, Iterator
 
 import edwards
@@ -57,14 +58,30 @@ def claims(by: int, gaps: list[int], body: bytes = b"") -> Trick:
     return trick
 
 
-def both(first: Trick, second: Trick) -> Trick:
-    """Play one trick after another."""
+def waits(gap: int) -> Trick:
+    """Let time pass, or run back, with no entry."""
 
-    def trick(table: Forger, seat: int) -> Iterator[Entry]:
-        yield from first(table, seat)
-        yield from second(table, seat)
+    def trick(table: Forger, _: int) -> list[Entry]:
+        table.time += gap
+        return []
 
     return trick
+
+
+def posts(*counters: int, by: int | None = None, answers: int = 0, size: int = 3) -> Trick:
+    """Write a post with each counter, by default from the step's seat."""
+
+    def trick(table: Forger, seat: int) -> Iterator[Entry]:
+        for counter in counters:
+            body = struct.pack(">QI", counter, answers) + bytes(size)
+            yield table.entry(table.message(Kind.POST, seat if by is None else by, body, table.chain.identity))
+
+    return trick
+
+
+def in_order(*tricks: Trick) -> Trick:
+    """Play one trick after another."""
+    return lambda table, seat: (entry for trick in tricks for entry in trick(table, seat))
 
 
 def joins(name: bytes) -> Trick:
