@@ -130,6 +130,15 @@ func TestDiceAreToldFromCardsAndWhoHasAnsweredIsNotAwaited(t *testing.T) {
 	}
 }
 
+func TestPointsAreShownBesideTheSeats(t *testing.T) {
+	f := newFixture(t, asking(1, func(_ context.Context, t *protocol.Table, _ []protocol.Pile) (any, error) {
+		t.Tell(view.Points{12, 9})
+		return view.Points{12, 9}, nil
+	}), protocol.Config{}, nil, "players", 3)
+	f.run()
+	f.user.saw("points\n", "Bot 1               9 ", "Bot 2               0 ", "It is Player has 12, Bot 1 has 9.")
+}
+
 func TestArranging(t *testing.T) {
 	definition := asking(3, func(ctx context.Context, t *protocol.Table, hands []protocol.Pile) (any, error) {
 		arranged, err := t.Arrange(ctx, 0, hands[0])

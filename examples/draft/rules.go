@@ -20,7 +20,7 @@ type standing struct {
 	Points []int // by seat
 }
 
-func (s standing) String() string { return fmt.Sprint("points, by seat: ", s.Points) }
+func (s standing) String() string { return fmt.Sprint("points: ", view.Points(s.Points)) }
 
 // draft plays hands in which each seat gets a pack, keeps one card and passes the rest
 // to its left, until none are left. Each suit then scores the square of its length.
@@ -47,6 +47,7 @@ func draft(ctx context.Context, t *protocol.Table) (standing, error) {
 }
 
 func playHand(ctx context.Context, t *protocol.Table, points []int) error {
+	t.Tell(view.Points(slices.Clone(points)))
 	stock, err := t.Shuffle(ctx, deckSize)
 	if err != nil {
 		return err
@@ -77,6 +78,7 @@ func playHand(ctx context.Context, t *protocol.Table, points []int) error {
 		if err == nil {
 			cards := game.Standard().Cards(faces)
 			points[seat] += score(cards)
+			t.Tell(view.Points(slices.Clone(points)))
 			t.Tell(protocol.Note(fmt.Sprintf("seat %d scores %d with %s", seat, score(cards), view.Spell(view.CardsOf(cards)))))
 		}
 	}

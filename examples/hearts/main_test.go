@@ -33,8 +33,8 @@ func TestTheDefaultBotPlaysAHandOfEveryCard(t *testing.T) {
 	}
 	cards, err := game.ParseCards(played)
 	var s score
-	_, points, _ := strings.Cut(story, "by seat: ")
-	_, scanErr := fmt.Sscanf(points, "[%d %d %d %d]", &s[0], &s[1], &s[2], &s[3])
+	_, points, _ := strings.Cut(story, "Penalty points: ")
+	_, scanErr := fmt.Sscanf(points, "Seat 0 has %d, Seat 1 has %d, Seat 2 has %d, Seat 3 has %d", &s[0], &s[1], &s[2], &s[3])
 	if err = errors.Join(err, scanErr); err != nil || len(cards) != 52 || s[0]+s[1]+s[2]+s[3] != allPoints || strings.Contains(story, "Hand 2") {
 		t.Errorf("want each card played once in one hand, for %d points (%v), got:\n%s", allPoints, err, story)
 	}
@@ -45,7 +45,7 @@ func TestTheDefaultBotPlaysAHandOfEveryCard(t *testing.T) {
 func TestHighestOfTheSuitLedTakesTheTrick(t *testing.T) {
 	match, setup := exampletest.Bots(t, definition(), nil)
 	setup.Stack = [][]int{{}}
-	want := "Seat 0 plays 2c. Seat 1 plays Qc. Seat 2 plays 2h. Seat 3 plays 2s. Seat 1 takes the trick, and has 1. " +
+	want := "Seat 0 plays 2c. Seat 1 plays Qc. Seat 2 plays 2h. Seat 3 plays 2s. Seat 1 takes the trick. " +
 		"Seat 1 plays 2d. Seat 2 plays Qd. Seat 3 plays 3s. Seat 0 plays 3c. Seat 2 takes the trick"
 	if story := exampletest.Story(t, match, setup); !strings.Contains(story, want) {
 		t.Errorf("got %s, want %s", story, want)

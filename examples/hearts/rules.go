@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -16,7 +18,7 @@ var errRevoke = errors.New("you must follow suit")
 // A score is each seat's penalty points.
 type score [seats]int
 
-func (s score) String() string { return fmt.Sprint("penalty points, by seat: ", s[:]) }
+func (s score) String() string { return fmt.Sprint("penalty points: ", view.Points(s[:])) }
 
 // hearts is one hand, in which each seat passes three cards to its left and seat 0
 // leads. A heart costs a point and the queen of spades thirteen. Three cannot play
@@ -110,7 +112,8 @@ func (r *round) playTrick(ctx context.Context, leader int) (taker int, err error
 		r.Tell(protocol.Note(fmt.Sprintf("seat %d plays %s", seat, card.Symbol())))
 	}
 	r.score[taker] += points
-	r.Tell(protocol.Note(fmt.Sprintf("seat %d takes the trick, and has %d", taker, r.score[taker])))
+	r.Tell(view.Points(slices.Clone(r.score[:])))
+	r.Tell(protocol.Note(fmt.Sprintf("seat %d takes the trick", taker)))
 	return taker, r.Muck(played...)
 }
 

@@ -36,7 +36,7 @@ func TestASwapCanWinOrLose(t *testing.T) {
 	})).Observe
 	_, err := protocoltest.Run(t.Context(), setup, match.Play)
 	want := regexp.MustCompile(`^Hand 1\. Seat 0 keeps\. Seat 1 swaps\. Seat 0 shows 7c\. Seat 1 shows As\. Seat 1 wins the round\. ` +
-		`Hand 2\. .* shows 2c\. Seat 0 wins the round\. Rounds won, by seat: \[1 1\]\.$`)
+		`Hand 2\. .* shows 2c\. Seat 0 wins the round\. Rounds won: Seat 0 has 1, Seat 1 has 1\.$`)
 	if got := strings.Join(story, " "); err != nil || !want.MatchString(got) {
 		t.Errorf("%v: %s", err, got)
 	}

@@ -14,7 +14,7 @@ var rounds = game.Option{Name: "rounds", Help: "How many to play.", Min: 1, Max:
 // wins counts each seat's rounds.
 type wins []int
 
-func (w wins) String() string { return fmt.Sprint("rounds won, by seat: ", []int(w)) }
+func (w wins) String() string { return fmt.Sprint("rounds won: ", view.Points(w)) }
 
 // swap deals each seat a card, which it may swap for the top of the stock. The
 // highest card wins the round. The game stops early if a seat goes out of the table.

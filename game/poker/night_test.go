@@ -128,7 +128,7 @@ func (n *night) play(seed int) {
 	var attending sync.WaitGroup
 	for i, log := range logs {
 		g := &guest{night: n, dice: rand.New(rand.NewPCG(uint64(seed), uint64(i))), name: fmt.Sprint("guest ", i), live: log, cheats: math.MaxInt}
-		if i > 1 {
+		if i > 1 && (options["freezeout"] == "" || i > 3) { // A freezeout takes nobody late.
 			g.arrives = dice.IntN(lastArrival * i / people)
 		}
 		if dice.IntN(4) == 0 {

@@ -20,6 +20,19 @@ type HandOver string
 // String returns the text.
 func (h HandOver) String() string { return string(h) }
 
+// Points is an event with each seat's score. The [Default] narrator shows them beside the
+// seats, and adds nothing to the story.
+type Points []int
+
+// String lists the scores, as in "seat 0 has 12, seat 1 has 9".
+func (p Points) String() string {
+	scores := make([]string, len(p))
+	for seat, points := range p {
+		scores[seat] = fmt.Sprintf("seat %d has %d", seat, points)
+	}
+	return strings.Join(scores, ", ")
+}
+
 // Default is the [Narrator] of a game that has none. It draws every live card and die by
 // who holds it, tells each event by its String, and offers each question as
 // [Offer] does. Where an event says "seat 3", the story has that seat's name.
@@ -37,8 +50,9 @@ type Default struct {
 	// showed has the cards that each seat last turned up from its hand.
 	showed map[int][]Card
 	// asked is the seats that the table is waiting for.
-	asked []int
-	dice  defaultDice
+	asked  []int
+	dice   defaultDice
+	points Points
 }
 
 // Hear implements [Narrator].
@@ -65,6 +79,9 @@ func (d *Default) Hear(s *Story, event protocol.Event) Pause {
 		return Beat
 	case protocol.Seated, protocol.Posted, protocol.Waiting, Accounts: // the Follower tells these
 		return Unchanged
+	case Points:
+		d.points = slices.Clone(event)
+		return Unchanged // The next view has them.
 	case protocol.Rolled:
 		d.look(s, true)
 		d.dice.roll = &event
@@ -196,6 +213,12 @@ func (d *Default) Draw(s *Story) Table {
 		}
 	}
 	d.dice.draw(s, &table)
+	if d.points != nil {
+		points := append(slices.Clone(d.points), make([]int, len(table.Seats))...) // A newcomer has none.
+		for seat := range table.Seats {
+			table.Seats[seat].Counters = []Counter{{Name: "points", Value: int64(points[seat])}}
+		}
+	}
 	for seat, cards := range d.showed {
 		table.Seats[seat].Note = "showed " + Spell(cards)
 	}

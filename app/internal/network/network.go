@@ -25,7 +25,7 @@ type run struct {
 	flags   match.OutputFlags
 	options session.Options
 	seat    session.Seat
-	// folder is the state folder. It is empty for a watcher.
+	// folder is the state folder. It is empty for a spectator.
 	folder string
 
 	// These are set while the run is under way.
@@ -39,7 +39,7 @@ func newRun(program cli.Program, common commonFlags, flags match.OutputFlags) (*
 	return &run{program: program, flags: flags, options: session.Options{Games: program.Games, Relay: relayOptions}}, err
 }
 
-// asPlayer adds what a seat needs, and a watcher does not.
+// asPlayer adds what a seat needs, and a spectator does not.
 func (r *run) asPlayer(common commonFlags) (err error) {
 	if err := protocol.CheckName(common.Name); err != nil {
 		return fmt.Errorf("--name: %w", err)

@@ -25,7 +25,7 @@ type watchCommand struct {
 }
 
 func (*watchCommand) Help() string {
-	return `Checks every step from the start of the table, however late you come, and shows only what is public. Either invite will do. A watcher is not announced and keeps no state, so --name and --state, which it shares with join, have no effect. As with audit, only a complete table exits with 0.
+	return `Checks every step from the start of the table, however late you come, and shows only what is public. Either invite will do. A spectator is not announced and keeps no state, so --name and --state, which it shares with join, have no effect. As with audit, only a complete table exits with 0.
 
 Examples:
 

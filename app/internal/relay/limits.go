@@ -12,17 +12,17 @@ import (
 
 type limitFlags struct {
 	MaxTables        int `default:"${tables}" help:"Tables stored at once."`
-	MaxPlaces        int `default:"${seats}" help:"Seats at those tables, in all."`
+	MaxPlaces        int `default:"${seats}" help:"Places for players at those tables, in all."`
 	MaxPlaceMiB      int `name:"max-place-mib" default:"${seat_mib}" help:"What one seat may ever write, in MiB."`
 	MaxWaitMiB       int `name:"max-wait-mib" default:"${wait_mib}" help:"What it may write besides, in the ticks with which it waits, in MiB."`
 	MaxPayloadKiB    int `name:"max-payload-kib" default:"${payload_kib}" help:"Size of one message, in KiB."`
 	MaxWriteKiB      int `name:"max-write-kib" default:"${write_kib}" help:"What one table takes in a second while a seat is behind, in KiB, split evenly among its seats."`
-	MaxWatchers      int `default:"${watchers}" help:"Connections that have no seat, in all."`
+	MaxWatchers      int `default:"${watchers}" help:"Connections that have no place, in all."`
 	MaxTableWatchers int `default:"${table_watchers}" help:"Such connections to one table."`
 
 	MaxAddressTables   int `default:"${address_tables}" help:"Stored tables that one network address has opened."`
-	MaxAddressPlaces   int `default:"${address_seats}" help:"Seats at those tables."`
-	MaxAddressWatchers int `default:"${address_watchers}" help:"Connections from one address that have no seat."`
+	MaxAddressPlaces   int `default:"${address_seats}" help:"Places at those tables."`
+	MaxAddressWatchers int `default:"${address_watchers}" help:"Connections from one address that have no place."`
 	MaxAddressKiB      int `name:"max-address-kib" default:"${address_kib}" help:"What one address may send and receive in a second, in KiB."`
 
 	Idle   time.Duration `default:"${idle}" help:"Delete a table once no player has been connected for this long."`
