@@ -18,7 +18,7 @@ type answer struct {
 	// pick is set if the question is a Pick whose answer must stay secret.
 	pick *cards.Pick
 	// apart says that other seats answer in the same round. Two strips of one card cannot
-	// share a round, so what the effect releases is then left out of the message.
+	// share a round, so the effect's early strip is then left out of the message.
 	apart bool
 
 	move   Move
@@ -132,7 +132,7 @@ func (a *answer) make(at locks.Position) []byte {
 }
 
 func (a *answer) makeEffect(at locks.Position) []byte {
-	body := a.strip.Move.Make(at)
+	body := a.strip.Change.Make(at)
 	if a.proof != nil {
 		body = append(body, a.proof.Make(at)...)
 	}
@@ -154,7 +154,8 @@ func (a *answer) accept(at locks.Position, body []byte) error {
 	return a.acceptEffect(at, rest)
 }
 
-// acceptMove is set, unless this seat's own player has just made that very move.
+// acceptMove judges a move from the log. If this seat's own player has just made that very
+// move, it keeps the strip and the proof that were made for it.
 func (a *answer) acceptMove(sent Move) error {
 	if a.strip != nil && slices.Equal(sent, a.move) {
 		return nil
@@ -167,11 +168,11 @@ func (a *answer) acceptMove(sent Move) error {
 
 func (a *answer) acceptEffect(at locks.Position, body []byte) error {
 	if a.effect.Prove == nil {
-		return a.strip.Move.Accept(at, body)
+		return a.strip.Change.Accept(at, body)
 	}
 	// What there is to prove depends on the faces that the strip shows.
-	end := min(a.strip.Move.Size(), len(body))
-	if err := a.strip.Move.Accept(at, body[:end]); err != nil {
+	end := min(a.strip.Change.Size(), len(body))
+	if err := a.strip.Change.Accept(at, body[:end]); err != nil {
 		return err
 	}
 	shown := a.table.dealer.ShownBy(a.strip, len(a.effect.Show))

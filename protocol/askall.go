@@ -22,7 +22,7 @@ const openingLimit = 4 << 20
 // others' moves stand. So AskAll never returns a [*Fault]. A legal move is never nil.
 //
 // It takes two round trips, or one if every question is a secret [Pick] of a fixed number
-// of cards. What an effect releases takes a message more. At a table that deals in turn,
+// of cards. An early strip, by [Effect.Release], takes one more. At a table that deals in turn,
 // the last seat to open its move sees the others first, and can go out instead.
 func (t *Table) AskAll(ctx context.Context, seats []int, question func(seat int) Question) ([]Move, error) {
 	if err := t.dealer.MayAwaitSeveral(); err != nil {
@@ -110,8 +110,9 @@ func newSecretAnswers(t *Table, seats []int, question func(seat int) Question) (
 	return answers, nil
 }
 
-// foregone returns the public move of a secret pick of a fixed number of cards. That
-// needs no commitment, since the shuffle which is the real answer shows nothing.
+// foregone returns the public move, if that is known beforehand. It is for a secret pick of a
+// fixed number of cards, where the move is always 0, 1 and so on. The real choice is in the
+// pick's shuffle, which shows nothing, so there is nothing to commit to.
 func (a *secretAnswer) foregone() (Move, bool) {
 	if a.pick == nil {
 		return nil, false
@@ -142,10 +143,10 @@ func (a *secretAnswer) think(ctx context.Context) error {
 		if err := a.choose(move); err != nil {
 			return err
 		}
-		size := commitment.Size + len(a.move.append(nil)) + a.strip.Move.Size()
+		size := commitment.Size + len(a.move.append(nil)) + a.strip.Change.Size()
 		if a.proof != nil {
-			// A shuffle argument does not say how long its proofs are, so this one is made
-			// on no head, and thrown away.
+			// A shuffle argument does not say how long its proofs are. So make one on the
+			// empty head, only to measure it.
 			size += len(a.proof.Make(a.table.referee.position(a.seat, wire.Head{})))
 		}
 		if size > a.limit {
@@ -196,8 +197,8 @@ func (a *secretAnswer) acceptCommit(at locks.Position, body []byte) error {
 func (a *secretAnswer) openTask() cards.Task {
 	task := cards.Task{Step: cards.Step{Seat: a.seat, Action: cards.Opening}, Make: a.makeOpening, Accept: a.acceptOpening, Size: a.limit}
 	if a.seat == a.table.referee.Seat() {
-		// A seat that reads old rounds again cannot recall their moves, and need not, since
-		// the log has its openings. So this is an error only if the seat has to answer.
+		// Only the latest move is stored, so recall fails when a resumed seat reads an older
+		// round. The log has its opening then. So this is an error only if it has to answer.
 		if err := a.asAtStart(a.recall); err != nil {
 			task.Think = func(context.Context) error { return err }
 		}

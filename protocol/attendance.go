@@ -12,7 +12,7 @@ type Attendance struct {
 	// Seats has everyone who ever sat down, by seat.
 	Seats []Attendee
 	// Host is the seat that may give orders: the lowest that is neither out nor a bot.
-	// So the powers pass on while the first host is away. It is Nobody if there is none.
+	// So the powers pass on to an acting host while the host is away. It is Nobody if there is none.
 	Host int
 	// Waiting has the names of newcomers who need the host's order to be seated. They do
 	// once a player has been kept out, who could otherwise come straight back under a new

@@ -36,8 +36,8 @@ type Branch struct {
 	Problem error
 	// Steps is how many steps the log has.
 	Steps int
-	// RestsOn is the timeouts that the log has in the very round at which the two part. That
-	// branch then rests on the word of whoever kept the log, and the other may not.
+	// RestsOn is the timeouts that the log has in the very round at which the two part. No
+	// signature proves a timeout, so whoever kept this log may have made its branch up.
 	RestsOn []*Fault
 }
 
@@ -128,8 +128,9 @@ func newTrail(lobby *Lobby) *trail {
 	return t
 }
 
-// endOfRound returns the height after the first round that ends at head i or later. A log
-// that leaves out a prepared step parts as the deck is taken, and times its seat out next.
+// endOfRound returns the height after the first round that ends at head i or later. It passes
+// over the taking of a prepared deck. A log that leaves out one of the deck's steps differs from
+// the other as soon as the deck is taken, but has the timeout only in the round after.
 func (t *trail) endOfRound(i int) int {
 	for t.taken[t.heads[i].head] && i+1 < len(t.heads) {
 		i++

@@ -49,10 +49,10 @@ func TestCountGivesTheNumberWhereverTheCardsLie(t *testing.T) {
 }
 
 // shufflesIn returns the shuffles that seat 0 accepts in a game.
-func shufflesIn[R any](t *testing.T, seats int, play func(context.Context, *Table) R) (shuffles []rig.Move) {
+func shufflesIn[R any](t *testing.T, seats int, play func(context.Context, *Table) R) (shuffles []rig.Change) {
 	_, errs, _ := playTapped(t, Config{Seats: seats, Cards: 24}, script(play), func(seat int, log *tapped, _ *Seat) {
 		if seat == 0 {
-			log.rig.Accepted = func(m rig.Move) {
+			log.rig.Accepted = func(m rig.Change) {
 				if m.Shuffle && m.Seat != 0 {
 					shuffles = append(shuffles, m)
 				}

@@ -71,9 +71,9 @@ const (
 	Removed Cause = "removed"
 )
 
-// A Fault says why a seat is out of the table. At an open table that deals together, a
-// timeout lasts only until the seat is back; see [Table.NextHand]. A fault follows from the log, so every
-// participant sees the same one. It is both an error and an [Event].
+// A Fault says why a seat is out of the table. It follows from the log, so every participant
+// sees the same one, and it is both an error and an [Event]. At an open table that deals
+// together, a timeout lasts only until the seat is back; see [Table.NextHand].
 type Fault struct {
 	Step
 	Cause  Cause

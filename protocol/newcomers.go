@@ -24,8 +24,8 @@ func (u *usher) isWaiting(key []byte) bool {
 	return slices.ContainsFunc(u.Waiting, func(encoded []byte) bool { return slices.Equal(requestOf(encoded).Key, key) })
 }
 
-// considerRequest seats a newcomer, or has it wait for the host. One that finds no room is
-// dropped, and sees that for itself.
+// considerRequest seats a newcomer, or has it wait for the host. If there is no room, the
+// request is dropped, and the newcomer's own copy of the table tells it why.
 func (u *usher) considerRequest(encoded []byte, b Break) {
 	request := requestOf(encoded)
 	isMember := slices.ContainsFunc(u.table.referee.chain.Roster(), func(m wire.Member) bool { return m.Key.Equal(request.Key) })
@@ -52,7 +52,7 @@ func (u *usher) seat(request wire.Request, b Break) {
 	u.table.Tell(Seated{seat})
 }
 
-// errand returns what a player at an open table should post by itself, going by the log
+// errand returns what a participant at an open table should post unasked, going by the log
 // so far. For one that has no seat, that is a request.
 func (u *usher) errand(player Seat) chain.Errand {
 	r := u.table.referee
@@ -71,8 +71,9 @@ func (u *usher) errand(player Seat) chain.Errand {
 	return chain.Errand{Kind: wire.Ask, Payload: wire.Request{Bot: player.Bot, Member: wire.Member{Key: key, Name: player.Name}}.Encode()}
 }
 
-// seatsErrand says that a seat which was away is back, and whether a program plays it.
-// The first host has made no request that could say so, and a seat can change hands.
+// seatsErrand returns the post that a seat which was away is back. Otherwise it corrects the
+// table on whether a bot plays the seat. A newcomer's request says that, but the host made
+// none, and a player can restart with or without a bot.
 func (u *usher) seatsErrand(seat int, bot bool) chain.Errand {
 	r, kind := u.table.referee, PostPerson
 	switch {

@@ -129,8 +129,8 @@ func (t *Table) Peek(ctx context.Context, seat int, cards []Card) error {
 	return t.dealer.Peek(ctx, seat, unwrap(cards))
 }
 
-// Release has a seat take its lock off undealt cards ahead of time, so that they can
-// be dealt without it.
+// Release is an early strip: the seat takes its lock off undealt cards now, so that they
+// can be dealt without it.
 //
 // Only a seat that has nothing at stake should release: the seats that are left could
 // read the cards together, and go out if they dislike them. And it should release no

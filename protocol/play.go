@@ -157,7 +157,7 @@ func run[R any](ctx context.Context, lobby *Lobby, seat Seat, game Game[R]) (out
 	defer t.dealer.Forget()
 	r := t.referee
 	r.failure = gathered
-	if !t.config.Open { // where each newcomer's request signs the terms, with a key that is new
+	if !t.config.Open { // at an open table, a newcomer's request does this job
 		r.confirm(ctx)
 	}
 	if r.failure == nil {

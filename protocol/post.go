@@ -17,11 +17,11 @@ const (
 	PostSitOut   PostKind = "sit-out"   // not to be dealt in
 	PostBack     PostKind = "back"      // to be dealt in again
 	PostLeave    PostKind = "leave"     // to give up the seat for good, at no cost
-	PostReturn   PostKind = "return"    // that a seat which was timed out is there again; the seat posts this by itself
+	PostReturn   PostKind = "return"    // that a seat which was timed out is there again; it posts this unasked
 	PostRollCall PostKind = "roll-call" // to time out whoever has gone, while the table waits
 	PostKeepOut  PostKind = "keep-out"  // to remove Seat, which has been timed out three times
 	PostGame     PostKind = "game"      // whatever the game makes of Move, such as a rebuy
-	PostBot      PostKind = "bot"       // that a program now plays the seat; it posts this by itself, going by [Seat.Bot]
+	PostBot      PostKind = "bot"       // that a program now plays the seat; it posts this unasked, going by [Seat.Bot]
 	PostPerson   PostKind = "person"    // that a person does, likewise
 
 	PostStart  PostKind = "start"  // the host's order to begin, or to go on after a pause

@@ -58,7 +58,7 @@ func (s *sleuth) peel(ciphertext string) {
 	}
 }
 
-func (s *sleuth) study(m rig.Move) {
+func (s *sleuth) study(m rig.Change) {
 	for i := range m.In.Len() {
 		in, out := encode(m.In.Slice(i, i+1)), encode(m.Out.Slice(i, i+1))
 		if !m.Shuffle {
@@ -129,7 +129,7 @@ func (c study) leaks(t *testing.T) (leaked []string) {
 		switch {
 		case seat == c.honest:
 			log.rig.Key, player.Observer = c.key, inspect
-			log.rig.Accepted = func(m rig.Move) { history = append(history, func() { s.study(m) }) }
+			log.rig.Accepted = func(m rig.Change) { history = append(history, func() { s.study(m) }) }
 			log.rig.Published = func(key cipher.Key) { history = append(history, func() { s.learn(key) }) }
 		case !c.spectator:
 			log.rig.Key = func(k cipher.Key) cipher.Key { keys[seat] = append(keys[seat], k); return k }
@@ -270,7 +270,7 @@ func TestShowdownComesEarlyWhenAFaceIsUpTwice(t *testing.T) {
 		stock := must(t.Shuffle(ctx, 9))
 		return append(must(t.Open(ctx, stock[:1])), must(t.Open(ctx, stock[1:2]))...)
 	}), func(seat int, log *tapped, _ *Seat) {
-		log.rig.Tamper = func(m *rig.Move) {
+		log.rig.Tamper = func(m *rig.Change) {
 			if seat == 1 && m.Strip && first == nil {
 				first = m.Out
 			} else if seat == 1 && m.Strip {
@@ -288,7 +288,7 @@ func TestACardThatOpensToATokenBeyondItsDeckVoidsTheHand(t *testing.T) {
 	_, errs, _ := playTapped(t, config, script(func(ctx context.Context, t *Table) []int {
 		return must(t.Open(ctx, must(t.Shuffle(ctx, 9))[:1]))
 	}), func(seat int, log *tapped, _ *Seat) {
-		log.rig.Tamper = func(m *rig.Move) {
+		log.rig.Tamper = func(m *rig.Change) {
 			if seat == 1 && m.Strip {
 				m.Out = cipher.NewTokens(config.Group, 52).Deck().Elements().Slice(40, 41)
 			}
@@ -299,7 +299,7 @@ func TestACardThatOpensToATokenBeyondItsDeckVoidsTheHand(t *testing.T) {
 
 // Seat 2 has peeked at the top card, and would know it again by its bytes.
 func TestAMixOfTheStockLeavesNoOldCiphertextToMeet(t *testing.T) {
-	var moves []rig.Move
+	var moves []rig.Change
 	var before int
 	playTapped(t, Config{Seats: 3, Dealing: InTurn}, script(func(ctx context.Context, t *Table) []Pile {
 		stock := must(t.Shuffle(ctx, 4))
@@ -308,7 +308,7 @@ func TestAMixOfTheStockLeavesNoOldCiphertextToMeet(t *testing.T) {
 		return must(t.Deal(ctx, must(t.Mix(ctx, 0, stock)), To(1)))
 	}), func(seat int, log *tapped, s *Seat) {
 		if seat == 2 {
-			log.rig.Accepted = func(m rig.Move) { moves = append(moves, m) }
+			log.rig.Accepted = func(m rig.Change) { moves = append(moves, m) }
 			s.Observer = func(_ View, e Event) {
 				if _, ok := e.(snapshot); ok {
 					before = len(moves)
@@ -346,7 +346,7 @@ func TestShowdownFindsAFalseCardWithoutTheCheatsKeys(t *testing.T) {
 				return
 			}
 			next := 0
-			log.left, log.rig.Tamper = 6, func(m *rig.Move) {
+			log.left, log.rig.Tamper = 6, func(m *rig.Change) {
 				if m.Strip {
 					m.Out, next = victim.Encrypt(tokens).Elements().Gather(faces[next:next+1]), next+1
 				}

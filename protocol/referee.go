@@ -77,7 +77,8 @@ func (r *referee) expel(fault *Fault) {
 }
 
 // isAway reports whether a seat is out only until it says that it is back. That is safe
-// only where the table deals together, and so a timeout can never buy a redraw.
+// only where the table deals together, and so a timeout can never get a card drawn again
+// after it was seen.
 func (r *referee) isAway(seat int) bool {
 	config, fault := r.table.config, r.out[seat]
 	return fault != nil && fault.Cause == TimedOut && config.Open && config.Dealing == Together

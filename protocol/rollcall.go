@@ -12,7 +12,7 @@ import (
 // This file has the two rounds that ask every seat whether it is there.
 
 // confirm has every seat sign the terms and the whole roster, with a nonce of its
-// own. So no lock is derived from a head that others could have met before.
+// own. Keys are derived from heads, so this makes sure that no head was ever used before.
 //
 // A seat that fails to is out from the start, which is no reason to stop.
 func (r *referee) confirm(ctx context.Context) {

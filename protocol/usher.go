@@ -83,7 +83,7 @@ func (u *usher) choose(b Break) (dealt []int, over bool) {
 	return nil, len(present) < 2 && (!u.table.config.Open || u.NoEntry || !anyPerson)
 }
 
-// readPosts acts on each post that is bound, and reports whether one was a roll call.
+// readPosts acts on the posts that have come since the last break, and reports whether one was a roll call.
 func (u *usher) readPosts(b Break) (rollCall bool) {
 	for _, logged := range u.table.referee.chain.TakePosts() {
 		if logged.Request {
@@ -131,8 +131,8 @@ func (u *usher) obey(seat int, post Post, b Break) {
 	case PostPause:
 		u.Paused = true
 	case PostEnd:
-		// The order is signed on no head, so it could be moved to an earlier hand. A signature
-		// on the close cannot.
+		// This seat must sign the close too. Its order is signed on no head, so whoever keeps
+		// the log could move that to an earlier hand.
 		u.Ended = true
 		u.table.dealer.InHand.Add(seat)
 	case PostAdmit:

@@ -82,7 +82,7 @@ func (l *link) Rig() rig.Rig {
 	return r
 }
 
-func (l *link) tamper(m *rig.Move) {
+func (l *link) tamper(m *rig.Change) {
 	g := l.setup.Config.Group
 	foreign, rest := g.Hash("protocoltest", []byte("foreign")), m.Out.Slice(1, m.Out.Len())
 	switch {

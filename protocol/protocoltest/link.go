@@ -31,7 +31,7 @@ type link struct {
 	latest []byte
 	// stacked counts the decks of Setup.Stack that this seat has ordered.
 	stacked int
-	// keys are those of a seat that will veto, by the encoding of their locks.
+	// keys are those of a seat that will back out, by the encoding of their locks.
 	keys map[string]cipher.Key
 	// resumed is told how many events the seat skips by jumping to a checkpoint.
 	resumed func(events int)

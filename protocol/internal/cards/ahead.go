@@ -10,7 +10,7 @@ import (
 	"example.com/mentalpoker/protocol/internal/seats"
 )
 
-// Seal has the seats seal now what they would seal in some later deals. Each of those
+// Seal has the seats put their seals on now for some later deals. Each deal
 // is a list of recipients, for the next cards from the top of the stock.
 //
 // Sealing only saves time. So it passes over a deal that it cannot help, and stops if a
@@ -85,8 +85,8 @@ func address(cards []*locks.Ciphertext, recipients []int) []*locks.Ciphertext {
 	return cards
 }
 
-// sealFor returns the one move in which a seat seals each of the deals that it has not.
-func sealFor(suite *locks.Suite, seat int, deals [][]*locks.Ciphertext) *locks.Move {
+// sealFor returns the one change in which a seat seals all the deals that it has not yet sealed.
+func sealFor(suite *locks.Suite, seat int, deals [][]*locks.Ciphertext) *locks.Change {
 	var lists [][]*locks.Ciphertext
 	for _, cards := range deals {
 		toStrip := slices.DeleteFunc(slices.Clone(cards), func(c *locks.Ciphertext) bool { return !c.Locked.Has(seat) || c.SealedFor == seat })
@@ -181,7 +181,7 @@ func (d *Dealer) Prepare(plan Plan) (*Preparation, error) {
 // Task returns step i. All the steps before it must have been accepted.
 func (p *Preparation) Task(i int) Task {
 	if i < p.Seats.Count() {
-		return taskOf(shuffleMove(p.suite, p.Order[i], p.cards, p.stacked), Shuffling)
+		return taskOf(shuffleBy(p.suite, p.Order[i], p.cards, p.stacked), Shuffling)
 	}
 	return taskOf(sealFor(p.suite, p.Order[i], p.deals), Sealing)
 }

@@ -161,9 +161,9 @@ func (d *Dealer) ByHolder() map[int][]*Card {
 	return byHolder
 }
 
-// check refuses a list of cards that no operation may name. Abandoned cards pass,
-// whether or not a recovery has taken them back yet; each operation says what becomes
-// of them.
+// check refuses a list of cards that no operation may name. It allows a card whose holder
+// is outside the hand, even if a recovery has taken it back. Each operation deals with
+// such cards in its own way.
 func (d *Dealer) check(cards []*Card) error {
 	if err := d.referee.Failure(); err != nil {
 		return err

@@ -16,11 +16,12 @@ import (
 type tally struct {
 	d      *Dealer
 	hidden []*Card
-	// inSet says by face which are counted, and up is how many face-up cards have one.
+	// inSet is by face: 1 if that face is counted, and otherwise 0. Up is how many of the
+	// face-up cards have such a face.
 	inSet []int
 	up    int
-	// faces are those whose tokens are shuffled. If the set has most of the deck, they
-	// are the others, and inverted says so.
+	// faces are those whose tokens are shuffled. If the set has most of the deck, it is
+	// cheaper to count the faces outside it and subtract. Inverted says that this is done.
 	faces    []int
 	inverted bool
 	// noMatch says that the count's prover has said that no copy will equal a token.
@@ -93,8 +94,8 @@ func (t *tally) result(ratios []*locks.Ratio) int {
 	return t.withMatches(t.d.suite.Matches(t.copies, t.tokens, ratios))
 }
 
-// settle records that the number is public. The cards then count as seen: if a recovery
-// drew them again the number would be false, and a seat could go out to bring that about.
+// settle records that the number is public. The cards then count as seen, so no recovery
+// draws them again. Otherwise a seat that disliked the number could go out to change it.
 func (t *tally) settle(n int) {
 	if t.obvious() {
 		return
@@ -107,7 +108,7 @@ func (t *tally) settle(n int) {
 
 // shuffleAlone is the script of a seat that has the only lock on the cards. It knows the
 // number anyway, so it can shuffle both lists to one lock.
-func (t *tally) shuffleAlone(seat int, do func(*locks.Move) error) (err error) {
+func (t *tally) shuffleAlone(seat int, do func(*locks.Change) error) (err error) {
 	if t.obvious() {
 		return nil
 	}
@@ -127,7 +128,7 @@ func (t *tally) shuffleAlone(seat int, do func(*locks.Move) error) (err error) {
 
 // relockAlone is the cheaper script for a count such as "I hold no hearts". The shuffles only
 // hide which copy equals which token, so if none does, relocks show no more.
-func (t *tally) relockAlone(seat int, do func(*locks.Move) error) error {
+func (t *tally) relockAlone(seat int, do func(*locks.Change) error) error {
 	t.copies, t.tokens = copiesOf(t.hidden), t.newTokens()
 	if err := do(t.d.suite.RelockAfresh(seat, t.copies)); err != nil {
 		return err
@@ -181,7 +182,7 @@ func (t *tally) play(ctx context.Context) ([]*locks.Ratio, error) {
 	breakSeals(t.hidden)
 	if lockers.Count() == 1 {
 		seat := lockers.List()[0]
-		return nil, t.await(ctx, seat, func(do func(*locks.Move) error) error { return t.shuffleAlone(seat, do) })
+		return nil, t.await(ctx, seat, func(do func(*locks.Change) error) error { return t.shuffleAlone(seat, do) })
 	}
 	ratios, err := t.playAmong(ctx, lockers.List())
 	if t.d.referee.IsFault(err) {
@@ -206,7 +207,7 @@ func (t *tally) playAmong(ctx context.Context, lockers []int) (ratios []*locks.R
 	var tasks []Task
 	for _, seat := range lockers {
 		copies, tokens := t.copies, t.tokens
-		err := t.await(ctx, seat, func(do func(*locks.Move) error) error {
+		err := t.await(ctx, seat, func(do func(*locks.Change) error) error {
 			t.copies, t.tokens = cloneAll(copies), cloneAll(tokens)
 			if err := do(d.suite.Shuffle(seat, t.copies)); err != nil {
 				return err

@@ -51,7 +51,7 @@ func BenchmarkCountAgainstShuffle(b *testing.B) {
 			}
 			var counting, shuffling time.Duration
 			for b.Loop() {
-				series := &locks.Series{Script: func(do func(*locks.Move) error) error { return t.shuffleAlone(0, do) }}
+				series := &locks.Series{Script: func(do func(*locks.Change) error) error { return t.shuffleAlone(0, do) }}
 				counting += play(series.Make, func(at locks.Position, body []byte) error {
 					defer t.result(nil)
 					return series.Accept(at, body)

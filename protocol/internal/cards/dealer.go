@@ -1,7 +1,7 @@
 // Package cards is the operations on a table's cards: shuffling, dealing, opening and
 // recovering. It knows who holds each card and who may have seen it, and builds each
-// operation from the moves of package locks. It knows no log: whenever it needs a
-// seat's move, it hands a [Task] to a [Referee].
+// operation from the changes of package locks. It knows no log: whenever it needs a
+// seat's answer, it hands a [Task] to a [Referee].
 package cards
 
 import (
@@ -65,20 +65,20 @@ type Task struct {
 	// Plain says that the answer shows nothing, so that its round need not be held.
 	Plain bool
 
-	// Complains says that this participant complains of a card instead of moving.
+	// Complains says that this participant complains of a card instead of answering.
 	// OnComplaint takes a seat's complaint, and is nil where none is allowed.
 	Complains   bool
 	OnComplaint func()
-	// Leaves, if set, says whether this participant leaves instead of moving.
+	// Leaves, if set, says whether this participant leaves instead of answering.
 	Leaves func() bool
 }
 
-// taskOf returns the task of making a move.
-func taskOf(move *locks.Move, action string) Task {
-	return Task{Step: Step{move.Seat, action, move.Cards}, Make: move.Make, Accept: move.Accept, Size: move.Size()}
+// taskOf returns the task of making a lock change.
+func taskOf(change *locks.Change, action string) Task {
+	return Task{Step: Step{change.Seat, action, change.Cards}, Make: change.Make, Accept: change.Accept, Size: change.Size()}
 }
 
-// A Referee gets the seats' moves, and decides who is out. When it puts a seat out, it
+// A Referee gets the seats' answers, and decides who is out. When it puts a seat out, it
 // calls [Dealer.Drop].
 type Referee interface {
 	// Await plays a round with one task for each of its seats, in seat order. If there are
@@ -135,19 +135,20 @@ type Dealer struct {
 	unreadable bool
 	// dealing is the delivery under way, if there is one.
 	dealing *delivery
-	// namings counts the lists of cards that have been checked.
+	// namings counts the lists of cards that have been checked. Each card notes the latest
+	// that it was in, which finds one that is named twice with no need for a map.
 	namings int
 }
 
 // A Ledger is all that a dealer remembers once a hand has ended with no cards carried.
 type Ledger struct {
-	// InHand is the seats that are still awaited. It outlasts the hand, because those of
-	// the last hand sign the table's close.
+	// InHand is the seats that are still awaited. It outlasts the hand, because the seats
+	// in it when the game ends sign the table's close.
 	InHand seats.Set `json:"in_hand"`
 	// KeptKeys is the seats that went out of a hand in showdown mode without revealing.
 	KeptKeys seats.Set `json:"kept_keys"`
 
-	// These counters give out identities.
+	// These count the decks, shuffles and cards so far, and so give each new one its number.
 	NewDecks int `json:"new_decks"`
 	Shuffles int `json:"shuffles"`
 	Handles  int `json:"handles"`
@@ -177,7 +178,7 @@ func New(terms Terms, suite *locks.Suite, referee Referee) *Dealer {
 	return d
 }
 
-// proved is the mode in which every move has been checked by the time that it counts.
+// proved is the mode in which every change has been checked by the time that it counts.
 // Only a broken group or argument can give a sign of cheating, and keys stay secret.
 type proved struct{ d *Dealer }
 
@@ -208,12 +209,12 @@ func (d *Dealer) Await(ctx context.Context, tasks ...Task) error {
 	return d.actOnSuspicion(ctx)
 }
 
-// play awaits one move, unless it has no cards.
-func (d *Dealer) play(ctx context.Context, move *locks.Move, action string) error {
-	if move.Cards == 0 {
+// play awaits one lock change, unless it has no cards.
+func (d *Dealer) play(ctx context.Context, change *locks.Change, action string) error {
+	if change.Cards == 0 {
 		return nil
 	}
-	return d.Await(ctx, taskOf(move, action))
+	return d.Await(ctx, taskOf(change, action))
 }
 
 func (d *Dealer) actOnSuspicion(ctx context.Context) error {

@@ -9,7 +9,7 @@ import (
 
 // An Effect is the strip that a seat makes along with its answer to a question.
 type Effect struct {
-	Move   *locks.Move
+	Change *locks.Change
 	cards  []*Card
 	copies []*locks.Ciphertext
 }
@@ -19,7 +19,8 @@ func (d *Dealer) MayAsk(seat int) error {
 	if err := d.need(seat); err != nil {
 		return err
 	}
-	// Its answer could show one of its cards, and must not be found illegal for that.
+	// An answer may show one of the seat's cards. If that card cannot be trusted, it is the
+	// question that must fail: refusing the answer would convict an honest seat.
 	for _, deck := range d.decks {
 		for _, c := range deck.cards {
 			if c.holder == seat && !c.retired && d.untrusted(c) {
@@ -30,8 +31,8 @@ func (d *Dealer) MayAsk(seat int) error {
 	return nil
 }
 
-// PlanEffect returns the strip that shows some of a seat's own cards and releases some
-// undealt ones. It changes no card.
+// PlanEffect returns the strip that shows some of a seat's own cards, and takes its lock off
+// some undealt ones early. It changes no card.
 func (d *Dealer) PlanEffect(seat int, show, release []*Card) (*Effect, error) {
 	if err := d.checkHeld(seat, show); err != nil {
 		return nil, err
@@ -53,7 +54,7 @@ func (d *Dealer) PlanEffect(seat int, show, release []*Card) (*Effect, error) {
 	return &Effect{d.suite.Strip(seat, copies), cards, copies}, nil
 }
 
-// CommitEffect takes effect once the effect's move is accepted.
+// CommitEffect changes the cards, once the effect's strip is accepted.
 func (d *Dealer) CommitEffect(ctx context.Context, e *Effect) error {
 	return d.commit(ctx, e.cards, e.copies)
 }
@@ -67,7 +68,7 @@ func (d *Dealer) Release(ctx context.Context, seat int, cards []*Card) error {
 	if err != nil {
 		return err
 	}
-	if err := d.play(ctx, effect.Move, Stripping); err != nil {
+	if err := d.play(ctx, effect.Change, Stripping); err != nil {
 		return err
 	}
 	return d.CommitEffect(ctx, effect)

@@ -14,8 +14,8 @@ var errNobodyLeft = unrecoverable("no seat is left in it")
 func (d *Dealer) AddSeat() { d.terms.Seats++ }
 
 // Forfeit is called when a seat that was away comes back. Cards that were carried over
-// with its locks must stay lost, or it could choose between a card and its redraw by
-// coming back or not. Those that it held are out of play.
+// with its locks stay lost. Otherwise it could choose between a card and its replacement,
+// by coming back or not. The cards that it held are out of play.
 func (d *Dealer) Forfeit(seat int) {
 	for _, deck := range d.decks {
 		for _, c := range deck.cards {

@@ -44,8 +44,8 @@ func commonHistory(cards []*Card) history {
 	return h
 }
 
-// noteSeen records who can read each copy. It must not wait for the operation to
-// commit: what a seat has seen, a restart does not undo.
+// noteSeen records who can read each copy. It is called before the operation commits,
+// because a seat still knows what it has seen if the operation fails and starts again.
 func noteSeen(cards []*Card, copies []*locks.Ciphertext) {
 	for i, ciphertext := range copies {
 		cards[i].traceLocks(ciphertext)
@@ -60,9 +60,9 @@ func noteSeen(cards []*Card, copies []*locks.Ciphertext) {
 
 // untrusted reports whether the card may have been stacked against a seat in the hand.
 //
-// That is so of a stock whose shuffle the seat missed. A hand that was dealt without
-// the seat is the game's own choice, and passes. But the game cannot tell that a
-// recovery took place, so a card that came from one does not pass even if it is held.
+// An undealt card may have been, if the seat missed its shuffle. A card that was dealt before
+// the seat came in is trusted, since the game chose to carry it over. But a game cannot tell
+// that a recovery took place, so a card from one that the seat missed is never trusted.
 func (d *Dealer) untrusted(c *Card) bool {
 	return c.holder == Nobody && c.missedShuffle.Meets(d.InHand) || c.missedRecovery.Meets(d.InHand)
 }

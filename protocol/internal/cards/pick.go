@@ -38,18 +38,18 @@ func (d *Dealer) PlanPick(seat int, cards []*Card) *Pick {
 	return &Pick{d: d, seat: seat, cards: cards}
 }
 
-// script lists the pick's moves. The order is drawn only if the secrets are known.
+// script lists the pick's lock changes. The order is drawn only if the secrets are known.
 func (p *Pick) script(at locks.Position) locks.Script {
-	return func(do func(*locks.Move) error) (err error) {
+	return func(do func(*locks.Change) error) (err error) {
 		p.copies, err = p.d.equalCopies(p.seat, p.cards, do)
 		if err != nil {
 			return err
 		}
-		move := p.d.suite.Shuffle(p.seat, p.copies)
+		change := p.d.suite.Shuffle(p.seat, p.copies)
 		if at.Secret != nil {
-			move.SetOrder(locks.PickedFirst(at.Secret("pick", 0), len(p.cards), p.Picked))
+			change.SetOrder(locks.PickedFirst(at.Secret("pick", 0), len(p.cards), p.Picked))
 		}
-		return do(move)
+		return do(change)
 	}
 }
 
@@ -95,28 +95,29 @@ func (d *Dealer) PeekOne(ctx context.Context, seat int, cards []*Card, choose fu
 		if err != nil {
 			return err
 		}
-		move := d.suite.Shuffle(seat, copies)
+		change := d.suite.Shuffle(seat, copies)
 		var picked []int
-		task := taskOf(move, Answering)
+		task := taskOf(change, Answering)
 		task.Think = func(ctx context.Context) (err error) {
 			picked, err = choose(ctx)
 			return err
 		}
 		task.Make = func(at locks.Position) []byte {
-			move.SetOrder(locks.PickedFirst(at.Secret("pick", 0), len(cards), picked))
-			return move.Make(at)
+			change.SetOrder(locks.PickedFirst(at.Secret("pick", 0), len(cards), picked))
+			return change.Make(at)
 		}
 		if err := d.Await(ctx, task); err != nil {
 			return err
 		}
-		return d.showTop(ctx, move, cards, copies[0])
+		return d.showTop(ctx, change, cards, copies[0])
 	})
 }
 
 // showTop deals the top copy of a shuffle to the seat that made it.
-func (d *Dealer) showTop(ctx context.Context, shuffle *locks.Move, cards []*Card, top *locks.Ciphertext) error {
+func (d *Dealer) showTop(ctx context.Context, shuffle *locks.Change, cards []*Card, top *locks.Ciphertext) error {
 	viewer := shuffle.Seat
-	// The delivery notes on this stand-in what may have become of any of the cards.
+	// Nobody else knows which card the copy is of. So it is delivered as a card of its own, and
+	// whatever happens to that stand-in is then taken to have happened to all of them.
 	standIn := []*Card{{Ciphertext: *top, deck: cards[0].deck, holder: Nobody, known: Unknown}}
 	v := newDelivery(standIn, func(*Card) int { return viewer })
 	err := d.carry(ctx, v)
@@ -135,7 +136,7 @@ func (d *Dealer) showTop(ctx context.Context, shuffle *locks.Move, cards []*Card
 	if viewer == d.referee.Seat() {
 		d.readPrivate(standIn, v.copies)
 		for i, chosen := range shuffle.WentOnTop() {
-			if !cards[i].up { // a cheat in showdown mode must not change a public face
+			if !cards[i].up { // or a cheat in showdown mode could change a public face
 				cards[i].known = subtle.ConstantTimeSelect(chosen, standIn[0].known, cards[i].known)
 			}
 		}

@@ -25,7 +25,7 @@ type Proof struct {
 	tallies []*tally
 }
 
-// ShownBy returns the faces of the first n cards of an effect whose move is accepted.
+// ShownBy returns the faces of the first n cards of an effect whose strip is accepted.
 func (d *Dealer) ShownBy(e *Effect, n int) []int {
 	if n == 0 {
 		return nil
@@ -33,13 +33,14 @@ func (d *Dealer) ShownBy(e *Effect, n int) []int {
 	return d.suite.ReadPublic(e.copies[:n])
 }
 
-// PlanProof returns the proof of some counts, by a seat that shows the given cards in the
-// same message. It asks for the counts only if those have these faces. It changes no card.
+// PlanProof returns the proof of some counts, by a seat that shows cards with the given faces
+// in the same message. It calls counts only once it has checked those faces, since that is a
+// game's code. It changes no card.
 func (d *Dealer) PlanProof(seat int, show []*Card, faces []int, counts func() ([]Count, error)) (*Proof, error) {
 	shown := map[*Card]int{}
 	for i, c := range show {
-		// Only a cheat in showdown mode can cause this. If it was not this seat, then this
-		// seat had to complain of the card instead of moving.
+		// Only a cheat in showdown mode can cause this. The seat is to blame even if the cheat
+		// was another, because it should have complained of the card instead of showing it.
 		if uint(faces[i]) >= uint(len(c.deck.cards)) {
 			return nil, errors.New("it shows something that is no card of its deck")
 		}
@@ -63,7 +64,7 @@ func (d *Dealer) PlanProof(seat int, show []*Card, faces []int, counts func() ([
 		t.noMatch = count.Is == t.withMatches(0)
 		p.tallies = append(p.tallies, t)
 	}
-	p.series.Script = func(do func(*locks.Move) error) error {
+	p.series.Script = func(do func(*locks.Change) error) error {
 		for _, t := range p.tallies {
 			if err := t.shuffleAlone(seat, do); err != nil {
 				return err

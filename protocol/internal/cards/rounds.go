@@ -47,8 +47,8 @@ func (d *Dealer) AwaitEach(ctx context.Context, tasks []Task) error {
 	}
 }
 
-// once runs an operation that must not start again if a seat goes out, because that would
-// show more than it was meant to. Cards that were lost beforehand are recovered first.
+// once runs an operation that must not start again if a seat goes out, because two tries
+// together would show more than one. Cards that were lost beforehand are recovered first.
 func (d *Dealer) once(ctx context.Context, cards []*Card, needed []int, operation func() error) error {
 	err := d.attempt(ctx, cards, needed, func([]*Card) error { return nil })
 	if err != nil {

@@ -20,7 +20,7 @@ func (d *Dealer) PeekAll(ctx context.Context, lists [][]*Card) error {
 	}
 	all := slices.Concat(lists...)
 	return d.attempt(ctx, all, holdersOf(all), func([]*Card) error {
-		breakSeals(all) // as for a peek by one seat
+		breakSeals(all) // for the reason given in Peek
 		v := &delivery{}
 		for _, seat := range d.Playing() {
 			if seat < len(lists) {
@@ -33,7 +33,8 @@ func (d *Dealer) PeekAll(ctx context.Context, lists [][]*Card) error {
 			err = d.carry(ctx, v)
 		}
 		for i, c := range v.cards {
-			// A round that has failed may be readable all the same, and a held card stays.
+			// Even a round that has failed may be readable. An undealt card is then drawn again,
+			// but one that a seat holds is not, so it counts as seen.
 			if c.delivered() {
 				c.seen.Add(v.recipients[i])
 			}

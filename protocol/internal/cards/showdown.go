@@ -9,7 +9,7 @@ import (
 	"example.com/mentalpoker/protocol/internal/seats"
 )
 
-// showdown is the classic mode, which has no proofs. It keeps every move of a hand, and
+// showdown is the classic mode, which has no proofs. It keeps every lock change of a hand, and
 // checks them once the seats have revealed their keys. Checking only the final deck
 // would miss a card that was substituted in a strip.
 type showdown struct {
@@ -26,14 +26,14 @@ type numberedStep struct {
 
 // evidence is what is kept of one hand.
 type evidence struct {
-	moves []unprovedMove
+	changes []unprovedChange
 	// locks are by seat, in the order made.
 	locks     map[int][]*locks.Lock
 	complaint *numberedStep
 }
 
-type unprovedMove struct {
-	*locks.Move
+type unprovedChange struct {
+	*locks.Change
 	step numberedStep
 }
 
@@ -43,7 +43,7 @@ func newShowdown(d *Dealer) *showdown {
 	return s
 }
 
-// watch lets the awaited seat complain of a card instead of moving.
+// watch lets the awaited seat complain of a card instead of answering.
 func (s *showdown) watch(task *Task, index int) {
 	step, accept := numberedStep{s.d.referee.Number() + index, task.Step}, task.Accept
 	task.Accept = func(at locks.Position, body []byte) error {
@@ -58,15 +58,15 @@ func (s *showdown) watch(task *Task, index int) {
 	}
 }
 
-func (s *showdown) keep(move *locks.Move) {
+func (s *showdown) keep(change *locks.Change) {
 	if s.locks == nil {
 		s.locks = map[int][]*locks.Lock{}
 	}
-	s.locks[move.Seat] = append(s.locks[move.Seat], move.Fresh()...)
+	s.locks[change.Seat] = append(s.locks[change.Seat], change.Fresh()...)
 	step := s.awaited
-	step.Cards = move.Cards // which an answer's task cannot know beforehand
-	s.moves = append(s.moves, unprovedMove{move, step})
-	if move.Repeats() {
+	step.Cards = change.Cards // which an answer's task cannot know beforehand
+	s.changes = append(s.changes, unprovedChange{change, step})
+	if change.Repeats() {
 		s.d.suspicion = fmt.Sprintf("ciphertexts repeat at step %d", step.number)
 	}
 }
@@ -94,7 +94,7 @@ func (*showdown) mayRecover() error {
 	return unrecoverable("cards are lost, and showdown mode has no recovery")
 }
 
-// endHand has every seat reveal its keys, and checks every move. Nothing is carried.
+// endHand has every seat reveal its keys, and checks every lock change. Nothing is carried.
 func (s *showdown) endHand(ctx context.Context, _ []*Card) error {
 	revealed, withheld := s.collectKeys(ctx)
 	if err := s.d.referee.Failure(); err != nil {
@@ -102,12 +102,12 @@ func (s *showdown) endHand(ctx context.Context, _ []*Card) error {
 	}
 	s.d.KeptKeys = s.d.KeptKeys.Union(withheld)
 	var verdict error
-	for _, move := range s.moves {
-		if !revealed.Has(move.Seat) {
+	for _, change := range s.changes {
+		if !revealed.Has(change.Seat) {
 			continue
 		}
-		if err := move.Recompute(); err != nil {
-			s.d.referee.Convict(move.step.number, move.step.Step, err)
+		if err := change.Recompute(); err != nil {
+			s.d.referee.Convict(change.step.number, change.step.Step, err)
 			verdict = unrecoverable("the showdown found a false step")
 		}
 	}
@@ -144,7 +144,7 @@ func (s *showdown) collectKeys(ctx context.Context) (revealed, withheld seats.Se
 	return revealed, withheld
 }
 
-// judgeWithoutKeys voids a hand in which some seat's moves cannot be checked. The last
+// judgeWithoutKeys voids a hand in which some seat's steps cannot be checked. The last
 // seat to strip could have put any cards on the board. Version 1 lets the hand stand
 // if the cards that the other keys open are different tokens.
 func (s *showdown) judgeWithoutKeys(revealed seats.Set) error {

@@ -101,12 +101,12 @@ func (d *Dealer) mixCopies(ctx context.Context, seat int, cards []*Card, arrange
 	if err != nil {
 		return nil, err
 	}
-	move := d.suite.Shuffle(seat, copies)
-	task := taskOf(move, Shuffling)
+	change := d.suite.Shuffle(seat, copies)
+	task := taskOf(change, Shuffling)
 	if arrange != nil {
 		task.Think = func(ctx context.Context) error {
 			order, err := arrange(ctx)
-			move.SetOrder(order)
+			change.SetOrder(order)
 			return err
 		}
 	}
@@ -150,7 +150,7 @@ func (d *Dealer) makeLocksEqual(ctx context.Context, cards []*Card) ([]*locks.Ci
 }
 
 // equalCopies is makeLocksEqual within one message, for cards that only one seat has locked.
-func (d *Dealer) equalCopies(seat int, cards []*Card, do func(*locks.Move) error) ([]*locks.Ciphertext, error) {
+func (d *Dealer) equalCopies(seat int, cards []*Card, do func(*locks.Change) error) ([]*locks.Ciphertext, error) {
 	copies := copiesOf(cards)
 	if oneLock(seat, copies) {
 		return copies, nil
@@ -165,19 +165,19 @@ func oneLock(seat int, copies []*locks.Ciphertext) bool {
 
 func (d *Dealer) shuffleInTurn(ctx context.Context, cards []*locks.Ciphertext, action string, stacked *cipher.Permutation) error {
 	for _, seat := range d.Playing() {
-		if err := d.play(ctx, shuffleMove(d.suite, seat, cards, stacked), action); err != nil {
+		if err := d.play(ctx, shuffleBy(d.suite, seat, cards, stacked), action); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func shuffleMove(suite *locks.Suite, seat int, cards []*locks.Ciphertext, stacked *cipher.Permutation) *locks.Move {
-	move := suite.Shuffle(seat, cards)
+func shuffleBy(suite *locks.Suite, seat int, cards []*locks.Ciphertext, stacked *cipher.Permutation) *locks.Change {
+	change := suite.Shuffle(seat, cards)
 	if stacked != nil {
-		move.SetOrder(*stacked)
+		change.SetOrder(*stacked)
 	}
-	return move
+	return change
 }
 
 // replaceShuffled is replace for cards that every seat in the hand has shuffled.

@@ -19,7 +19,8 @@ func (d *Dealer) stripTogether(ctx context.Context, v *delivery) error {
 	}
 	tasks := d.stripTasks(v)
 	if len(tasks) > 1 && !d.referee.Fits(tasks) {
-		// Keys are short however many cards they open.
+		// The strips are too long for one release. So seal all the cards: a seal's key is short,
+		// however many cards it is on.
 		if err := d.sealInTurn(ctx, v, 1); err != nil {
 			return err
 		}
@@ -39,8 +40,8 @@ func (d *Dealer) stripTogether(ctx context.Context, v *delivery) error {
 	return err
 }
 
-// sealInTurn has each seat seal what it must strip and has not sealed, of the copies
-// that have at least this many strippers. It uses a seal for each deck.
+// sealInTurn has each seat seal the copies that it must strip and has not yet sealed, with a
+// seal for each deck. It passes over a copy that fewer than leastStrippers seats must strip.
 func (d *Dealer) sealInTurn(ctx context.Context, v *delivery, leastStrippers int) error {
 	deckOf := map[*locks.Ciphertext]*deck{}
 	for i, ciphertext := range v.copies {
@@ -60,11 +61,11 @@ func (d *Dealer) sealInTurn(ctx context.Context, v *delivery, leastStrippers int
 // stripTasks returns a task for each seat that has a lock to take off.
 func (d *Dealer) stripTasks(v *delivery) (tasks []Task) {
 	for _, seat := range d.Playing() {
-		switch move := d.suite.Strip(seat, v.toStrip(seat)); {
-		case move.OpensSeals():
-			tasks = append(tasks, taskOf(move, Unsealing))
-		case move.Cards > 0:
-			tasks = append(tasks, taskOf(move, Stripping))
+		switch change := d.suite.Strip(seat, v.toStrip(seat)); {
+		case change.OpensSeals():
+			tasks = append(tasks, taskOf(change, Unsealing))
+		case change.Cards > 0:
+			tasks = append(tasks, taskOf(change, Stripping))
 		}
 	}
 	return tasks
@@ -85,9 +86,9 @@ func (v *delivery) atStake() (cards []*Card) {
 // same, at once or by a late release. If any of its cards stayed, a second colluder
 // could choose whether to open it again, so they all count as lost, and as unseen.
 //
-// The unseen rest of their stock goes with them. Usually it is lost anyway; if not,
-// the cards would be drawn again only from among themselves, and a seat that had read
-// one could tell who has it now.
+// The unseen rest of their stock is spoiled too. Usually it is lost anyway, since it bears
+// the lock of the seat that went out. If it were not, the spoiled cards would be drawn again
+// only from among themselves, and a seat that had read them would still know what they are.
 func (d *Dealer) spoil(cards []*Card) {
 	type stock struct {
 		deck   *deck
@@ -107,8 +108,8 @@ func (d *Dealer) spoil(cards []*Card) {
 	}
 }
 
-// keepShown commits, of a delivery that failed, the cards that their own holders did
-// turn face up. Everyone has seen those, so they stay shown whatever happens next.
+// keepShown is called when a delivery has failed. It commits the cards that their own holders
+// did turn face up. Everyone has seen those, so they stay shown whatever happens next.
 func (d *Dealer) keepShown(ctx context.Context, v *delivery) error {
 	var cards []*Card
 	var copies []*locks.Ciphertext

@@ -9,7 +9,7 @@ import (
 )
 
 // hasWork reports whether a side chain has changed since this seat last looked at
-// it. One that the present round awaits is the round's business.
+// it. It leaves out one whose step the present round awaits, which Await sends.
 func (p *Participant) hasWork(side *Side) bool {
 	return side.Work != nil && side.workedAt != side.head && side != p.round.Side
 }
@@ -44,7 +44,7 @@ func (p *Participant) signSideStep(side *Side, body []byte) []byte {
 }
 
 // Take absorbs a side chain, as [Chain.Absorb] does, and checks the new head against
-// the seat's past.
+// the seat's stored answer.
 func (p *Participant) Take(side *Side) error {
 	height := p.height
 	p.Absorb(side)

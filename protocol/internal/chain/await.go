@@ -21,7 +21,7 @@ type Mover struct {
 	Compose func() (kind wire.Kind, body []byte)
 }
 
-// Await plays a round to its end, chains it, and returns its outcomes.
+// Await plays a round to its end, moves the head past it, and returns its outcomes.
 func (p *Participant) Await(ctx context.Context, round Round, mover Mover) ([]Outcome, error) {
 	p.Begin(round)
 	answer, err := p.answer(ctx, mover)
@@ -57,8 +57,8 @@ func (p *Participant) answer(ctx context.Context, mover Mover) ([]byte, error) {
 	if err := p.think(ctx, mover.Think); err != nil || !p.owes() {
 		return nil, err
 	}
-	// A player who posts and then moves means the post to be read when this hand ends, and
-	// the move may end it.
+	// The post goes first. The move may end the hand, and a post that came after it would not
+	// be read until the end of the next.
 	if mover.Think != nil && p.hasMail() {
 		if err := p.sendMail(ctx); err != nil {
 			return nil, err
@@ -135,8 +135,9 @@ func (p *Participant) think(ctx context.Context, think func(context.Context) err
 	return err
 }
 
-// wait reads one entry, or waits a while for one, and then nudges the log if that is
-// due. It is told, and returns, whether this seat has claimed in this round.
+// wait reads one entry, or waits a while for one. It then sends whatever is due: the seat's
+// answer again, a timeout claim or a tick. It takes and returns whether this seat has sent a
+// claim in this round.
 func (p *Participant) wait(ctx context.Context, answer []byte, claimed bool) (bool, error) {
 	wait := p.patience()
 	if p.round.Idle && p.Mailbox != nil && p.mayPost() && !p.Behind() && !p.hasMail() && p.posted.message.Bytes == nil {
@@ -183,9 +184,9 @@ func (p *Participant) nudge(ctx context.Context, kind wire.Kind) error {
 	return p.log.Append(ctx, p.signer.signUnstored(kind, p.seat, p.head, nil), time.Time{})
 }
 
-// listen is read, but puts the time to use: if the log has nothing ready, it first does
-// its chores. Only the reading is cut short when the second context ends. A new post in
-// the mailbox ends the wait too, and then counts as something heard.
+// listen is like read, but if the log has nothing ready it first calls doChores. When the
+// reading context ends, that stops the wait but not the chores. A new post in the mailbox
+// stops the wait too, and listen then returns true, as if an entry had come.
 func (p *Participant) listen(ctx, reading context.Context, wait time.Duration) (bool, error) {
 	untilPut, stop := p.Mailbox.untilPut(reading)
 	defer stop()
@@ -204,7 +205,7 @@ func (p *Participant) listen(ctx, reading context.Context, wait time.Duration) (
 	return heard, err
 }
 
-// doChores sends what no round is waiting for. The seat must have read the log to its end.
+// doChores sends posts, chat and steps of prepared decks. The seat must have read the log to its end.
 func (p *Participant) doChores(ctx context.Context) error {
 	if p.hasMail() {
 		if err := p.sendMail(ctx); err != nil {

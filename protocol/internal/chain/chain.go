@@ -3,7 +3,7 @@
 // It knows nothing of cards, and never looks inside the body of a move.
 //
 // A [Chain] is a pure step machine, which is given entries one at a time. A [Signer]
-// keeps a seat's secrets, and sees that it never signs against its past. A
+// keeps a seat's secrets, and sees that it never contradicts an earlier answer. A
 // [Participant] joins the two to a log, and decides what to send and when.
 //
 // One rule governs everything here: equal heads mean equal states. A seat signs its
@@ -56,15 +56,16 @@ type Chain struct {
 	height int
 	roster []wire.Member
 	keys   []*signature.Key // of the roster
-	// identity is the head after the table's first message.
+	// identity is the head after the table's first message. Posts are signed on it.
 	identity wire.Head
 	// out is the seats that have no part in rounds. Those that are also gone can never
-	// come back, and cannot post.
+	// come back, and cannot post. The others are away.
 	out, gone seats.Set
 
 	senders  []sender // by seat
 	requests stream
-	// unread is the posts that the game has yet to read, of which the first are bound.
+	// unread is the posts that the game has yet to read, and bound is how many of them
+	// the head covers already.
 	unread []wire.Message
 	bound  int
 
@@ -81,7 +82,7 @@ type Chain struct {
 	entries int
 	bytes   int64
 
-	// own has the latest messages that this participant signed, which need no check.
+	// own has the latest messages that this participant signed. It need not check their signatures.
 	own struct{ answer, step []byte }
 }
 

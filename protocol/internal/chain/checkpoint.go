@@ -87,9 +87,9 @@ func parseCheckpoint(encoded []byte) (storedCheckpoint, error) {
 	return stored, nil
 }
 
-// WantsCheckpoint reports whether a checkpoint made now would be kept. It is only
-// once the log has passed the head of the stored answer: a seat that jumped to an
-// earlier point of some other branch could sign against that answer.
+// WantsCheckpoint reports whether a checkpoint made now would be kept. It is kept only
+// once the log has passed the head of the stored answer. Before then the log may be of another
+// branch, and a seat that later resumed there would contradict that answer.
 func (p *Participant) WantsCheckpoint() bool {
 	return p.signer != nil && p.signer.store != nil && p.height > p.signer.reached()
 }

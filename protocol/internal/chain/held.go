@@ -40,7 +40,8 @@ func (c *Chain) readReceipt(data []byte) {
 }
 
 // releaseIsOverdue reports whether the time limit has passed since the last receipt, with
-// which the release should have come. No claim can end such a round, since nobody owes.
+// which the release should have come. No claim can end such a round, since no seat
+// owes an answer.
 func (c *Chain) releaseIsOverdue() bool {
 	r := &c.round
 	return r.HeldBody > 0 && !r.ended && r.owing.Empty() && c.waited-r.receiptAt >= c.Limit

@@ -10,7 +10,7 @@ import (
 	"example.com/mentalpoker/protocol/internal/wire"
 )
 
-// Idle is the wait of a seat that has nothing to do until it, or someone else, posts.
+// Idle is the wait that a seat passes to its log when it has nothing to do until someone posts.
 const Idle = Forever - 1
 
 // maxQueued bounds the posts, and the chats, that wait in a [Mailbox].
@@ -89,7 +89,7 @@ type unconfirmed struct {
 	stale  bool
 }
 
-// An Errand is a post that a player makes by itself: asking for a seat, or saying that
+// An Errand is a post that a seat sends without its player's word: asking for a seat, or saying that
 // it is back. The zero Errand is none.
 type Errand struct {
 	Kind    wire.Kind

@@ -95,7 +95,7 @@ func (p *Participant) AddMember(member wire.Member) {
 	}
 }
 
-// followFrom checks the head against the seat's past, after it has moved from a height.
+// followFrom checks the head against the seat's stored answer, after it has moved from a height.
 func (p *Participant) followFrom(height int) error {
 	p.sentAt = 0
 	if p.signer == nil {
@@ -140,8 +140,9 @@ func (p *Participant) read(ctx context.Context, wait time.Duration) (bool, error
 	return ok, err
 }
 
-// patience is how long to wait before nudging the log. It stays within the longest
-// gap that counts, and differs by seat so that one tick serves them all.
+// patience is how long to wait before sending a tick, or an answer again. It is at most a fifth
+// of the limit, since no more of a gap counts. It differs by seat, so that the first seat's tick
+// ends the others' waits before they send their own.
 func (p *Participant) patience() time.Duration {
 	if p.seat == seats.Spectator {
 		return p.limit() / 5

@@ -49,7 +49,8 @@ type stream struct {
 	// Counter is that of the latest message, which the next must exceed. So a relay
 	// cannot repeat a message, or swap two.
 	Counter uint64 `json:"counter"`
-	// Due is the time, in nanoseconds, by which the sender will have paid off its burst.
+	// Due limits the rate. Each message puts it one interval later, and it may be at most a
+	// burst of intervals ahead of the log's clock. It is a time in nanoseconds.
 	Due int64 `json:"due"`
 }
 
@@ -83,7 +84,7 @@ func (c *Chain) readOutOfTurn(m *wire.Message) {
 	case len(m.Body) <= postHeaderSize || len(m.Body) > postHeaderSize+maxPayload:
 	case binary.BigEndian.Uint32(m.Body[counterSize:]) > c.senders[m.Seat].Answers:
 	case c.countUnread(wire.Post, m.Seat) < maxUnread && c.counts(m, &c.senders[m.Seat].Posts):
-		c.hold(*m)
+		c.keep(*m)
 	}
 }
 
@@ -109,12 +110,12 @@ func (c *Chain) readRequest(m *wire.Message) {
 		return
 	}
 	c.requests.spend(c.latest.Time)
-	c.hold(*m)
+	c.keep(*m)
 }
 
-// hold keeps a post until the entry that ends the round binds it into the head. Only
+// keep stores a post until the round ends, which hashes it into the head. Only
 // then may the game read it, so that every copy reads the same posts at the same step.
-func (c *Chain) hold(m wire.Message) {
+func (c *Chain) keep(m wire.Message) {
 	c.unread = append(c.unread, m)
 	c.round.ended = c.round.ended || c.round.Idle
 }
@@ -141,7 +142,7 @@ func (c *Chain) HasPost(seat int, payload []byte) bool {
 }
 
 // TakePosts returns the posts that the game has not read, in order. It must be called
-// between rounds, when all of them are bound.
+// between rounds, when the head covers all of them.
 func (c *Chain) TakePosts() (posts []Post) {
 	for _, m := range c.unread {
 		posts = append(posts, postOf(m))

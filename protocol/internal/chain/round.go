@@ -142,7 +142,7 @@ func (c *Chain) mayClaim(seat int) bool {
 // leaves the head as it is, and puts nobody out.
 func (c *Chain) closingUnchained() bool { return c.round.Closing && c.Version == 1 }
 
-// Finish chains a round that has ended, and returns its outcomes in seat order. The
+// Finish moves the head past a round that has ended, and returns its outcomes in seat order. The
 // caller judges the answers against the state at the round's start.
 func (c *Chain) Finish() []Outcome {
 	r := &c.round
@@ -183,7 +183,8 @@ func (r *round) outcome(seat int) Outcome {
 
 // headAfter covers what became of every awaited seat, and the posts that came during
 // the round. It leaves out the order of the answers and who claimed, since the state
-// does not depend on those. A post's field has a length that no outcome's has.
+// does not depend on those. A post cannot pass for an outcome, since their fields
+// differ in length.
 func headAfter(head wire.Head, outcomes []Outcome, posts []wire.Message) wire.Head {
 	fields := [][]byte{head[:]}
 	for i := range outcomes {

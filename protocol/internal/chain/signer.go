@@ -25,9 +25,9 @@ type Store interface {
 	Save(state []byte) error
 }
 
-// A Signer holds a seat's secrets, and sees that it never signs against its past.
-// Otherwise a relay could rewind the seat, and have it strip for someone else a card
-// that it had been dealt.
+// A Signer holds a seat's secrets. It signs an answer only on a head that extends the
+// head of the seat's last answer. Otherwise a relay could take the seat back to before a
+// deal, and have it strip for someone else a card that it had been dealt.
 type Signer struct {
 	store Store // nil if the seat cannot be resumed
 	seed  secret.Box[[]byte]
@@ -99,7 +99,7 @@ func (s *Signer) SecretBytes(head wire.Head, purpose string) (b [32]byte) {
 // reached returns the greatest height at which the seat is known to have been.
 func (s *Signer) reached() int { return max(s.height, s.checkpoint.Height) }
 
-// behind reports whether a log of this height stops short of the seat's past.
+// behind reports whether a log of this height stops short of where the seat has been.
 func (s *Signer) behind(height int) bool { return height < s.reached() }
 
 func (s *Signer) errShort(height int) error {
@@ -110,11 +110,11 @@ func errDiffers(height int) error {
 	return fmt.Errorf("%w: it differs by step %d", ErrRewound, height)
 }
 
-// follow checks a move of the head, from one height to another, against the seat's
-// past. The log must come to exactly the head of the stored answer.
+// follow is told each time that the head goes from one height to another. If that reaches the
+// height of the stored answer, the head must be exactly the one that the answer was signed on.
 func (s *Signer) follow(from, to int, head wire.Head) error {
 	differs := s.answer.Bytes != nil && from < s.height && s.height <= to && head != s.answer.Head
-	if s.answer.Kind == wire.Create && to == 1 { // it is on the empty head, as every table is at first
+	if s.answer.Kind == wire.Create && to == 1 { // it is signed on the empty head, which every table shares
 		differs = head != s.answer.Next()
 	}
 	if differs {
@@ -163,8 +163,8 @@ func (s *Signer) nextCounter() (uint64, error) {
 	return s.counter, s.save(s.answer.Bytes, s.height)
 }
 
-// signUnstored signs a tick, a claim, a post or a step of a side chain. Those bind the
-// seat to no head, and must never take the place of its answer in the store.
+// signUnstored signs a tick, a claim, a post or a step of a side chain. An honest seat may
+// sign those on both branches of a fork, so they must never replace its answer in the store.
 func (s *Signer) signUnstored(kind wire.Kind, seat int, head wire.Head, body []byte) []byte {
 	return wire.Sign(s.key(), kind, seat, head, body)
 }

@@ -11,10 +11,10 @@ import (
 // equal faces are equal ciphertexts.
 
 // ShuffleTo is [Suite.Shuffle] to a lock that the seat has on other cards.
-func (s *Suite) ShuffleTo(seat int, cards []*Ciphertext, to *Lock) *Move {
-	m := s.Relock(seat, cards, to)
-	m.shuffles = len(cards) > 1
-	return m
+func (s *Suite) ShuffleTo(seat int, cards []*Ciphertext, to *Lock) *Change {
+	ch := s.Relock(seat, cards, to)
+	ch.shuffles = len(cards) > 1
+	return ch
 }
 
 // A Ratio is the exponent that turns one lock of a seat into another. Publishing it

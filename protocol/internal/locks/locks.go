@@ -1,8 +1,8 @@
-// Package locks is the algebra of hidden cards: the locks on a ciphertext, and the
-// moves by which a seat changes its own. It knows nothing of logs, hands or holders.
+// Package locks is the algebra of hidden cards: the locks on a ciphertext, and how a
+// seat changes its own. It knows nothing of logs, hands or holders.
 //
 // A lock is one seat's layer of encryption, known to all as y = g^k. A ciphertext is a
-// card's token raised to the key of every lock on it, and each move keeps that true.
+// card's token raised to the key of every lock on it, and each change keeps that true.
 package locks
 
 import (
@@ -21,9 +21,9 @@ type Lock struct {
 	y group.Elements
 	// key is known if the lock is this seat's own, or its key has been published.
 	key *cipher.Key
-	// sealOf, unless zero, says that the lock is a seal on that many cards. Its key may
-	// be published to take it off them all at once. It is zero for good after any
-	// other use, because the key would then show more than those cards.
+	// sealOf, unless zero, says that the lock is a seal on that many cards: its key may be
+	// published to take it off all of them at once. Any other use of the lock breaks the
+	// seal, by setting this to zero, because the key would then show more than those cards.
 	sealOf int
 }
 
@@ -35,14 +35,15 @@ type Ciphertext struct {
 	// SealedFor is the recipient for which any seals on the card were made.
 	SealedFor int
 
+	// The card's value is the element at this index of the vector in which it was sent.
 	batch group.Elements
 	index int
-	// locks is by seat. Cards that were locked together share one, which never
-	// changes, so a strip only clears a bit of Locked.
+	// locks is by seat. Cards that were locked together share one such list, which never
+	// changes, so a strip only takes the seat out of Locked.
 	locks *[]*Lock
-	// opened is the seats whose locks are off the card as their keys are published,
-	// but are yet to be divided out of the batch. Most such cards are other players',
-	// and nobody ever needs their value.
+	// opened is the seats that have unsealed the card by publishing a key. Their layers are
+	// still on the element in the batch, and are taken off only when its value is needed.
+	// For a card that another player holds, it usually never is.
 	opened seats.Set
 }
 
@@ -71,8 +72,8 @@ type Suite struct {
 	Rig   rig.Rig
 	// Role is nil unless an audit is spread over several cores.
 	Role *scout.Role
-	// Unproved, if set, turns proofs off, and is given each accepted move instead.
-	Unproved func(*Move)
+	// Unproved, if set, turns proofs off, and is given each accepted change instead.
+	Unproved func(*Change)
 
 	tokens   func() *cipher.Tokens
 	shuffler func() *proof.Shuffler
@@ -81,7 +82,7 @@ type Suite struct {
 	shuffling sync.Mutex
 }
 
-// NewSuite returns the tools for a table. Their tables are built when first needed.
+// NewSuite returns the tools for a table. The tokens and the shuffler are built when first needed.
 func NewSuite(g group.Group, argument proof.Argument, cards int) *Suite {
 	return &Suite{
 		Group:    g,

@@ -9,40 +9,40 @@ import (
 	"example.com/mentalpoker/protocol/internal/rig"
 )
 
-// Make returns the body of this participant's own move. It leaves the cards as they
-// are: a move takes effect only when it is read back from the log and accepted.
-func (m *Move) Make(at Position) []byte {
-	m.drawKeys(at)
-	if m.shuffles && m.order == nil {
-		m.SetOrder(cipher.DrawPermutation(at.Secret("permutation", 0), m.Cards))
+// Make returns the body of this participant's own change. It leaves the cards as they
+// are: a change takes effect only when it is read back from the log and accepted.
+func (ch *Change) Make(at Position) []byte {
+	ch.drawKeys(at)
+	if ch.shuffles && ch.order == nil {
+		ch.SetOrder(cipher.DrawPermutation(at.Secret("permutation", 0), ch.Cards))
 	}
 	var keys, locks, outs, proofs []byte
-	for _, p := range m.seals {
+	for _, p := range ch.seals {
 		keys = append(keys, p.from.key.Exponent()...)
 	}
-	for i, p := range m.parts {
+	for i, p := range ch.parts {
 		// The parts of one fresh lock are neighbours, and the first brings the lock.
-		bringsLock := len(m.fresh) > 0 && (i == 0 || p.to != m.parts[i-1].to)
-		x := m.suite.exponent(p.from, p.to)
-		statement := m.compute(p, x, bringsLock)
-		m.parts[i].statement = statement
+		bringsLock := len(ch.fresh) > 0 && (i == 0 || p.to != ch.parts[i-1].to)
+		x := ch.suite.exponent(p.from, p.to)
+		statement := ch.compute(p, x, bringsLock)
+		ch.parts[i].statement = statement
 		if bringsLock {
 			locks = statement.Y.Append(locks)
 		}
 		outs = statement.Out.Append(outs)
-		proofs = append(proofs, m.prove(at, i, statement, x)...)
+		proofs = append(proofs, ch.prove(at, i, statement, x)...)
 	}
 	body := slices.Concat(keys, locks, outs, proofs)
-	if m.suite.Rig.Tamper == nil {
-		m.made = body
+	if ch.suite.Rig.Tamper == nil {
+		ch.made = body
 	}
 	return body
 }
 
 // compute raises a part's cards to x, and with them its lock if that is fresh.
-func (m *Move) compute(p part, x group.Scalar, bringsLock bool) proof.Statement {
-	g := m.suite.Group
-	s := proof.Statement{B: m.suite.public(p.from), In: m.suite.Elements(p.cards)}
+func (ch *Change) compute(p part, x group.Scalar, bringsLock bool) proof.Statement {
+	g := ch.suite.Group
+	s := proof.Statement{B: ch.suite.public(p.from), In: ch.suite.Elements(p.cards)}
 	if bringsLock {
 		powers := g.Concat(s.B, s.In).Exp(x) // one batch is faster than two
 		p.to.y = powers.Slice(0, 1)
@@ -50,34 +50,34 @@ func (m *Move) compute(p part, x group.Scalar, bringsLock bool) proof.Statement 
 	} else {
 		s.Out = s.In.Exp(x)
 	}
-	s.Y = m.suite.public(p.to)
-	if m.shuffles {
-		s.Out = m.order.Elements(g, s.Out)
+	s.Y = ch.suite.public(p.to)
+	if ch.shuffles {
+		s.Out = ch.order.Elements(g, s.Out)
 	}
-	if tamper := m.suite.Rig.Tamper; tamper != nil {
-		tampered := m.describe(p, s)
+	if tamper := ch.suite.Rig.Tamper; tamper != nil {
+		tampered := ch.describe(p, s)
 		tamper(&tampered)
 		s.Y, s.Out = tampered.Y, tampered.Out
 	}
 	return s
 }
 
-func (m *Move) describe(p part, s proof.Statement) rig.Move {
+func (ch *Change) describe(p part, s proof.Statement) rig.Change {
 	// A seal stands in for a strip, so a seat that would cheat at one cheats at the other.
-	return rig.Move{Seat: m.Seat, Shuffle: m.shuffles, Strip: p.to == nil || p.to.sealOf > 0, Y: s.Y, In: s.In, Out: s.Out}
+	return rig.Change{Seat: ch.Seat, Shuffle: ch.shuffles, Strip: p.to == nil || p.to.sealOf > 0, Y: s.Y, In: s.In, Out: s.Out}
 }
 
-func (m *Move) prove(at Position, part int, s proof.Statement, x group.Scalar) []byte {
-	if m.suite.Unproved != nil {
+func (ch *Change) prove(at Position, part int, s proof.Statement, x group.Scalar) []byte {
+	if ch.suite.Unproved != nil {
 		return nil
 	}
 	w := proof.Witness{X: x}
 	_, _ = at.Secret("proof", part).Read(w.Entropy[:]) // a stream never fails
-	if m.shuffles {
-		w.Order = *m.order
-		m.suite.shuffling.Lock()
-		defer m.suite.shuffling.Unlock()
-		return m.suite.shuffler().Prove(m.context(at, part), s, w)
+	if ch.shuffles {
+		w.Order = *ch.order
+		ch.suite.shuffling.Lock()
+		defer ch.suite.shuffling.Unlock()
+		return ch.suite.shuffler().Prove(ch.context(at, part), s, w)
 	}
-	return proof.ProveRelock(m.context(at, part), s, w)
+	return proof.ProveRelock(ch.context(at, part), s, w)
 }

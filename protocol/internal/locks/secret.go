@@ -15,8 +15,8 @@ import (
 // otherwise uniform. Any other order, such as the old one, would let an earlier holder
 // tell the rest apart. Its time does not depend on which cards are picked.
 func PickedFirst(random io.Reader, n int, picked []int) cipher.Permutation {
-	// A permutation is drawn by ranking random tags, so the first bit of each decides
-	// whether its card is among the first.
+	// A permutation is drawn by sorting the cards by random tags. So clearing the top bit of
+	// each picked card's tag, and setting it for the others, sorts the picked ones first.
 	const tagSize = 16
 	tags := make([]byte, n*tagSize)
 	_, _ = random.Read(tags) // a stream never fails
@@ -32,10 +32,10 @@ func PickedFirst(random io.Reader, n int, picked []int) cipher.Permutation {
 
 // WentOnTop returns 1 for the card that this participant's own accepted shuffle put on
 // top, and 0 for each other. A seat that has restarted knows its choice in no other way.
-func (m *Move) WentOnTop() []int {
-	s, p := m.suite, m.parts[0]
+func (ch *Change) WentOnTop() []int {
+	s, p := ch.suite, ch.parts[0]
 	top := p.statement.Out.Slice(0, 1).Exp(s.exponent(p.to, p.from)).Append(nil)
-	flags := make([]int, m.Cards)
+	flags := make([]int, ch.Cards)
 	for i, encoding := range s.Encodings(p.statement.In) {
 		flags[i] = subtle.ConstantTimeCompare(top, []byte(encoding))
 	}

@@ -12,12 +12,12 @@ import (
 	"example.com/mentalpoker/internal/domain"
 )
 
-// A Script lists the moves of one message. It passes each to do, which applies it, so a
-// move may start from the outcome of those before. A script is run both to make the
+// A Script lists the changes of one message. It passes each to do, which applies it, so a
+// change may start from the outcome of those before. A script is run both to make the
 // message and to accept it, and so must work on fresh copies of the cards each time.
-type Script func(do func(*Move) error) error
+type Script func(do func(*Change) error) error
 
-// A Series is several moves of one seat in one message. Its body has each move's body
+// A Series is several changes of one seat in one message. Its body has each change's body
 // behind a length of 32 bits.
 type Series struct {
 	Script Script
@@ -25,7 +25,7 @@ type Series struct {
 	made [][]byte
 }
 
-// within returns the position of move i of a series. Each has a head and secrets of its
+// within returns the position of change i of a series. Each has a head and secrets of its
 // own, so that no two share a key, a permutation or a proof.
 func (at Position) within(i int) Position {
 	inner := Position{Head: domain.Sum(domain.Series, at.Head[:], domain.Number(i))}
@@ -40,14 +40,14 @@ func (at Position) within(i int) Position {
 // Make returns the body of this participant's own series.
 func (s *Series) Make(at Position) (body []byte) {
 	s.made = nil
-	_ = s.Script(func(m *Move) error { // only do can fail, and here it does not
-		made := m.Make(at.within(len(s.made)))
-		statements := make([]proof.Statement, len(m.parts))
-		for i, p := range m.parts {
+	_ = s.Script(func(ch *Change) error { // only do can fail, and here it does not
+		made := ch.Make(at.within(len(s.made)))
+		statements := make([]proof.Statement, len(ch.parts))
+		for i, p := range ch.parts {
 			statements[i] = p.statement
 		}
-		m.applyParts(statements)
-		s.made = append(s.made, m.made)
+		ch.applyParts(statements)
+		s.made = append(s.made, ch.made)
 		body = binary.BigEndian.AppendUint32(body, uint32(len(made)))
 		body = append(body, made...)
 		return nil
@@ -57,20 +57,20 @@ func (s *Series) Make(at Position) (body []byte) {
 
 var errSeries = errors.New("the message is not as long as its moves")
 
-// Accept checks a body from the log, and applies its moves to the script's copies.
+// Accept checks a body from the log, and applies its changes to the script's copies.
 func (s *Series) Accept(at Position, body []byte) error {
 	rest, i := cryptobyte.String(body), 0
-	err := s.Script(func(m *Move) error {
+	err := s.Script(func(ch *Change) error {
 		var length uint32
 		var sent []byte
 		if !rest.ReadUint32(&length) || !rest.ReadBytes(&sent, int(length)) {
 			return errSeries
 		}
 		if i < len(s.made) {
-			m.made = s.made[i]
+			ch.made = s.made[i]
 		}
 		i++
-		return m.Accept(at.within(i-1), sent)
+		return ch.Accept(at.within(i-1), sent)
 	})
 	if err == nil && !rest.Empty() {
 		return errSeries

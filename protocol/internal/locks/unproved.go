@@ -6,31 +6,31 @@ import (
 )
 
 // This file is what showdown mode needs in place of proofs: to publish keys after the
-// hand, and check the accepted moves against them.
+// hand, and check the accepted changes against them.
 
-// Fresh returns the locks that the move made.
-func (m *Move) Fresh() []*Lock { return m.fresh }
+// Fresh returns the locks that the change made.
+func (ch *Change) Fresh() []*Lock { return ch.fresh }
 
-// Repeats reports whether an accepted move has two equal ciphertexts in one part.
-func (m *Move) Repeats() bool {
-	return slices.ContainsFunc(m.parts, func(p part) bool {
-		out := m.suite.Encodings(p.statement.Out)
+// Repeats reports whether an accepted change has two equal ciphertexts in one part.
+func (ch *Change) Repeats() bool {
+	return slices.ContainsFunc(ch.parts, func(p part) bool {
+		out := ch.suite.Encodings(p.statement.Out)
 		slices.Sort(out)
 		return len(slices.Compact(out)) < len(p.cards)
 	})
 }
 
-// Recompute checks an accepted move against the mover's published keys: a relock
+// Recompute checks an accepted change against the seat's published keys: a relock
 // exactly, and a shuffle up to its order.
-func (m *Move) Recompute() error {
-	if m.made != nil {
+func (ch *Change) Recompute() error {
+	if ch.made != nil {
 		return nil
 	}
-	s := m.suite
-	for _, p := range m.parts {
+	s := ch.suite
+	for _, p := range ch.parts {
 		want := s.Encodings(p.statement.In.Exp(s.exponent(p.from, p.to)))
 		got := s.Encodings(p.statement.Out)
-		if m.shuffles {
+		if ch.shuffles {
 			slices.Sort(want)
 			slices.Sort(got)
 		}

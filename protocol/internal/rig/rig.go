@@ -20,16 +20,16 @@ type Rig struct {
 	// Key sees, and may replace, each fresh key.
 	Key func(cipher.Key) cipher.Key
 	// Tamper may change a statement before it is proved.
-	Tamper func(*Move)
-	// Garble may change the body of a move before it is signed.
+	Tamper func(*Change)
+	// Garble may change the body of an answer before it is signed.
 	Garble func(body []byte) []byte
 	// Accepted sees every statement that this seat accepts.
-	Accepted func(Move)
+	Accepted func(Change)
 	// Published sees every key of a seal that this seat accepts.
 	Published func(cipher.Key)
 	// Complain makes the seat complain of a card, in showdown mode, when it returns true.
 	Complain func() bool
-	// Leave is called before the seat makes each move, with the cards that are on their
+	// Leave is called before the seat makes each answer, with the cards that are on their
 	// way to someone. It makes the seat leave instead when it returns true.
 	Leave func(dealing []Card) bool
 	// Resumed is told how many events came before the checkpoint that the seat jumps to.
@@ -54,8 +54,8 @@ type Tracer interface {
 	Counted(cards []string, faces []int, n int)
 }
 
-// A Move is one statement of a relock or a shuffle.
-type Move struct {
+// A Change is one statement of a relock or a shuffle.
+type Change struct {
 	Seat           int
 	Shuffle, Strip bool
 	Y, In, Out     group.Elements
