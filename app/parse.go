@@ -19,6 +19,7 @@ import (
 	"example.com/mentalpoker/app/internal/relay"
 	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/group/catalog"
+	"example.com/mentalpoker/internal/console"
 )
 
 // globalFlags are the flags that need no command.
@@ -41,7 +42,7 @@ func (p Program) run(ctx context.Context, args []string) error {
 		if wrong, ok := errors.AsType[*kong.ParseError](err); ok && wrong.Context.Selected() != nil {
 			command = wrong.Context.Selected().FullPath()
 		}
-		return fmt.Errorf("%s\nRun '%s --help' for usage", cli.WithoutSecrets(err.Error()), command)
+		return fmt.Errorf("%s\nRun '%s --help' for usage", console.WithoutSecrets(err.Error()), command)
 	}
 	return parsed.Run()
 }

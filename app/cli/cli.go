@@ -1,14 +1,9 @@
-// Package cli has what commands share: the types of their flags, their exit
-// statuses, and the wording of their output. Only a program that adds commands of
-// its own to those of package app needs it.
+// Package cli is for a program that adds commands, or formats for audit to export, to
+// those of package app.
 package cli
 
 import (
-	"context"
 	"errors"
-	"os/signal"
-	"regexp"
-	"syscall"
 
 	"example.com/mentalpoker/game"
 )
@@ -36,18 +31,4 @@ type Command struct {
 	// gives the longer help, where ${program} and ${game} stand for the program's
 	// name and its first game.
 	Flags any
-}
-
-// UntilSignal returns a context that also ends when the process is told to stop, or
-// its terminal closes. Ctrl-C ends the context of every command already.
-func UntilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
-	const hangUp = syscall.Signal(1) // This is SIGHUP, which has no name in js/wasm.
-	return signal.NotifyContext(ctx, syscall.SIGTERM, hangUp)
-}
-
-var secretPattern = regexp.MustCompile(`(?i)mp[0-9]+-(play|watch)-[a-z0-9]*|[^\s"/]+@`)
-
-// WithoutSecrets hides invites and passwords in a message that quotes the command line.
-func WithoutSecrets(message string) string {
-	return secretPattern.ReplaceAllString(message, "[secret]")
 }

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"example.com/mentalpoker/app/cli"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -198,7 +198,7 @@ func (s scenario) logReaches(name string, size int64) {
 type auditJSON struct {
 	Verdict protocol.Verdict
 	Head    string
-	Out     []cli.Out
+	Out     []console.Out
 }
 
 // agree audits the named logs, and fails unless all end on one head with that verdict.

@@ -21,7 +21,7 @@ var lowest = protocol.PlayerFunc(func(_ context.Context, view protocol.View, que
 func TestPacksGoRoundAndSuitsScore(t *testing.T) {
 	match, setup := exampletest.Bots(t, definition(), map[string]string{"hands": "1"})
 	setup.Stack, setup.Room.Player = [][]int{{}}, lowest
-	if story := exampletest.Story(t, match, setup); !regexp.MustCompile(`Seat 0 scores 10 with 2c 3s 4h 5d 6c 7s\..*\[10 10 10 10\]\.$`).MatchString(story) {
+	if story := exampletest.Story(t, match, setup); !regexp.MustCompile(`Seat 0 scores 10 with 2c 3s 4h 5d 6c 7s\..*Points: (Seat . has 10[,.] ?){4}$`).MatchString(story) {
 		t.Error(story)
 	}
 }

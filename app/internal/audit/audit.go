@@ -17,6 +17,7 @@ import (
 	"example.com/mentalpoker/app/session"
 	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/game/view"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/logfile"
 )
@@ -25,7 +26,7 @@ import (
 func Command(exports []cli.Export) cli.Command {
 	c := &command{}
 	for _, format := range exports {
-		plugin, path := cli.NewFlag[cli.Path](format.Flag, format.Help, `placeholder:"OUT"`)
+		plugin, path := console.NewFlag[cli.Path](format.Flag, format.Help, `placeholder:"OUT"`)
 		c.Plugins = append(c.Plugins, plugin)
 		c.exports = append(c.exports, &export{format: format, path: path})
 	}
@@ -113,7 +114,7 @@ func (c *command) verify(ctx context.Context, file io.Reader, games game.Registr
 type reportJSON struct {
 	Verdict  protocol.Verdict `json:"verdict"`
 	Head     string           `json:"head"`
-	Out      []cli.Out        `json:"out"`
+	Out      []console.Out    `json:"out"`
 	Unsigned []int            `json:"unsigned,omitempty"`
 	Problem  string           `json:"problem,omitempty"`
 
@@ -137,7 +138,7 @@ func (line reportJSON) withStory(s *story, report protocol.Report) reportJSON {
 }
 
 func newReportJSON(report protocol.Report, cut error) reportJSON {
-	line := reportJSON{Verdict: report.Verdict, Head: hex.EncodeToString(report.Head[:]), Out: cli.Outs(report.Out), Unsigned: report.Unsigned}
+	line := reportJSON{Verdict: report.Verdict, Head: hex.EncodeToString(report.Head[:]), Out: console.Outs(report.Out), Unsigned: report.Unsigned}
 	if cut != nil {
 		line.Problem = cut.Error()
 	}

@@ -10,6 +10,7 @@ import (
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/app/session"
 	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/logfile"
 )
@@ -44,7 +45,7 @@ func (c *command) compare(ctx context.Context, games game.Registry) error {
 	if c.JSON {
 		err = json.NewEncoder(os.Stdout).Encode(newComparisonJSON(comparison))
 	} else {
-		_, err = fmt.Print(describeComparison(comparison, [2]string{cli.ShellWord(c.File), cli.ShellWord(c.Other)}))
+		_, err = fmt.Print(describeComparison(comparison, [2]string{console.ShellWord(c.File), console.ShellWord(c.Other)}))
 	}
 	if err == nil && verdictOnBoth(comparison) != protocol.VerdictComplete {
 		return cli.ErrFailed
@@ -113,20 +114,20 @@ type comparisonJSON struct {
 	Verdict protocol.Verdict `json:"verdict"`
 	Parted  bool             `json:"parted"`
 	Step    int              `json:"step"`
-	Cheats  []cli.Out        `json:"cheats"`
+	Cheats  []console.Out    `json:"cheats"`
 	Logs    [2]branchJSON    `json:"logs"`
 }
 
 type branchJSON struct {
 	reportJSON
-	Steps    int       `json:"steps"`
-	Timeouts []cli.Out `json:"rests_on"`
+	Steps    int           `json:"steps"`
+	Timeouts []console.Out `json:"rests_on"`
 }
 
 func newComparisonJSON(c protocol.Comparison) comparisonJSON {
-	line := comparisonJSON{Verdict: verdictOnBoth(c), Parted: c.Parted, Step: c.Common, Cheats: cli.Outs(c.Cheats)}
+	line := comparisonJSON{Verdict: verdictOnBoth(c), Parted: c.Parted, Step: c.Common, Cheats: console.Outs(c.Cheats)}
 	for i, branch := range c.Branches {
-		line.Logs[i] = branchJSON{newReportJSON(branch.Report, branch.Problem), branch.Steps, cli.Outs(branch.RestsOn)}
+		line.Logs[i] = branchJSON{newReportJSON(branch.Report, branch.Problem), branch.Steps, console.Outs(branch.RestsOn)}
 	}
 	return line
 }

@@ -10,6 +10,7 @@ import (
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/game/view"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -21,17 +22,17 @@ type story struct {
 
 	file     *os.File
 	size     int64
-	progress *cli.Progress
+	progress *console.Progress
 
 	// follower is nil until the table's terms are known.
 	follower *view.Follower
 	// steps counts what was checked since the last hand ended.
-	steps    cli.Tally
+	steps    console.Tally
 	timeouts []timeout
 }
 
 func newStory(out io.Writer, file *os.File, program cli.Program) *story {
-	s := &story{out: out, program: program, file: file, progress: cli.NewProgress(), steps: cli.Tally{}}
+	s := &story{out: out, program: program, file: file, progress: console.NewProgress(), steps: console.Tally{}}
 	if info, err := file.Stat(); err == nil {
 		s.size = info.Size()
 	}
@@ -56,7 +57,7 @@ func (s *story) warn(text string) {
 func (s *story) begin(match game.Match) {
 	config := match.Config
 	s.follower = match.Follow(view.ShowFunc(s.show))
-	s.printf("%d seats on %s, in %v mode.\n%s\nGame: %v.\n\n", config.Seats, cli.DescribeGroup(config), config.Mode, cli.DescribeDealing(config), match)
+	s.printf("%d seats on %s, in %v mode.\n%s\nGame: %v.\n\n", config.Seats, console.DescribeGroup(config), config.Mode, console.DescribeDealing(config), match)
 }
 
 func (s *story) observe(sees protocol.View, event protocol.Event) {
@@ -124,7 +125,7 @@ func (s *story) conclude(report protocol.Report, cut error) {
 	if cut != nil {
 		s.printf("! %v\n", cut)
 	}
-	s.printf("%s", cli.DescribeVerdict(report))
+	s.printf("%s", console.DescribeVerdict(report))
 	if s.follower != nil {
 		s.printf("Head: %x\n", report.Head)
 	}

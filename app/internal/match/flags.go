@@ -14,6 +14,7 @@ import (
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/group/catalog"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -42,7 +43,7 @@ func NewFlags(games game.Registry) Flags {
 	if len(names) > 1 {
 		help = fmt.Sprintf("One of %s. The default is %s. Name one before --help to see its own options.", strings.Join(names, ", "), names[0])
 	}
-	plugin, name := cli.NewFlag[string]("game", help, fmt.Sprintf(`arg:"" optional:"" enum:%q default:%q`, strings.Join(names, ","), names[0]))
+	plugin, name := console.NewFlag[string]("game", help, fmt.Sprintf(`arg:"" optional:"" enum:%q default:%q`, strings.Join(names, ","), names[0]))
 	f.Plugins, f.name = append(f.Plugins, plugin), name
 
 	for _, definition := range games {
@@ -50,10 +51,10 @@ func NewFlags(games game.Registry) Flags {
 			switch {
 			case f.options[option.Name] != nil || f.switches[option.Name] != nil:
 			case option.Switch:
-				plugin, value := cli.NewFlag[bool](option.Name, option.Help, "")
+				plugin, value := console.NewFlag[bool](option.Name, option.Help, "")
 				f.Plugins, f.switches[option.Name] = append(f.Plugins, plugin), value
 			default:
-				plugin, value := cli.NewFlag[*string](option.Name, optionHelp(option, games), fmt.Sprintf("placeholder:%q", option.Placeholder()))
+				plugin, value := console.NewFlag[*string](option.Name, optionHelp(option, games), fmt.Sprintf("placeholder:%q", option.Placeholder()))
 				f.Plugins, f.options[option.Name] = append(f.Plugins, plugin), value
 			}
 		}
@@ -123,7 +124,7 @@ func (f OutputFlags) Check(command string, hasKeyboard bool) error {
 		return errors.New("--stdio has its own lines of JSON: leave out --auto and --json")
 	case f.JSON && !f.Auto:
 		return errors.New("--json is for a match among bots: add --auto")
-	case !f.Auto && !f.Stdio && (!hasKeyboard || !cli.IsTerminal(os.Stdout)):
+	case !f.Auto && !f.Stdio && (!hasKeyboard || !console.IsTerminal(os.Stdout)):
 		return fmt.Errorf("%s needs a terminal for its screen and keys: run it in one, "+
 			"or add --auto to let a bot take your seat, or --stdio to let your program take it", command)
 	}

@@ -12,6 +12,7 @@ import (
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/app/stdio"
 	"example.com/mentalpoker/game/view"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -33,12 +34,12 @@ func (f OutputFlags) PrintHand(v view.View) (err error) {
 
 // Epilogue says how a finished match was checked, and how to check it again.
 func (f OutputFlags) Epilogue(program cli.Program, config protocol.Config, report protocol.Report) string {
-	text := fmt.Sprintf("Every step was proved, on %s.\n", cli.DescribeGroup(config))
+	text := fmt.Sprintf("Every step was proved, on %s.\n", console.DescribeGroup(config))
 	if config.Mode == protocol.Showdown {
-		text = fmt.Sprintf("Each hand was checked by revealing its keys, on %s.\n", cli.DescribeGroup(config))
+		text = fmt.Sprintf("Each hand was checked by revealing its keys, on %s.\n", console.DescribeGroup(config))
 	}
 	if f.Log != "" {
-		text += fmt.Sprintf("Anyone can check the log (%s) with: %s audit %s\n", cli.ByteSize(report.Bytes), program.Name, cli.ShellWord(f.Log))
+		text += fmt.Sprintf("Anyone can check the log (%s) with: %s audit %s\n", console.ByteSize(report.Bytes), program.Name, console.ShellWord(f.Log))
 	}
 	return text
 }

@@ -8,16 +8,17 @@ import (
 	"os"
 
 	"example.com/mentalpoker/app/cli"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol/relay"
 )
 
 // commonFlags are those that host, join and watch all have.
 type commonFlags struct {
 	Name string `help:"What the others see you as: up to 64 characters, in any script."`
-	cli.StateFlag
+	console.StateFlag
 	Relay string   `placeholder:"ADDR" help:"The HOST:PORT or https:// address of a '${program} relay'. For join and watch it replaces the invite's address."`
 	TLSCA cli.Path `name:"tls-ca" placeholder:"FILE" help:"Require TLS, and trust these PEM certificates for the relay."`
-	cli.CertificateFlags
+	console.CertificateFlags
 
 	// Only a relay speaks to NATS. These flags are known so that their error can say so.
 	Creds    *string `hidden:""`

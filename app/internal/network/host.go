@@ -16,6 +16,7 @@ import (
 	"example.com/mentalpoker/app/session"
 	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/game/view"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/relay"
 	"example.com/mentalpoker/protocol/relay/server"
@@ -36,7 +37,7 @@ type hostCommand struct {
 	New        bool          `help:"Abandon an unfinished table in --state, instead of resuming it."`
 	match.OutputFlags
 	commonFlags
-	cli.TokenFlag
+	console.TokenFlag
 }
 
 func (*hostCommand) Help() string {
@@ -50,7 +51,7 @@ Examples:
 }
 
 func (c *hostCommand) Run(ctx context.Context, program cli.Program) error {
-	ctx, stop := cli.UntilSignal(ctx)
+	ctx, stop := console.UntilSignal(ctx)
 	defer stop()
 	plan, err := c.plan()
 	if err != nil {
@@ -71,7 +72,7 @@ func (c *hostCommand) Run(ctx context.Context, program cli.Program) error {
 		table, err := session.Host(ctx, plan, options)
 		if err == nil && table.Resumed() {
 			guests = 0 // The list of seats will show who is still awaited.
-			r.output.say(fmt.Sprintf("Resuming the unfinished table in %s. To start another instead, add --new.", cli.ShellWord(r.folder)))
+			r.output.say(fmt.Sprintf("Resuming the unfinished table in %s. To start another instead, add --new.", console.ShellWord(r.folder)))
 		}
 		return table, err
 	}))
@@ -96,7 +97,7 @@ func (c *hostCommand) plan() (plan session.Plan, err error) {
 		return plan, err
 	}
 	plan = session.Plan{Game: c.Game(), Base: base, Options: c.Given(), Bots: c.Bots, New: c.New}
-	return plan, cli.Within("--bots", c.Bots, 0, chosen.Config.Seats-1)
+	return plan, console.Within("--bots", c.Bots, 0, chosen.Config.Seats-1)
 }
 
 // newRun checks every other flag, so that a mistake is found before a table is opened
@@ -116,7 +117,7 @@ func (c *hostCommand) newRun(program cli.Program) (*run, error) {
 			return nil, fmt.Errorf("--advertise: %w", err)
 		}
 	}
-	if err := c.Check("host", cli.IsTerminal(os.Stdin)); err != nil {
+	if err := c.Check("host", console.IsTerminal(os.Stdin)); err != nil {
 		return nil, err
 	}
 	if err := c.checkInviteFile(); err != nil {
@@ -188,7 +189,7 @@ func (c *hostCommand) advised(program cli.Program, folder string, err error) err
 	case errors.Is(err, server.ErrListen):
 		return listen.BlameFlag(err)
 	case errors.Is(err, relay.ErrDenied) && c.Relay != "":
-		return fmt.Errorf("%w: ask whoever runs it for its token, and give that with --token-file or in $%s", err, cli.TokenVariable)
+		return fmt.Errorf("%w: ask whoever runs it for its token, and give that with --token-file or in $%s", err, console.TokenVariable)
 	}
 	return c.commonFlags.advised(program, err)
 }
@@ -203,7 +204,7 @@ func asFlags(program cli.Program, choices session.Choices) string {
 			words = append(words, "--"+option.Words(choices.Options))
 		}
 	}
-	words = append(words, fmt.Sprintf("--bots %d --group %s --timeout %v", choices.Bots, cli.ShellWord(choices.Group), choices.TimeLimit))
+	words = append(words, fmt.Sprintf("--bots %d --group %s --timeout %v", choices.Bots, console.ShellWord(choices.Group), choices.TimeLimit))
 	if !choices.OwnRelay {
 		words = append(words, "--relay ADDR")
 	}

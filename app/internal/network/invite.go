@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/mentalpoker/app/cli"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/internal/durable"
 	"example.com/mentalpoker/protocol/relay"
 )
@@ -41,7 +42,7 @@ func (f inviteFlags) read(ctx context.Context) (relay.Invite, error) {
 		return readInviteFile(path.String())
 	}
 	invite, err := relay.ParseInvite(text)
-	if err != nil && cli.WithoutSecrets(text) == text {
+	if err != nil && console.WithoutSecrets(text) == text {
 		err = fmt.Errorf("%w, and no file has that name", err)
 	}
 	return invite, err
@@ -55,7 +56,7 @@ func exists(path string) bool {
 func readInviteFile(path string) (relay.Invite, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return relay.Invite{}, fmt.Errorf("%s: name the file that 'host --invite-file' wrote", cli.WithoutSecrets(err.Error()))
+		return relay.Invite{}, fmt.Errorf("%s: name the file that 'host --invite-file' wrote", console.WithoutSecrets(err.Error()))
 	}
 	defer func() { _ = file.Close() }() // It was only read.
 	invite, err := readInvite(file)
@@ -66,7 +67,7 @@ func readInviteFile(path string) (relay.Invite, error) {
 }
 
 func readInvite(r io.Reader) (relay.Invite, error) {
-	text, err := cli.ReadText(r)
+	text, err := console.ReadText(r)
 	if err != nil {
 		return relay.Invite{}, err
 	}
@@ -81,7 +82,7 @@ func askForInvite(ctx context.Context) (invite relay.Invite, err error) {
 	answered := make(chan answer, 1)
 	go func() {
 		read := readInvite
-		if cli.IsTerminal(os.Stdin) {
+		if console.IsTerminal(os.Stdin) {
 			fmt.Fprint(os.Stderr, "Paste the invite, and press Enter: ")
 			read = readTypedInvite
 		}
@@ -112,7 +113,7 @@ func readTypedInvite(r io.Reader) (relay.Invite, error) {
 // checkInviteFile returns an error unless an invite can be written at path. It may
 // replace only an earlier invite, or an empty file.
 func checkInviteFile(path string) error {
-	if err := cli.CheckWritable(path); err != nil {
+	if err := console.CheckWritable(path); err != nil {
 		return err
 	}
 	if info, err := os.Stat(path); err == nil && info.Size() > 0 {

@@ -7,6 +7,7 @@ import (
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/app/internal/match"
 	"example.com/mentalpoker/app/session"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol/relay"
 )
 
@@ -35,7 +36,7 @@ Examples:
 }
 
 func (c *joinCommand) Run(ctx context.Context, program cli.Program) error {
-	ctx, stop := cli.UntilSignal(ctx)
+	ctx, stop := console.UntilSignal(ctx)
 	defer stop()
 	return c.advised(program, c.join(ctx, program))
 }

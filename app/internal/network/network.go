@@ -16,6 +16,7 @@ import (
 	"example.com/mentalpoker/app/internal/match"
 	"example.com/mentalpoker/app/session"
 	"example.com/mentalpoker/game/view"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -96,9 +97,9 @@ func describe(table *session.Table) string {
 	config := table.Match.Config
 	var text strings.Builder
 	fmt.Fprintf(&text, "Game: %v.\n%d seats on %s, in %v mode. A player has %s for each move.\n",
-		table.Match, config.Seats, cli.DescribeGroup(config), config.Mode, inWords(view.TimeToMove(config)))
+		table.Match, config.Seats, console.DescribeGroup(config), config.Mode, inWords(view.TimeToMove(config)))
 	if config.Dealing == protocol.Together {
-		fmt.Fprintln(&text, cli.DescribeDealing(config))
+		fmt.Fprintln(&text, console.DescribeDealing(config))
 	}
 	for _, risk := range session.RisksOf(config) {
 		// Where consent is needed, the user has either given it or is about to be told why.

@@ -12,6 +12,7 @@ import (
 	"example.com/mentalpoker/app/session"
 	"example.com/mentalpoker/app/stdio"
 	"example.com/mentalpoker/game/view"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -93,7 +94,7 @@ func (o textOutput) conclude(table *session.Table, result string, report protoco
 		return report, err
 	}
 	o.say(result)
-	o.say(fmt.Sprintf("%s%sHead: %x", o.flags.Epilogue(o.program, table.Match.Config, report), cli.DescribeVerdict(report), report.Head))
+	o.say(fmt.Sprintf("%s%sHead: %x", o.flags.Epilogue(o.program, table.Match.Config, report), console.DescribeVerdict(report), report.Head))
 	o.say("If another player's head differs, the relay forked the table.")
 	return report, nil
 }

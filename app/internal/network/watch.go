@@ -7,6 +7,7 @@ import (
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/app/internal/match"
 	"example.com/mentalpoker/app/session"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -34,13 +35,13 @@ Examples:
 }
 
 func (c *watchCommand) Run(ctx context.Context, program cli.Program) error {
-	ctx, stop := cli.UntilSignal(ctx)
+	ctx, stop := console.UntilSignal(ctx)
 	defer stop()
 	return c.advised(program, c.watch(ctx, program))
 }
 
 func (c *watchCommand) watch(ctx context.Context, program cli.Program) error {
-	noScreen := !c.Stdio && !cli.IsTerminal(os.Stdout)
+	noScreen := !c.Stdio && !console.IsTerminal(os.Stdout)
 	flags := match.OutputFlags{Log: c.Log, Auto: c.Auto || c.JSON || noScreen, JSON: c.JSON, Stdio: c.Stdio}
 	if err := flags.Check("watch", true); err != nil {
 		return err

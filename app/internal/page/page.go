@@ -14,6 +14,7 @@ import (
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/app/internal/listen"
 	"example.com/mentalpoker/app/web"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol/relay"
 )
 
@@ -37,7 +38,7 @@ Examples:
 }
 
 func (c command) Run(ctx context.Context) error {
-	ctx, stop := cli.UntilSignal(ctx)
+	ctx, stop := console.UntilSignal(ctx)
 	defer stop()
 	site := web.New(web.Options{})
 	slow := time.AfterFunc(2*time.Second, func() { fmt.Fprintln(os.Stderr, "Building the page's engine, which is needed only once…") })
@@ -72,7 +73,7 @@ func (c command) export(ctx context.Context, site *web.Site) error {
 	if err != nil {
 		return fmt.Errorf("--export: %w: choose a folder that can be written", err)
 	}
-	fmt.Printf("The page is in %s. Its fingerprint is %s.\n", cli.ShellWord(c.Export), fingerprint)
+	fmt.Printf("The page is in %s. Its fingerprint is %s.\n", console.ShellWord(c.Export), fingerprint)
 	return nil
 }
 
@@ -80,7 +81,7 @@ func (c command) export(ctx context.Context, site *web.Site) error {
 // browsers will probably come, so the engine is built before the first one asks for it.
 func ForRelay() http.Handler {
 	site := web.New(web.Options{Relay: true, Warn: listen.Warn})
-	if cli.IsTerminal(os.Stdout) {
+	if console.IsTerminal(os.Stdout) {
 		site.Prepare()
 	}
 	return site

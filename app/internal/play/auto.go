@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"time"
 
-	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/app/internal/match"
 	"example.com/mentalpoker/app/session"
 	"example.com/mentalpoker/game/view"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -18,7 +18,7 @@ func (t table) amongBots(ctx context.Context, mostHands int64) error {
 	ctx, dismiss := context.WithCancelCause(ctx)
 	defer dismiss(nil)
 	dismissed := func() bool { return ctx.Err() != nil }
-	progress := cli.NewProgress()
+	progress := console.NewProgress()
 	follower := t.match.Follow(view.ShowFunc(func(v view.View) {
 		if v.Record != nil {
 			progress.MakeRoom()
@@ -44,7 +44,7 @@ func (t table) amongBots(ctx context.Context, mostHands int64) error {
 	progress.Clear()
 	if err == nil && !t.output.JSON {
 		last := follower.Last()
-		_, err = fmt.Printf("%s\n%s in %s. %s", match.Standing(last), view.Count(max(last.Hand, 1), "hand"), cli.Elapsed(start), t.epilogue(outcome))
+		_, err = fmt.Printf("%s\n%s in %s. %s", match.Standing(last), view.Count(max(last.Hand, 1), "hand"), console.Elapsed(start), t.epilogue(outcome))
 	}
 	if err != nil {
 		return err

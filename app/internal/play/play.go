@@ -9,6 +9,7 @@ import (
 	"example.com/mentalpoker/app/internal/match"
 	"example.com/mentalpoker/app/session"
 	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -41,13 +42,13 @@ func (c *command) Run(ctx context.Context, program cli.Program) error {
 	if err != nil {
 		return err
 	}
-	if err := c.Check("play", cli.IsTerminal(os.Stdin)); err != nil {
+	if err := c.Check("play", console.IsTerminal(os.Stdin)); err != nil {
 		return err
 	}
 	// A signal asks the seats to leave, so that the log is closed and signed.
-	ctx, stop := cli.UntilSignal(ctx)
+	ctx, stop := console.UntilSignal(ctx)
 	defer stop()
-	return cli.Recording(c.Log, func(record func(protocol.Entry) error) error {
+	return console.Recording(c.Log, func(record func(protocol.Entry) error) error {
 		t := table{program: program, output: c.OutputFlags, match: chosen, record: record}
 		switch {
 		case c.Auto:

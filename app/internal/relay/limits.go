@@ -6,7 +6,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"example.com/mentalpoker/app/cli"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol/relay/server"
 )
 
@@ -57,7 +57,7 @@ func (f limitFlags) limits() (server.Limits, error) {
 		{"--max-address-tables", f.MaxAddressTables, 1, many}, {"--max-address-places", f.MaxAddressPlaces, 2, many},
 		{"--max-address-watchers", f.MaxAddressWatchers, 1, many}, {"--max-address-kib", f.MaxAddressKiB, 256, 1 << 18},
 	} {
-		if err := cli.Within(flag.name, flag.value, flag.least, flag.most); err != nil {
+		if err := console.Within(flag.name, flag.value, flag.least, flag.most); err != nil {
 			return server.Limits{}, err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"example.com/mentalpoker/app/cli"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol/relay/server"
 )
 
@@ -25,7 +26,7 @@ func (f natsFlags) nats() (options server.NATS, err error) {
 		return options, errors.New("--creds, --replicas, --nats-ca, --nats-cert and --nats-key need --nats")
 	}
 	if f.Replicas != 0 {
-		if err := cli.Within("--replicas", f.Replicas, 1, 5); err != nil {
+		if err := console.Within("--replicas", f.Replicas, 1, 5); err != nil {
 			return options, err
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"example.com/mentalpoker/app/internal/listen"
 	"example.com/mentalpoker/app/internal/page"
 	"example.com/mentalpoker/game/view"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol/relay"
 	"example.com/mentalpoker/protocol/relay/server"
 )
@@ -24,10 +25,10 @@ func Command() cli.Command {
 
 type command struct {
 	Listen string `placeholder:"ADDR" help:"HOST:PORT. Port 0 is any free one. The default, 127.0.0.1:7352, admits only this machine; 0.0.0.0:7352 admits others."`
-	cli.StateFlag
-	cli.CertificateFlags
+	console.StateFlag
+	console.CertificateFlags
 	domainFlags
-	cli.TokenFlag
+	console.TokenFlag
 	Proxy []string `placeholder:"NETWORK" help:"Believe X-Forwarded-For from reverse proxies at these addresses or networks, such as 10.0.0.0/8. One on this machine need not be named."`
 
 	natsFlags
@@ -97,7 +98,7 @@ func parseNetworks(texts []string) (networks []netip.Prefix, err error) {
 }
 
 func (r command) Run(ctx context.Context, program cli.Program) error {
-	ctx, stop := cli.UntilSignal(ctx)
+	ctx, stop := console.UntilSignal(ctx)
 	defer stop()
 	options, err := r.options(program)
 	if err != nil {
@@ -117,7 +118,7 @@ func (r command) Run(ctx context.Context, program cli.Program) error {
 	}
 	where, scheme := "on NATS", ""
 	if options.Dir != "" {
-		where = "in " + cli.ShellWord(options.Dir)
+		where = "in " + console.ShellWord(options.Dir)
 	}
 	if options.TLS != nil {
 		scheme = "tls://"

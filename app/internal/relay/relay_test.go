@@ -8,6 +8,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"example.com/mentalpoker/app/cli"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol/relay/server"
 )
 
@@ -20,7 +21,7 @@ func parse(line string) (server.Options, error) {
 }
 
 func TestFlagsBecomeOptions(t *testing.T) {
-	t.Setenv(cli.TokenVariable, " sesame\n")
+	t.Setenv(console.TokenVariable, " sesame\n")
 	t.Setenv("MENTALPOKER_NATS", "")
 	options, err := parse("--state here")
 	if err != nil || options.Limits != server.DefaultLimits() || options.Token != "sesame" || options.Dir == "" {

@@ -12,6 +12,7 @@ import (
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/bench"
 	"example.com/mentalpoker/bench/report"
+	"example.com/mentalpoker/internal/console"
 )
 
 // Command returns the bench command.
@@ -67,7 +68,7 @@ func (b command) Run(ctx context.Context) error {
 			return err
 		}
 	}
-	bar := cli.NewProgress()
+	bar := console.NewProgress()
 	plan.Progress = bar.Show
 	measured, err := bench.Run(ctx, plan)
 	bar.Clear()

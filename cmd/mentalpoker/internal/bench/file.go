@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/bench"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/internal/durable"
 )
 
@@ -42,6 +42,6 @@ func (f reportFile) save(measured bench.Report) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", f.flag, err)
 	}
-	fmt.Fprintln(os.Stderr, "Wrote", cli.ShellWord(f.path))
+	fmt.Fprintln(os.Stderr, "Wrote", console.ShellWord(f.path))
 	return nil
 }

@@ -8,12 +8,12 @@ import (
 	"strings"
 	"time"
 
-	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/bench"
 	"example.com/mentalpoker/bench/loopback"
 	"example.com/mentalpoker/cipher/proof"
 	"example.com/mentalpoker/cipher/proof/cutandchoose"
 	"example.com/mentalpoker/group/catalog"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -102,7 +102,7 @@ func (b command) sweep() (bench.Sweep, error) {
 
 func eachWithin(flag string, values []int, most int) error {
 	for _, n := range values {
-		if err := cli.Within(flag, n, 2, most); err != nil {
+		if err := console.Within(flag, n, 2, most); err != nil {
 			return err
 		}
 	}

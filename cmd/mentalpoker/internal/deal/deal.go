@@ -12,6 +12,7 @@ import (
 	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/game"
 	"example.com/mentalpoker/group/catalog"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/protocoltest"
 )
@@ -56,7 +57,7 @@ func (d command) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return cli.Recording(d.Log, func(record func(protocol.Entry) error) error {
+	return console.Recording(d.Log, func(record func(protocol.Entry) error) error {
 		ctx, stop := context.WithCancelCause(ctx)
 		defer stop(nil)
 		printer := newPrinter(d, config, faults, stop)

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/game"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/protocoltest"
 )
@@ -19,8 +19,8 @@ import (
 type printer struct {
 	flags    command
 	config   protocol.Config
-	namer    cli.CardNamer
-	progress *cli.Progress
+	namer    console.CardNamer
+	progress *console.Progress
 	start    time.Time
 	fail     func(error)
 	// narrator is an honest seat, which reports the public events.
@@ -29,7 +29,7 @@ type printer struct {
 	mu       sync.Mutex
 	pending  map[int]*dealtHand
 	out      []*protocol.Fault // since the last hand
-	tally    cli.Tally
+	tally    console.Tally
 	finished int // hands
 	steps    int // in this hand
 }
@@ -44,8 +44,8 @@ type dealtHand struct {
 
 func newPrinter(flags command, config protocol.Config, faults []protocoltest.Fault, fail func(error)) *printer {
 	p := &printer{
-		flags: flags, config: config, namer: cli.NewCardNamer(config.Cards), progress: cli.NewProgress(),
-		start: time.Now(), fail: fail, pending: map[int]*dealtHand{}, tally: cli.Tally{},
+		flags: flags, config: config, namer: console.NewCardNamer(config.Cards), progress: console.NewProgress(),
+		start: time.Now(), fail: fail, pending: map[int]*dealtHand{}, tally: console.Tally{},
 	}
 	if len(faults) > 0 && faults[0].Seat == 0 {
 		p.narrator = 1
@@ -137,15 +137,15 @@ func (p *printer) print(hand *dealtHand) error {
 }
 
 type handJSON struct {
-	Hand  int        `json:"hand"`
-	Hands [][]string `json:"hands"`
-	Board []string   `json:"board"`
-	Out   []cli.Out  `json:"out,omitempty"`
-	Void  string     `json:"void,omitempty"`
+	Hand  int           `json:"hand"`
+	Hands [][]string    `json:"hands"`
+	Board []string      `json:"board"`
+	Out   []console.Out `json:"out,omitempty"`
+	Void  string        `json:"void,omitempty"`
 }
 
 func (p *printer) jsonOf(hand *dealtHand) handJSON {
-	line := handJSON{Hand: hand.Number, Board: p.namer.Names(hand.Board), Out: cli.Outs(hand.out)}
+	line := handJSON{Hand: hand.Number, Board: p.namer.Names(hand.Board), Out: console.Outs(hand.out)}
 	for _, faces := range hand.faces {
 		line.Hands = append(line.Hands, p.namer.Names(faces))
 	}
@@ -164,10 +164,10 @@ func (p *printer) finish(outcome protocol.Outcome[game.Dealt]) error {
 	if p.config.Mode == protocol.Showdown {
 		proved = "Showdown mode has no proofs: the keys were revealed and checked, so the log shows every card."
 	}
-	_, err := fmt.Printf("%v on %s.\n%s\n%s\n%s, %s in %d log entries.\n", p.tally, cli.DescribeGroup(p.config), proved,
-		cli.DescribeDealing(outcome.View.Config()), cli.Elapsed(p.start), cli.ByteSize(outcome.Bytes), outcome.Entries)
+	_, err := fmt.Printf("%v on %s.\n%s\n%s\n%s, %s in %d log entries.\n", p.tally, console.DescribeGroup(p.config), proved,
+		console.DescribeDealing(outcome.View.Config()), console.Elapsed(p.start), console.ByteSize(outcome.Bytes), outcome.Entries)
 	if p.flags.Log != "" && err == nil {
-		_, err = fmt.Printf("Anyone can check the log with: mentalpoker audit %s\n", cli.ShellWord(p.flags.Log))
+		_, err = fmt.Printf("Anyone can check the log with: mentalpoker audit %s\n", console.ShellWord(p.flags.Log))
 	}
 	return err
 }

@@ -17,6 +17,7 @@ import (
 	"example.com/mentalpoker/game/poker"
 	"example.com/mentalpoker/game/variants"
 	"example.com/mentalpoker/game/view"
+	"example.com/mentalpoker/internal/console"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -85,7 +86,7 @@ func (e *export) Finish() (summary string, warnings []string, err error) {
 	if err := errors.Join(e.out.Flush(), e.file.Close()); err != nil {
 		return "", nil, fmt.Errorf("--phh: %w: no hand is kept, so export again where there is room", err)
 	}
-	name := cli.ShellWord(e.file.Name())
+	name := console.ShellWord(e.file.Name())
 	if e.unfinished > 0 {
 		warnings = append(warnings, fmt.Sprintf("%s has %s that will not replay: PHH cannot express the forfeit, so the rest is commentary", name, view.Count(e.unfinished, "hand")))
 	}

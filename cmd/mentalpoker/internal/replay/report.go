@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/game/phh"
 	"example.com/mentalpoker/game/view"
+	"example.com/mentalpoker/internal/console"
 )
 
 // A replayReport prints each hand, and counts them.
@@ -58,7 +58,7 @@ func (r *replayReport) print(hand replayedHand, line fmt.Stringer) {
 		return
 	}
 	if r.named {
-		fmt.Fprint(r.out, cli.ShellWord(hand.File), ", ")
+		fmt.Fprint(r.out, console.ShellWord(hand.File), ", ")
 	}
 	fmt.Fprintf(r.out, "hand %d: %v\n", hand.Hand, line)
 }

@@ -1,4 +1,4 @@
-package cli
+package console
 
 import (
 	"fmt"
@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"example.com/mentalpoker/app/cli"
 )
 
 // TokenVariable is the environment variable that may hold a relay's token.
@@ -16,7 +18,7 @@ const TokenVariable = "MENTALPOKER_TOKEN"
 // TokenFlag gives the token that a relay asks of those who open a table. There is no
 // flag for the token itself, since other users of a machine can read its command lines.
 type TokenFlag struct {
-	TokenFile Path `placeholder:"FILE" help:"Read the relay's token for opening tables from this file. The default is $$MENTALPOKER_TOKEN."`
+	TokenFile cli.Path `placeholder:"FILE" help:"Read the relay's token for opening tables from this file. The default is $$MENTALPOKER_TOKEN."`
 }
 
 // Token returns the token, which is empty if none was given.

@@ -1,17 +1,18 @@
-package cli
+package console
 
 import (
 	"errors"
 	"fmt"
 	"io/fs"
 
+	"example.com/mentalpoker/app/cli"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/logfile"
 )
 
 // Recording runs a table in this process, and writes its log to the new file that
 // --log names. With no path, the table is given a nil function.
-func Recording(path Path, table func(record func(protocol.Entry) error) error) error {
+func Recording(path cli.Path, table func(record func(protocol.Entry) error) error) error {
 	if path == "" {
 		return table(nil)
 	}

@@ -1,42 +1,15 @@
-package cli
+package console
 
 import (
 	"crypto/tls"
 	"errors"
 	"fmt"
 	"os"
-	"os/user"
 	"path/filepath"
 	"runtime"
-	"strings"
+
+	"example.com/mentalpoker/app/cli"
 )
-
-// A Path is a flag or argument that names a file or folder. A leading ~ stands for
-// the home folder, since a shell does not expand it in --flag=~/name.
-type Path string
-
-// UnmarshalText expands ~ and ~USER as a shell would, and changes nothing else.
-func (p *Path) UnmarshalText(text []byte) error {
-	*p = Path(text)
-	first, _, _ := strings.Cut(filepath.ToSlash(string(text)), "/")
-	rest := string(text[len(first):])
-	name, hasTilde := strings.CutPrefix(first, "~")
-	if !hasTilde {
-		return nil
-	}
-	if name == "" {
-		home, err := os.UserHomeDir()
-		*p = Path(home + rest)
-		return err
-	}
-	if account, err := user.Lookup(name); err == nil {
-		*p = Path(account.HomeDir + rest)
-	}
-	return nil
-}
-
-// String returns the path.
-func (p Path) String() string { return string(p) }
 
 // CheckWritable returns an error unless a plain file could be put at path. It leaves
 // no trace, so a command can find a wrong path before it does any work.
@@ -61,11 +34,11 @@ func Within[N int | int64](flag string, value, least, most N) error {
 
 // StateFlag is --state, for a command that can be resumed.
 type StateFlag struct {
-	State Path `placeholder:"DIR" help:"Keep what is needed to resume in this folder. The default is ${program} in your state folder."`
+	State cli.Path `placeholder:"DIR" help:"Keep what is needed to resume in this folder. The default is ${program} in your state folder."`
 }
 
 // Folder returns the path of a folder inside the state folder. It creates nothing.
-func (f StateFlag) Folder(program Program, name string) (string, error) {
+func (f StateFlag) Folder(program cli.Program, name string) (string, error) {
 	if f.State != "" {
 		return filepath.Join(f.State.String(), name), nil
 	}
@@ -91,8 +64,8 @@ func userStateFolder() (string, error) {
 
 // CertificateFlags are --tls-cert and --tls-key.
 type CertificateFlags struct {
-	TLSCert Path `name:"tls-cert" placeholder:"FILE" and:"certificate" help:"A TLS certificate to present, in PEM."`
-	TLSKey  Path `name:"tls-key" placeholder:"FILE" and:"certificate" help:"That certificate's private key."`
+	TLSCert cli.Path `name:"tls-cert" placeholder:"FILE" and:"certificate" help:"A TLS certificate to present, in PEM."`
+	TLSKey  cli.Path `name:"tls-key" placeholder:"FILE" and:"certificate" help:"That certificate's private key."`
 }
 
 // TLS returns settings that present the certificate, or nil if none was given.

@@ -1,8 +1,9 @@
-package cli
+package console
 
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -112,4 +113,11 @@ func Outs(faults []*protocol.Fault) []Out {
 		all[i] = Out{f.Seat, f.Cause, f.Number, fmt.Sprintf("%s: %v", f.Action, f.Reason)}
 	}
 	return all
+}
+
+var secretPattern = regexp.MustCompile(`(?i)mp[0-9]+-(play|watch)-[a-z0-9]*|[^\s"/]+@`)
+
+// WithoutSecrets hides invites and passwords in a message that quotes the command line.
+func WithoutSecrets(message string) string {
+	return secretPattern.ReplaceAllString(message, "[secret]")
 }
