@@ -15,7 +15,7 @@ type Attendance struct {
 	// So the powers pass on to an acting host while the host is away. It is Nobody if there is none.
 	Host int
 	// Waiting has the names of newcomers who need the host's order to be seated. They do
-	// once a player has been kept out, who could otherwise come straight back under a new
+	// once a player has been removed, who could otherwise come straight back under a new
 	// key. They also do once half of all the seat numbers are used, so that one holder of
 	// the invite cannot use up the rest by coming and going.
 	Waiting []string

@@ -31,7 +31,7 @@ func (u *usher) considerRequest(encoded []byte, b Break) {
 	isMember := slices.ContainsFunc(u.table.referee.chain.Roster(), func(m wire.Member) bool { return m.Key.Equal(request.Key) })
 	switch {
 	case isMember || u.isWaiting(request.Key) || !u.hasRoom():
-	case !u.KeptOut && len(u.Seats) < max(MaxSeats/2, u.table.config.Seats):
+	case !u.AnyRemoved && len(u.Seats) < max(MaxSeats/2, u.table.config.Seats):
 		u.seat(request, b)
 	default:
 		// The oldest makes way, and asks again if it is still there. Otherwise requests that

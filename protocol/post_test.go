@@ -100,13 +100,65 @@ func hosted(t *testing.T, chairs int) (table *Table, ask func(name string)) {
 }
 
 // Otherwise the player could come straight back under a new key, with no timeouts to its name.
-func TestOnceAPlayerIsKeptOutNewcomersNeedTheHostsOrder(t *testing.T) {
+func TestOnceAPlayerIsRemovedNewcomersNeedTheHostsOrder(t *testing.T) {
+	for kind, waiting := range map[PostKind]int{PostLeave: 0, PostRemove: 1, PostKeepOut: 1} {
+		table, ask := hosted(t, 3)
+		ask("pest")
+		table.usher.obey(1, Post{Kind: kind, Seat: 1}, Break{})
+		ask("pest again")
+		if a := table.Attendance(); len(a.Waiting) != waiting || len(a.Seats) != 3-waiting {
+			t.Errorf("after %s, %d have sat down and %v wait", kind, len(a.Seats), a.Waiting)
+		}
+	}
+}
+
+// An honest newcomer would not ask in these cases, so the table must refuse for itself.
+func TestANewcomerNeedsAChairASeatNumberAndATableThatTakesThem(t *testing.T) {
+	table, ask := hosted(t, 2)
+	ask("second")
+	if ask("third"); table.Seats() != 2 {
+		t.Error("three sit on two chairs")
+	}
+	table.usher.obey(0, Post{Kind: PostRemove, Seat: 1}, Break{})
+	ask("third")
+	ask("fourth")
+	admit := func() { table.usher.obey(0, Post{Kind: PostAdmit}, Break{}) }
+	admit()
+	if admit(); len(table.Attendance().Present()) != 2 {
+		t.Error("the host's order seated three on two chairs")
+	}
+	for table.Seats() < MaxSeats {
+		table.usher.obey(table.Seats()-1, Post{Kind: PostLeave}, Break{})
+		ask(fmt.Sprint("guest ", table.Seats()))
+		admit()
+	}
+	table.usher.obey(MaxSeats-1, Post{Kind: PostLeave}, Break{})
+	if ask("last"); len(table.Attendance().Waiting) > 0 {
+		t.Error("a newcomer waits for a seat number that does not exist")
+	}
+
+	table, ask = hosted(t, 3)
+	ask("second")
+	table.usher.choose(Break{Start: 2, NoLateEntry: true})
+	if ask("late"); table.Seats() != 2 {
+		t.Error("a latecomer was seated at a table that takes none")
+	}
+}
+
+func TestATableDoesNotWaitForAnOrderThatNobodyCanGive(t *testing.T) {
 	table, ask := hosted(t, 3)
-	ask("pest")
-	table.usher.obey(0, Post{Kind: PostKeepOut, Seat: 1}, Break{})
-	ask("pest again")
-	if waiting := table.Attendance().Waiting; table.Seats() != 2 || len(waiting) != 1 {
-		t.Errorf("%d have sat down, and %v wait", table.Seats(), waiting)
+	ask("second")
+	for _, post := range []Post{{Kind: PostStart}, {Kind: PostPause}, {Kind: PostBot}} {
+		table.usher.obey(0, post, Break{})
+	}
+	table.usher.obey(1, Post{Kind: PostBot}, Break{})
+	if dealt, _ := table.usher.choose(Break{}); len(dealt) != 2 {
+		t.Error("bots stay paused")
+	}
+	table, _ = hosted(t, 3)
+	table.usher.obey(0, Post{Kind: PostLeave}, Break{})
+	if _, over := table.usher.choose(Break{}); !over {
+		t.Error("an empty table waits to be started")
 	}
 }
 

@@ -24,9 +24,9 @@ type seating struct {
 	Ended   bool `json:"ended"`
 	// NoEntry says that the game takes no more newcomers.
 	NoEntry bool `json:"no_entry"`
-	// KeptOut says that some player has been kept out, and may come back under a new key.
-	KeptOut bool       `json:"kept_out,omitempty"`
-	Seats   []presence `json:"seats"`
+	// AnyRemoved says that some player has been removed, and may try again under a new key.
+	AnyRemoved bool       `json:"any_removed,omitempty"`
+	Seats      []presence `json:"seats"`
 	// Waiting has the encoded requests that need the host's order.
 	Waiting [][]byte `json:"waiting,omitempty"`
 }
@@ -124,7 +124,6 @@ func (u *usher) obey(seat int, post Post, b Break) {
 	case PostRemove:
 		u.dismiss(post.Seat, Removed, fmt.Errorf("by the host, seat %d", seat))
 	case PostKeepOut:
-		u.KeptOut = true
 		u.dismiss(post.Seat, Removed, fmt.Errorf("by seat %d, after its third timeout", seat))
 	case PostStart:
 		u.Started, u.Paused = true, false
@@ -146,6 +145,7 @@ func (u *usher) obey(seat int, post Post, b Break) {
 }
 
 func (u *usher) dismiss(seat int, cause Cause, reason error) {
+	u.AnyRemoved = u.AnyRemoved || cause == Removed
 	r := u.table.referee
 	fault := &Fault{Step{Number: r.Number(), Seat: seat, Action: Posting}, cause, reason}
 	if r.failure == nil {
