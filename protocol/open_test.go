@@ -104,12 +104,11 @@ func TestATimeoutCostsOneHand(t *testing.T) {
 
 func TestARollCallGetsPastAHostWhoPausedAndVanished(t *testing.T) {
 	s := openTable(3, map[string][]Post{"0: hand 1": {{Kind: PostPause}}, "2: seat 0 posts pause": {{Kind: PostRollCall}}})
-	first := s.Room.Seats[1].Observer
-	s.Room.Seats[1].Observer = func(view View, event Event) {
-		if first(view, event); strings.HasPrefix(event.String(), "seat 0 timed out") && view.Attendance().Host == 1 {
+	s.Room.Seats[1].Observer = alongWith(s.Room.Seats[1].Observer, func(view View, event Event) {
+		if strings.HasPrefix(event.String(), "seat 0 timed out") && view.Attendance().Host == 1 {
 			check(s.Room.Seats[1].Poster.Post(Post{Kind: PostStart}))
 		}
-	}
+	})
 	// It creates, posts, shuffles, seals and unseals three times, and moves.
 	s.Faults = []fault{{Seat: 0, Kind: protocoltest.Vanish, After: 10}}
 	result, _ := run(t, s, evening(2, Break{}))
@@ -167,10 +166,14 @@ func TestASeatThatReturnsHasLostItsLocks(t *testing.T) {
 	_, log := run(t, s, script(func(ctx context.Context, t *Table) int {
 		seats := must(t.NextHand(ctx, allThree))
 		stock := must(t.Shuffle(ctx, 12))
+		held := must(t.Deal(ctx, stock[11:], To(1)))[1][0]
 		check(t.Prepare(10, seats))
 		_, _ = t.Ask(ctx, 1, Choice{Options: []string{"check"}}) // which times it out
 		check(t.EndHand(ctx, stock...))
 		must(t.NextHand(ctx, allThree))
+		if t.Live(held) {
+			check(errors.New("it has got back the card that it held"))
+		}
 		must(t.Open(ctx, stock.Take(1)))
 		return len(must(t.Shuffle(ctx, 10)))
 	}))
@@ -197,6 +200,94 @@ func TestAThirdTimeoutLetsAnySeatKeepAPlayerOut(t *testing.T) {
 	result, _ := run(t, s, evening(4, Break{}))
 	if wantReport(t, result.Audit.Report, VerdictTimeouts, "[1 removed]"); len(result.Audit.Timeouts) != 3 {
 		t.Errorf("it was removed after %d timeouts", len(result.Audit.Timeouts))
+	}
+}
+
+func TestATimeoutIsFinalAtATableThatIsNotOpen(t *testing.T) {
+	s := table(3, 12)
+	mute(&s, 1)
+	if result, _ := run(t, s, evening(2, Break{})); fmt.Sprint(result.Audit.Result) != "[[0 1 2] [0 2]]" {
+		t.Errorf("dealt %v", result.Audit.Result)
+	}
+}
+
+func TestPostsAreNotReadDuringAHand(t *testing.T) {
+	run(t, table(2, 2), script(func(ctx context.Context, tb *Table) int {
+		check(tb.BeginHand(0, 1))
+		_, err := tb.NextHand(ctx, Break{Choose: func([]int) ([]int, bool) { return nil, true }})
+		wantError(t, "a break", err, ErrRefused)
+		return 0
+	}))
+}
+
+func TestAnAnswerToARollCallIsEmpty(t *testing.T) {
+	s := openTable(3, map[string][]Post{"0: hand 1": {{Kind: PostPause}}, "1: seat 0 posts pause": {{Kind: PostRollCall}}})
+	s.Room.Seats[0].Observer = alongWith(s.Room.Seats[0].Observer, func(_ View, event Event) {
+		if step, ok := event.(Step); ok && step.Action == Reporting && step.Seat == 0 {
+			check(s.Room.Seats[0].Poster.Post(Post{Kind: PostEnd}))
+		}
+	})
+	s.Faults = []fault{{Seat: 2, Kind: protocoltest.Garble, After: 2}} // its request, and its move
+	result, _ := run(t, s, folding)
+	if wantReport(t, result.Audit.Report, VerdictCheated, "[2 cheated]"); result.Audit.Out[0].Action != Reporting {
+		t.Error(result.Audit.Out)
+	}
+}
+
+func alongWith(first, second Observer) Observer {
+	return func(view View, event Event) {
+		first(view, event)
+		second(view, event)
+	}
+}
+
+// The seat may stop watching, and must then leave no seed behind.
+func TestSecretsAreErasedAsSoonAsAPostPutsASeatOut(t *testing.T) {
+	for poster, post := range map[int]Post{0: {Kind: PostRemove, Seat: 1}, 1: {Kind: PostLeave}} {
+		cued := openTable(3, map[string][]Post{fmt.Sprint(poster, ": hand 1"): {post}, "0: hand 2": {{Kind: PostEnd}}})
+		kept, erased := seeded(1), false
+		playTapped(t, cued.Config, folding, func(seat int, _ *tapped, s *Seat) {
+			*s = cued.Room.Seat(seat)
+			if seat == 1 {
+				s.Store = kept
+				s.Observer = alongWith(s.Observer, func(_ View, event Event) {
+					erased = erased || event == Note("hand 2") && must(Finished(kept))
+				})
+			}
+		})
+		if !erased {
+			t.Errorf("after %s the seat kept its secrets", post.Kind)
+		}
+	}
+}
+
+// A seat that forgot any of this would play by another state than the others, on the same head.
+func TestAResumedSeatKnowsWhoSitsOutAndWhichCardsCameBefore(t *testing.T) {
+	cued := openTable(3, map[string][]Post{"2: hand 1": {{Kind: PostSitOut}}})
+	game := script(func(ctx context.Context, t *Table) (hands []string) {
+		for len(hands) < 4 {
+			check(t.Checkpoint(ctx, &hands))
+			seats := must(t.NextHand(ctx, Break{}))
+			hands = append(hands, fmt.Sprint(seats, must(t.NewDeck(1))))
+			t.Tell(Note(fmt.Sprint("hand ", len(hands))))
+			for _, seat := range seats {
+				must(t.Ask(ctx, seat, doing{}))
+			}
+			check(t.EndHand(ctx))
+		}
+		return hands
+	})
+	kept := seeded(1)
+	outcomes, errs, log := playTapped(t, cued.Config, game, func(seat int, _ *tapped, s *Seat) {
+		if *s = cued.Room.Seat(seat); seat == 1 {
+			s.Store = kept
+		}
+	})
+	check(errs[1])
+	c := career[[]string]{game, outcomes[1], log, kept.history[:len(kept.history)-1]}
+	outcome, notes, err := c.resume(log.Replay(), &store{state: c.latest()})
+	if c.wantSameEnd(t, outcome, err); fmt.Sprint(notes, outcome.Result[3]) != "[hand 4][0 1] [card #4]" {
+		t.Errorf("it heard %v, and played %v", notes, outcome.Result)
 	}
 }
 

@@ -3,6 +3,8 @@ package chain
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 	"testing"
 	"time"
@@ -28,6 +30,35 @@ func TestAfterAJumpTheClockRunsFromTheCheckpointsLastEntry(t *testing.T) {
 	p.Read(Entry{Time: then.Add(time.Second)})
 	if err != nil || p.TimeLeft() != 59*time.Second {
 		t.Errorf("%v is left, with %v", p.TimeLeft(), err)
+	}
+}
+
+func (emptyLog) Bookmark() []byte { return []byte{1} }
+
+// A seat that lost any of this would count other posts or claims than everyone else.
+func TestAJumpBringsBackAllThatDecidesWhichEntriesCount(t *testing.T) {
+	store := &memoryStore{}
+	before := newPostTable(t)
+	before.log, before.signer = emptyLog{}, before.signers[0]
+	before.signer.store = store
+	before.takes(before.signed(wire.Post, 1, 5, "x"))
+	before.takes(before.request(2))
+	before.Finish()
+	before.Shorten(time.Second)
+	if err := errors.Join(before.KeepCheckpoint(nil), before.signer.save(nil, 0)); err != nil {
+		t.Fatal(err)
+	}
+
+	after := NewParticipant(emptyLog{})
+	after.Terms = before.Terms
+	after.signer, _ = NewSigner(store)
+	after.Expel(1, true) // It is the caller who knows who is out after the jump.
+	_, err := after.Jump(t.Context())
+	state := func(p *Participant) string {
+		return fmt.Sprint(p.senders, p.requests, p.bound, p.limit(), p.out, p.gone, p.TakePosts())
+	}
+	if got, want := state(after), state(before.Participant); err != nil || got != want {
+		t.Errorf("got %s and %v, want %s", got, err, want)
 	}
 }
 

@@ -64,7 +64,7 @@ type sender struct {
 
 // hasRoom reports whether the stream's rate allows one more message now.
 func (s *stream) hasRoom(now time.Time, burst int) bool {
-	return s.Due <= now.Add(time.Duration(burst-1)*interval).UnixNano()
+	return s.Due-int64(burst-1)*int64(interval) <= now.UnixNano()
 }
 
 func (s *stream) spend(now time.Time) { s.Due = max(s.Due, now.UnixNano()) + int64(interval) }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
+	"math"
 	"testing"
 	"time"
 
@@ -150,6 +151,9 @@ func TestPostsAreLimitedInRateAndNumber(t *testing.T) {
 	if requests != burst+p.Seats {
 		t.Errorf("%d requests at once", requests)
 	}
+	if p.now = time.Unix(0, math.MaxInt64).Add(-2 * interval); !p.takes(p.signed(wire.Chat, 0, 1, "x")) {
+		t.Error("the rate overflows near the end of the clock")
+	}
 }
 
 func TestAPostIsBoundAndChatIsNot(t *testing.T) {
@@ -218,6 +222,16 @@ func TestASeatSendsEachPostUntilItCountsAndOnlyThenTheNext(t *testing.T) {
 	p.Expel(1, true)
 	if send() != 3 {
 		t.Error("a seat that is gone wrote to the log")
+	}
+}
+
+// It would act on a table that has since changed, such as by giving up on one that was full.
+func TestASeatPostsNothingUntilItHasReadBackToWhereItWas(t *testing.T) {
+	p := newPostTable(t)
+	p.signer, p.seat, p.Mailbox = p.signers[1], 1, &Mailbox{}
+	p.Mailbox.Put(wire.Post, []byte("a"))
+	if p.signer.height = 1; p.hasMail() {
+		t.Error("a seat that is behind has a post to send")
 	}
 }
 
