@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"example.com/mentalpoker/protocol"
-	"example.com/mentalpoker/protocol/relay"
 )
 
 // A Risk is a way in which a table's terms protect a player less than the default
@@ -64,7 +63,7 @@ func (e *ConsentError) Error() string {
 }
 
 // NeedsConsent returns the risks that [Table.Play] must be given in [Seat.Accept].
-// There are none for a watcher, who has no cards; for a host, who chose the terms;
+// There are none for a spectator, who has no cards; for a host, who chose the terms;
 // or for a seat that is resuming, which agreed when it sat down and may have a stake.
 func (t *Table) NeedsConsent() []Risk {
 	if t.stage != arriving || t.host != nil {
@@ -89,7 +88,7 @@ func (t *Table) checkConsent(accepted []Risk) error {
 // Trust says who runs the table's relay, and what that party can and cannot do.
 func (t *Table) Trust() string {
 	const timeOut = "It cannot read your cards or forge a move, but whoever runs it can time a player out of a pot.\n"
-	if t.connection.Operator() == relay.Host {
+	if t.connection.Hosted() {
 		return fmt.Sprintf("Relay: %s, run by the host, who also has a seat.\n", t.connection.Address()) + timeOut +
 			"The host could also see a card first and back out of it. A relay that no player runs prevents that."
 	}

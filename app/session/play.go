@@ -14,7 +14,7 @@ import (
 var ErrLeft = errors.New("left the table")
 
 // Play takes the seat, or returns to it, and plays until the table closes. For a
-// watcher, and for a seat that was finished in an earlier run, it only follows the table.
+// spectator, and for a seat that was finished in an earlier run, it only follows the table.
 //
 // Cancelling ctx keeps the seat, for a later run with the same storage.
 func (t *Table) Play(ctx context.Context, seat Seat) (protocol.Outcome[any], error) {
@@ -31,7 +31,7 @@ func (t *Table) Play(ctx context.Context, seat Seat) (protocol.Outcome[any], err
 func (t *Table) attend(ctx context.Context, seat Seat) (protocol.Outcome[any], error) {
 	t.announceSeats()
 	if t.stage == finished {
-		t.options.notify(Progress, "Your seat at this table is finished. Following it as a watcher.")
+		t.options.notify(Progress, "Your seat at this table is finished. Following it as a spectator.")
 		if t.Match.Config.Open && t.host == nil {
 			t.options.notify(Progress, "To sit down again as a newcomer, join with another folder for the state.")
 		}
@@ -118,8 +118,8 @@ func (t *Table) roles(seat Seat) (*view.Follower, protocol.Seat) {
 	return follower, own
 }
 
-// followLeaving joins the two ways to leave, which are [Table.Leave] and a post. It then
-// ends a guest's run as soon as the table can do without it.
+// followLeaving waits until the player leaves, by [Table.Leave] or by a post, and does the
+// other too. It then ends a guest's run as soon as the table can do without it.
 func (t *Table) followLeaving(ctx, unneeded context.Context, stop context.CancelCauseFunc) {
 	follower := t.follower.Load()
 	select {
@@ -167,7 +167,7 @@ func (n *need) over(v view.View) bool {
 	return v.Out || v.Room.Chairs == 0 && v.Done && v.Hand > n.doneAt
 }
 
-// A silence tells a watcher that nobody is writing to the table, and when that ends.
+// A silence tells a spectator that nobody is writing to the table, and when that ends.
 type silence struct {
 	options Options
 	told    bool

@@ -14,7 +14,7 @@ import (
 type Options struct {
 	// Games are those whose tables the participant can follow.
 	Games game.Registry
-	// Storage keeps what a seat needs to resume. A watcher has no use for it.
+	// Storage keeps what a seat needs to resume. A spectator has no use for it.
 	Storage Storage
 	// Relay says how to reach the relay: the dialer, TLS, or an address in place of
 	// the invite's. The session sets its Storage, OnLink and OnLow itself.
@@ -52,7 +52,7 @@ func (o Options) notify(kind NoticeKind, text string) {
 }
 
 // A Seat is who plays, and who is shown the game. Every field is optional, and a
-// watcher uses only Display and Observer.
+// spectator uses only Display and Observer.
 type Seat struct {
 	// Name is shown to the others.
 	Name string

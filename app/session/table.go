@@ -21,7 +21,7 @@ type Table struct {
 
 	invite  relay.Invite
 	options Options
-	// state names the seat's record in the storage. It is empty for a watcher.
+	// state names the seat's record in the storage. It is empty for a spectator.
 	state string
 	stage stage
 	// unlock lets another run use the seat.
@@ -152,7 +152,7 @@ func (t *Table) relayOptions() relay.Options {
 		if up {
 			t.options.notify(AllClear, "The relay is back.")
 		} else {
-			t.options.notify(Warning, "The relay is not answering, or cannot store entries. Waiting…")
+			t.options.notify(Warning, "The connection to the relay is lost, or the relay cannot store entries. Trying again…")
 		}
 	}
 	options.OnLow = func(left int64) {

@@ -31,7 +31,7 @@ func Relay(ctx context.Context, network bench.Network, config protocol.Config) (
 		return nil, nil, fmt.Errorf("a real relay can be measured at a latency of up to %v, not %v", MaxLatency, network.Latency)
 	}
 	t := &table{logs: make([]*relay.Log, config.Seats)}
-	err = t.startServer(config.Seats)
+	err = t.startServer()
 	if err == nil {
 		err = t.connect(ctx, network, config)
 	}
@@ -51,16 +51,13 @@ type table struct {
 	logs   []*relay.Log
 }
 
-func (t *table) startServer(seats int) (err error) {
+func (t *table) startServer() (err error) {
 	t.dir, err = os.MkdirTemp("", "mentalpoker-bench-")
 	if err != nil {
 		return err
 	}
-	// All seats come from one address here, and must not be slowed as if they were one
-	// client. They also connect as watchers, until their first write gives them seats.
-	limits := server.Limits{AddressWatchers: seats, TableWatchers: seats, AddressRate: 1 << 30}
 	// Large decks and large groups are measured too.
-	limits.Payload, limits.SeatBytes = server.MaxPayload, 1<<30
+	limits := server.Limits{Payload: server.MaxPayload, PlaceBytes: 1 << 30}
 	t.server, err = server.Start(server.Options{Dir: t.dir, Limits: limits})
 	return err
 }

@@ -16,7 +16,7 @@ import (
 
 func (k keys) envelopeSize(data int) int { return frame.EnvelopeSize(k.version, data) }
 
-// seal returns version ‖ nonce ‖ ciphertext ‖ signature. Watchers have the
+// seal returns version ‖ nonce ‖ ciphertext ‖ signature. Spectators have the
 // encryption key too, so only the signature shows that a player wrote it.
 func (k keys) seal(data []byte) []byte {
 	var nonce [chacha20poly1305.NonceSizeX]byte

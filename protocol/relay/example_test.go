@@ -62,7 +62,7 @@ func ExampleCreate() {
 	// Output:
 	// <nil>
 	// <nil>
-	// the table is full: other keys hold all of its seats on the relay
+	// the table is full: other keys hold all of its places on the relay
 }
 
 // With a folder, a player keeps its seat from one run to the next.

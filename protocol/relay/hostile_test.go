@@ -60,8 +60,8 @@ func (l *liar) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func newLiar(hear func(send func([]byte), head frame.Head, body []byte)) *liar {
-	hello := frame.Encode(&frame.Hello{Version: Version, Payload: 1 << 20, WriteRate: 1 << 20, SeatBytes: 1 << 30}, nil)
-	return &liar{hello: hello, welcome: frame.Welcome{Seated: true, Pong: frame.Pong{Now: time.Now().UnixNano()}}, hear: hear}
+	hello := frame.Encode(&frame.Hello{Version: Version, Payload: 1 << 20, WriteRate: 1 << 20, PlaceBytes: 1 << 30}, nil)
+	return &liar{hello: hello, welcome: frame.Welcome{HasPlace: true, Pong: frame.Pong{Now: time.Now().UnixNano()}}, hear: hear}
 }
 
 // answering returns a liar that sends these frames whenever it is asked for entries.

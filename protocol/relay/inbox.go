@@ -23,15 +23,15 @@ type received struct {
 // An inbox holds the entries that have come from the relay and are yet to be read.
 type inbox struct {
 	queue []received
-	// tip is the last entry that is in the queue, or was read in any way.
+	// tip is the newest entry that we have: in the queue, or read already, perhaps from the copy.
 	tip position
 	// wanted says that the reader has used up its own copy, and needs the relay's entries.
 	wanted bool
 	// asked says that this connection has been asked for entries. It sends the tip
 	// first, and matched says that it has, and that the tip is the same as ours.
 	asked, matched bool
-	// These count the bytes of this connection's entries: all, those that have left the
-	// queue, and those of which the relay has been told that.
+	// These count the bytes of this connection's entries: those that have arrived, those that
+	// have been taken from the queue, and those that the relay knows to have been taken.
 	arrived, taken, told uint64
 }
 

@@ -75,7 +75,7 @@ func (i Invite) Version() int { return i.version }
 // CanPlay reports whether this is a player invite.
 func (i Invite) CanPlay() bool { return len(i.material()) == secretSize }
 
-// Watching returns the table's watch invite. It has no pin, as a watcher makes no deposits.
+// Watching returns the table's watch invite. It has no pin, as a spectator makes no deposits.
 func (i Invite) Watching() Invite {
 	k := i.keys()
 	return newInvite(i.version, slices.Concat(k.watchSecret, []byte(k.player)), i.servers, pin{})

@@ -18,7 +18,7 @@ type keys struct {
 	table           string
 	watchSecret     []byte
 	player, watcher ed25519.PublicKey
-	// own is the private half of player, or on a watch invite of watcher.
+	// own is the private key that the invite gives: the player key, or else the watch key.
 	own  ed25519.PrivateKey
 	aead cipher.AEAD
 	// signer checks the player key's signatures, faster than a fresh key could.

@@ -12,19 +12,19 @@ import (
 	"example.com/mentalpoker/protocol/relay/internal/frame"
 )
 
-// layoutFor leaves room for an operation on two decks, or a long answer, and little
-// more, since a flooder can make every seat read that much at once.
+// layoutFor returns what the relay is told of a table's terms. An entry has room for an operation
+// on two decks, or a long move, and little more, since a flooder can make everyone read that much.
 func (k keys) layoutFor(config protocol.Config, maxMessage int) frame.Layout {
 	entry := k.envelopeSize(max(2*largestMessage(config), 16<<10, min(maxMessage, protocol.MaxEntry)))
-	layout := frame.Layout{Seats: uint32(config.Seats), Entry: uint32(entry)}
+	layout := frame.Layout{Places: uint32(config.Seats), Entry: uint32(entry)}
 	if k.version > 1 {
 		layout.TimeLimit = config.TimeLimit
 	}
 	if config.Open {
-		// The spare seats are for those who ask for a chair, and those who vanish without
-		// leaving, whose seats on the relay are kept for ever.
-		spare := max(layout.Seats, 12)
-		layout.Open, layout.Seats = true, min(layout.Seats+spare, protocol.MaxSeats)
+		// The spare places are for those who ask for a chair, and those who vanish without
+		// leaving, whose places are kept for ever.
+		spare := max(layout.Places, 12)
+		layout.Open, layout.Places = true, min(layout.Places+spare, protocol.MaxSeats)
 	}
 	return layout
 }
@@ -42,24 +42,24 @@ func largestMessage(config protocol.Config) int {
 // suits returns an error if an honest seat could be timed out for lack of room. The
 // host chooses both the layout and the terms, so each joiner compares them.
 func (k keys) suits(limits frame.Hello, layout frame.Layout, config protocol.Config, maxMessage int) error {
-	// So many fit in the quarter of its quota that a seat has left when it is warned.
+	// A player is warned when a quarter of its quota is left, and this many moves must fit in that.
 	const movesLeft = 4
 	move := uint64(k.envelopeSize(max(largestMessage(config), maxMessage)))
 	want := k.layoutFor(config, maxMessage)
-	writeTime := time.Duration(move) * time.Second / time.Duration(max(limits.WriteRate/uint64(want.Seats), 1))
+	writeTime := time.Duration(move) * time.Second / time.Duration(max(limits.WriteRate/uint64(want.Places), 1))
 	fromPlainNATS := k.version == 1 && layout == frame.Layout{}
 	switch {
 	case layout != want && !fromPlainNATS:
-		return fmt.Errorf("%w: it has %d seats, entries of up to %d bytes and a time limit of %v, not %d, %d and %v",
-			ErrLayout, layout.Seats, layout.Entry, layout.TimeLimit, want.Seats, want.Entry, want.TimeLimit)
+		return fmt.Errorf("%w: it has %d places, entries of up to %d bytes and a time limit of %v, not %d, %d and %v",
+			ErrLayout, layout.Places, layout.Entry, layout.TimeLimit, want.Places, want.Entry, want.TimeLimit)
 	case move > limits.Payload:
 		return fmt.Errorf("a deck of %d on %s is too large: %w: a message needs %d bytes, and the payload limit is %d",
 			config.Cards, config.Group.Info().Name, ErrLimit, move, limits.Payload)
 	case writeTime > config.TimeLimit/5:
 		return fmt.Errorf("%w: at its rate, this table needs a time limit of at least %v",
 			ErrLimit, (5*writeTime).Truncate(time.Second)+time.Second)
-	case movesLeft*move > limits.SeatBytes/4:
-		return fmt.Errorf("%w: a seat may write %d bytes in all, too few for moves of %d", ErrLimit, limits.SeatBytes, move)
+	case movesLeft*move > limits.PlaceBytes/4:
+		return fmt.Errorf("%w: a seat may write %d bytes in all, too few for moves of %d", ErrLimit, limits.PlaceBytes, move)
 	}
 	return nil
 }

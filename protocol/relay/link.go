@@ -44,14 +44,14 @@ type link struct {
 	failure error
 }
 
-// A logClock is the relay's latest word on the log's time, with when we asked for it.
+// A logClock is the time that the relay last gave for the log's clock, and when we asked for it.
 type logClock struct {
 	time  int64
 	asked time.Time
 }
 
-// elapsed takes the greater of two readings. The monotonic clock stops while a laptop
-// sleeps, and the wall clock can be set back.
+// elapsed goes by the monotonic clock or the wall clock, whichever shows more. The first
+// stops while a laptop sleeps, and the second can be set back.
 func elapsed(since, now time.Time) time.Duration {
 	return max(now.Sub(since), now.Round(0).Sub(since.Round(0)))
 }

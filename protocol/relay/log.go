@@ -34,34 +34,19 @@ type Log struct {
 	copyLock sync.Mutex
 	copy     logCopy
 
-	// unchecked says that this player may yet take a seat, on terms that it has not
-	// seen. If they prove not to suit the relay's limits, unsuited says why.
+	// unchecked says that this player has no place yet, and has not read the table's terms.
+	// If they prove not to suit the relay's limits, unsuited says why.
 	unchecked bool
 	unsuited  error
 	// latest is the last entry that was appended, and latestSum the hash of its data.
-	latest            *write
-	latestSum         [32]byte
+	latest    *write
+	latestSum [32]byte
+	// toldDown and toldLow say what OnLink and OnLow were last told.
 	toldDown, toldLow bool
 }
 
-// An Operator says who runs a relay, by the relay's own account.
-type Operator string
-
-// The operators.
-const (
-	// Host is a relay in the process of the table's host.
-	Host Operator = "host"
-	// Shared is a relay that runs by itself.
-	Shared Operator = "shared"
-)
-
-// Operator says who runs the relay.
-func (l *Log) Operator() Operator {
-	if l.first.hello.Hosted {
-		return Host
-	}
-	return Shared
-}
+// Hosted reports whether the relay says that it runs in the process of the table's host.
+func (l *Log) Hosted() bool { return l.first.hello.Hosted }
 
 // Address returns the address at which the relay first answered.
 func (l *Log) Address() string { return l.first.address }
@@ -80,7 +65,7 @@ func (l *Log) Behind() bool {
 // it reports quiet only once it has returned all that the relay had, so through an
 // outage it waits, however short the wait that it was given.
 //
-// It also returns the relay's refusal of an earlier write. To a player who has no seat
+// It also returns the relay's refusal of an earlier write. To a player who has no place
 // yet, it gives ErrLayout or ErrLimit instead of terms on which an honest seat could
 // run out of room.
 func (l *Log) Next(ctx context.Context, wait time.Duration) (protocol.Entry, error) {

@@ -109,7 +109,7 @@ func open(ctx context.Context, invite Invite, create *protocol.Config, options O
 	if err != nil {
 		return nil, err
 	}
-	// The key is stored before it can take a seat, and only once the relay has answered,
+	// The key is stored before it can take a place, and only once the relay has answered,
 	// so that trying a dead address does not make a newcomer count as returning.
 	if options.Storage != nil && !stored {
 		if err := options.Storage.Save(l.keyName(), l.seatKey.encode()); err != nil {
@@ -123,8 +123,8 @@ func open(ctx context.Context, invite Invite, create *protocol.Config, options O
 	if create != nil && invite.version > 1 {
 		invite.pin.Store(new(pinOf(first.welcome.Key)))
 	}
-	// One who has a seat may have a stake, and must be let back whatever the limits are now.
-	l.unchecked = l.canPlay && !first.welcome.Seated
+	// One who has a place may have a stake, and must be let back whatever the limits are now.
+	l.unchecked = l.canPlay && !first.welcome.HasPlace
 	l.first, l.link = first, startLink(l.dialer, first, options.Now)
 	return l, nil
 }

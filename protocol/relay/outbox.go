@@ -11,7 +11,7 @@ import (
 type write struct {
 	frame.Write
 	body []byte
-	// doubted is when its deadline was first thought to have passed.
+	// doubted is when our own clock first said that its deadline had passed.
 	doubted time.Time
 	// settled says that it has left the outbox. If it was stored, it is among the
 	// log's first storedBy entries.
@@ -36,7 +36,7 @@ type outbox struct {
 
 func (out *outbox) restart(c *connection) {
 	out.sent, out.diskFailed = 0, false
-	out.written, out.quota = c.welcome.Written, c.hello.SeatBytes
+	out.written, out.quota = c.welcome.Written, c.hello.PlaceBytes
 }
 
 func (out *outbox) add(w *write) {
@@ -96,7 +96,7 @@ func (out *outbox) acknowledge(ack frame.Ack, reason []byte) error {
 	return nil
 }
 
-// takeRefusal returns a refusal once, so that whoever is refused a seat can still watch.
+// takeRefusal returns a refusal once, so that whoever is refused a place can still watch.
 func (out *outbox) takeRefusal() error {
 	err := out.refusal
 	out.refusal = nil

@@ -16,7 +16,7 @@ const maxOutbox = 256
 
 // Append implements [protocol.Log]. It does not wait for the relay: writes are sent in
 // order, again after a lost connection, and stored once. If the relay refuses one, a
-// later call says so. The first takes a seat, or is refused with [protocol.ErrFull].
+// later call says so. The first takes a place, or is refused with [protocol.ErrFull].
 func (l *Log) Append(ctx context.Context, data []byte) error { return l.append(ctx, data, 0) }
 
 // AppendBefore implements [protocol.DeadlineLog]. If this process reckons that the
@@ -43,8 +43,8 @@ func (l *Log) append(ctx context.Context, data []byte, deadline int64) error {
 	return nil
 }
 
-// latestIsComing reports whether the seat is reading its way to its last entry. If it
-// sent that again, it would pay twice, and wait for its rate while its clock ran.
+// latestIsComing reports whether the seat's last entry is among those that it has yet to read.
+// A seat that is behind sends that again, which would cost it quota, and time on its clock.
 func (l *Log) latestIsComing() bool {
 	l.link.mu.Lock()
 	defer l.link.mu.Unlock()
@@ -81,8 +81,8 @@ func (l *Log) mayWrite(data int) error {
 	switch {
 	case !l.canPlay:
 		return ErrWatchOnly
-	case welcome.Full && !welcome.Seated:
-		return fmt.Errorf("%w: other keys hold all of its seats on the relay", protocol.ErrFull)
+	case welcome.Full && !welcome.HasPlace:
+		return fmt.Errorf("%w: other keys hold all of its places on the relay", protocol.ErrFull)
 	case size > min(l.first.hello.Payload, frame.MaxPayload):
 		return fmt.Errorf("%w: a message needs %d bytes, and the payload limit is %d", ErrLimit, size, l.first.hello.Payload)
 	case size > uint64(welcome.Layout.Entry) && welcome.Layout.Entry > 0:
@@ -135,7 +135,7 @@ func (l *Log) drainTo(ctx context.Context, writes int) error {
 }
 
 // NearlyFull implements [protocol.LimitedLog]. What is left then is a quarter of the
-// seat's quota, or room for 32 of the table's largest entries if that is less.
+// place's quota, or room for 32 of the table's largest entries if that is less.
 func (l *Log) NearlyFull() bool {
 	l.link.mu.Lock()
 	defer l.link.mu.Unlock()

@@ -12,16 +12,16 @@ import (
 
 type limitFlags struct {
 	MaxTables        int `default:"${tables}" help:"Tables stored at once."`
-	MaxPlaces        int `default:"${seats}" help:"Places for players at those tables, in all."`
-	MaxPlaceMiB      int `name:"max-place-mib" default:"${seat_mib}" help:"What one seat may ever write, in MiB."`
+	MaxPlaces        int `default:"${places}" help:"Places for players at those tables, in all."`
+	MaxPlaceMiB      int `name:"max-place-mib" default:"${place_mib}" help:"What one place may ever write, in MiB."`
 	MaxWaitMiB       int `name:"max-wait-mib" default:"${wait_mib}" help:"What it may write besides, in the ticks with which it waits, in MiB."`
 	MaxPayloadKiB    int `name:"max-payload-kib" default:"${payload_kib}" help:"Size of one message, in KiB."`
-	MaxWriteKiB      int `name:"max-write-kib" default:"${write_kib}" help:"What one table takes in a second while a seat is behind, in KiB, split evenly among its seats."`
+	MaxWriteKiB      int `name:"max-write-kib" default:"${write_kib}" help:"What one table takes in a second while a player is behind, in KiB, split evenly among its places."`
 	MaxWatchers      int `default:"${watchers}" help:"Connections that have no place, in all."`
 	MaxTableWatchers int `default:"${table_watchers}" help:"Such connections to one table."`
 
 	MaxAddressTables   int `default:"${address_tables}" help:"Stored tables that one network address has opened."`
-	MaxAddressPlaces   int `default:"${address_seats}" help:"Places at those tables."`
+	MaxAddressPlaces   int `default:"${address_places}" help:"Places at those tables."`
 	MaxAddressWatchers int `default:"${address_watchers}" help:"Connections from one address that have no place."`
 	MaxAddressKiB      int `name:"max-address-kib" default:"${address_kib}" help:"What one address may send and receive in a second, in KiB."`
 
@@ -33,9 +33,9 @@ type limitFlags struct {
 func Defaults() kong.Vars {
 	d, vars := server.DefaultLimits(), kong.Vars{}
 	for name, value := range map[string]any{
-		"tables": d.Tables, "seats": d.Seats, "seat_mib": d.SeatBytes >> 20, "wait_mib": d.WaitBytes >> 20,
+		"tables": d.Tables, "places": d.Places, "place_mib": d.PlaceBytes >> 20, "wait_mib": d.WaitBytes >> 20,
 		"payload_kib": d.Payload >> 10, "write_kib": d.WriteRate >> 10, "watchers": d.Watchers, "table_watchers": d.TableWatchers,
-		"address_tables": d.AddressTables, "address_seats": d.AddressSeats, "address_watchers": d.AddressWatchers,
+		"address_tables": d.AddressTables, "address_places": d.AddressPlaces, "address_watchers": d.AddressWatchers,
 		"address_kib": d.AddressRate >> 10, "idle": d.Idle, "linger": d.Linger,
 	} {
 		vars[name] = fmt.Sprint(value)
@@ -67,9 +67,9 @@ func (f limitFlags) limits() (server.Limits, error) {
 		}
 	}
 	return server.Limits{
-		Tables: f.MaxTables, Seats: f.MaxPlaces, SeatBytes: int64(f.MaxPlaceMiB) << 20, WaitBytes: int64(f.MaxWaitMiB) << 20,
+		Tables: f.MaxTables, Places: f.MaxPlaces, PlaceBytes: int64(f.MaxPlaceMiB) << 20, WaitBytes: int64(f.MaxWaitMiB) << 20,
 		Payload: f.MaxPayloadKiB << 10, WriteRate: f.MaxWriteKiB << 10, Watchers: f.MaxWatchers, TableWatchers: f.MaxTableWatchers,
-		AddressTables: f.MaxAddressTables, AddressSeats: f.MaxAddressPlaces, AddressWatchers: f.MaxAddressWatchers,
+		AddressTables: f.MaxAddressTables, AddressPlaces: f.MaxAddressPlaces, AddressWatchers: f.MaxAddressWatchers,
 		AddressRate: f.MaxAddressKiB << 10, ReadRate: server.DefaultLimits().ReadRate, Idle: f.Idle, Linger: f.Linger,
 	}, nil
 }

@@ -29,7 +29,7 @@ func TestFlagsBecomeOptions(t *testing.T) {
 	}
 	options, err = parse("--nats a,b --creds file --replicas 5 --proxy 10.0.0.0/8,2001:db8::1 --max-address-kib 512 --max-address-places 9 --max-wait-mib 2")
 	limits := options.Limits
-	got := fmt.Sprint(options.NATS, options.Proxies, limits.AddressRate, limits.AddressSeats, limits.WaitBytes)
+	got := fmt.Sprint(options.NATS, options.Proxies, limits.AddressRate, limits.AddressPlaces, limits.WaitBytes)
 	if err != nil || got != "{a,b file <nil> 5} [10.0.0.0/8 2001:db8::1/128] 524288 9 2097152" || options.Dir != "" {
 		t.Errorf("got %s, %v", got, err)
 	}

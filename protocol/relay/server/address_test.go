@@ -16,7 +16,7 @@ import (
 
 func TestOneAddressCannotFillTheRelay(t *testing.T) {
 	simulate(t, func(w *world) {
-		limits := Limits{AddressTables: 2, AddressSeats: 8, AddressWatchers: 2}
+		limits := Limits{AddressTables: 2, AddressPlaces: 8, AddressWatchers: 2}
 		w.start(Options{Limits: limits})
 		w.start(Options{Limits: limits, Listen: other})
 		from := func(ip string) relay.Options { return relay.Options{Dial: w.network.From(ip)} }

@@ -16,7 +16,7 @@ import (
 func mostWritten(s *Server, invite relay.Invite) (bytes float64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, account := range s.tables[invite.Table()].state.Seats {
+	for _, account := range s.tables[invite.Table()].state.Places {
 		bytes = max(bytes, float64(account.Written))
 	}
 	return bytes

@@ -10,31 +10,31 @@ import (
 )
 
 const (
-	// maxLag is how many bytes a seat may be behind in reading, and still count as keeping up.
+	// maxLag is how many bytes a player may be behind in reading, and still count as keeping up.
 	maxLag = 256 << 10
-	// leastWrite is what the shortest entry counts as towards a seat's rate, since every
+	// leastWrite is what the shortest entry counts as towards a place's rate, since every
 	// entry costs its readers a signature check.
 	leastWrite = 1 << 10
 	// barTime keeps a flooder from going on with a new connection.
 	barTime = 5 * time.Second
-	// goneAfter is how many time limits it takes to be sure that the table has timed a seat out.
+	// goneAfter is how many time limits it takes to be sure that the table has timed a player out.
 	goneAfter = 2
 )
 
-// A budget is what one seat may read and write, or else all who have one role and no
-// seat, since their keys cost nothing. It outlasts any connection.
+// A budget is how fast one place may read and write. It outlasts any connection. Those
+// who have no place share a budget, or each new key would bring a new one.
 type budget struct {
 	reads *rate.Limiter
 	// fetching is held from asking for records until they are paid for. Their size is not
 	// known beforehand, so otherwise all who use a budget could overdraw it at once.
 	fetching chan struct{}
-	// writes is nil without a seat.
+	// writes is nil without a place.
 	writes *rate.Limiter
-	// read is how much of the table's size the seat is known to have read.
+	// read is how many bytes of the table's size its holder is known to have read.
 	read int
-	// left is when it last left this relay, or else when the table was loaded.
+	// left is when its holder last left this relay, or else when the table was loaded.
 	left time.Time
-	// barred is when it may log in again, after it sent what no client would.
+	// barred is when its holder may log in again, after breaking the relay's protocol.
 	barred time.Time
 }
 
@@ -42,71 +42,71 @@ func newBudget(readRate int) *budget {
 	return &budget{reads: rate.NewLimiter(rate.Limit(readRate), readRate), fetching: make(chan struct{}, 1)}
 }
 
-// seatCount returns how many seats the table's rates are split among.
-func (t *table) seatCount() int { return max(int(t.settings.Layout.Seats), len(t.state.Seats), 2) }
+// placeCount returns how many places the table's rates are split among.
+func (t *table) placeCount() int { return max(int(t.settings.Layout.Places), len(t.state.Places), 2) }
 
-// seatBudget returns nil unless the key has a seat.
-func (t *table) seatBudget(key string) *budget {
-	if t.seats[key] == nil && t.state.Seats[key] != nil {
+// placeBudget returns nil unless the key has a place.
+func (t *table) placeBudget(key string) *budget {
+	if t.places[key] == nil && t.state.Places[key] != nil {
 		const burstSeconds = 4
 		limits := t.server.limits
-		writeRate := float64(limits.WriteRate) / float64(t.seatCount())
-		b := newBudget(max(limits.ReadRate/t.seatCount(), 4*limits.WriteRate))
+		writeRate := float64(limits.WriteRate) / float64(t.placeCount())
+		b := newBudget(max(limits.ReadRate/t.placeCount(), 4*limits.WriteRate))
 		b.writes = rate.NewLimiter(rate.Limit(writeRate), max(int(burstSeconds*writeRate), t.largestEntry()+leastWrite))
 		b.left = t.loaded
-		t.seats[key] = b
+		t.places[key] = b
 	}
-	return t.seats[key]
+	return t.places[key]
 }
 
 func (t *table) budget(key string, player bool) *budget {
 	if !player {
 		return t.watchers
 	}
-	if b := t.seatBudget(key); b != nil {
+	if b := t.placeBudget(key); b != nil {
 		return b
 	}
 	return t.newcomers
 }
 
-// othersKeepUp reports whether a game is on, and all seats but this one are known to have
-// read nearly everything, or have been gone long enough to be timed out. The harm of a
-// flood is that a seat falls behind while its clock runs, so until one does, no writer
-// need wait, however fast bots play.
+// othersKeepUp reports whether the table has its players, and each but this one has read
+// nearly everything or has been gone for long enough to be timed out. A flood does harm
+// only by making a player fall behind while its clock runs. Until one does, no writer need
+// wait, however fast bots play.
 func (t *table) othersKeepUp(key string) bool {
 	layout := t.settings.Layout
-	for other := range t.state.Seats {
-		if other == key || t.size-t.seatBudget(other).read <= maxLag {
+	for other := range t.state.Places {
+		if other == key || t.size-t.placeBudget(other).read <= maxLag {
 			continue
 		}
 		if layout.TimeLimit == 0 || t.absence(other)/goneAfter <= layout.TimeLimit {
 			return false
 		}
 	}
-	return len(t.state.Seats) == t.seatCount() || layout.Open && len(t.state.Seats) > 1
+	return len(t.state.Places) == t.placeCount() || layout.Open && len(t.state.Places) > 1
 }
 
-// absence returns how long a seat has not been at this relay, or written at any.
+// absence returns how long a player has neither been at this relay nor written at any.
 func (t *table) absence(key string) time.Duration {
 	if t.connections[key] != nil {
 		return 0
 	}
-	return min(time.Since(t.seatBudget(key).left), t.now().Sub(t.state.Seats[key].Time))
+	return min(time.Since(t.placeBudget(key).left), t.now().Sub(t.state.Places[key].Time))
 }
 
-// charge counts a record towards its seat's rate. It is called whichever relay took the
-// record, so a seat gains nothing by writing through several.
+// charge counts a record towards its place's rate. It is called whichever relay took the
+// record, so a player gains nothing by writing through several.
 func (t *table) charge(r store.Record) {
 	t.size += len(r.Data)
 	if r.Mark == hold.MarkRelease {
 		return
 	}
-	if old := t.seats[r.Replaces]; old != nil { // so a new key brings no new burst
-		delete(t.seats, r.Replaces)
-		t.seats[r.Seat], old.barred = old, time.Time{}
+	if old := t.places[r.Replaces]; old != nil { // so a new key brings no new burst
+		delete(t.places, r.Replaces)
+		t.places[r.Seat], old.barred = old, time.Time{}
 	}
-	b := t.seatBudget(r.Seat)
-	// A seat reads everything before it writes. This is how we know that at another relay.
+	b := t.placeBudget(r.Seat)
+	// A player reads everything before it writes, so this also shows how far one at another relay has read.
 	b.read = t.size
 	if !t.othersKeepUp(r.Seat) {
 		b.writes.ReserveN(time.Now(), min(max(len(r.Data), leastWrite), b.writes.Burst()))

@@ -18,7 +18,7 @@ type caller struct {
 }
 
 // addCaller reports false if the address has too many. If the relay has too many, it hangs
-// up on the oldest: a login takes one round trip, so idle callers cannot keep a seat out.
+// up on the oldest: a login takes one round trip, so idle callers cannot keep a player out.
 // It needs the lock.
 func (s *Server) addCaller(added caller) bool {
 	fromThere := 0

@@ -33,7 +33,7 @@ type stranger struct {
 	header  http.Header
 }
 
-var largeLayout = frame.Layout{Seats: 8, Entry: 1 << 20, TimeLimit: time.Minute}
+var largeLayout = frame.Layout{Places: 8, Entry: 1 << 20, TimeLimit: time.Minute}
 
 // connect returns nil if the relay refuses. The client's buffer is small, so what it does
 // not read stays with the relay.
@@ -69,7 +69,7 @@ func (s stranger) promptly(what string, f func()) {
 
 func (s stranger) sendOversizedFrames() {
 	table := rawTable{newKey(), newKey()}
-	for range largeLayout.Seats {
+	for range largeLayout.Places {
 		c, _, _ := s.enter(table, largeLayout)
 		c.write(frame.Append, rawEnvelope)
 		for _, c := range []*rawClient{c, s.connect()} {
@@ -102,13 +102,13 @@ func (s stranger) makeTooManyConnections() {
 // Its other seat is done, so no rate holds it back.
 func (s stranger) writeTooManyEntries() {
 	table, layout := rawTable{newKey(), newKey()}, largeLayout
-	layout.Seats = 2
+	layout.Places = 2
 	done, _, _ := s.enter(table, layout)
 	done.write(frame.Append, rawEnvelope)
 	done.write(frame.Done, nil)
 	c, _, _ := s.enter(table, layout)
 	const size = 512 << 10
-	fit := int(DefaultLimits().SeatBytes / size)
+	fit := int(DefaultLimits().PlaceBytes / size)
 	for i := range 3 * fit {
 		s.promptly("a write", func() {
 			if code := c.write(frame.Append, make([]byte, size)); code != map[bool]frame.Code{true: frame.OK, false: frame.OverLimit}[i < fit] {
@@ -120,9 +120,9 @@ func (s stranger) writeTooManyEntries() {
 
 func (s stranger) leaveFramesUnfinished() {
 	layout := largeLayout
-	layout.Seats = protocol.MaxSeats
+	layout.Places = protocol.MaxSeats
 	table := rawTable{newKey(), newKey()}
-	for range layout.Seats + 64 {
+	for range layout.Places + 64 {
 		c, _, _ := s.enter(table, layout)
 		c.startFrame(1 << 20)
 	}
@@ -132,7 +132,7 @@ func (s stranger) leaveFramesUnfinished() {
 func (s stranger) readSlowly() {
 	var tables []rawTable
 	for range 2 {
-		table, r := rawTable{newKey(), newKey()}, newRound(int(largeLayout.Seats))
+		table, r := rawTable{newKey(), newKey()}, newRound(int(largeLayout.Places))
 		r.ticket.Size = 1<<20 - 1024
 		for _, key := range r.keys {
 			c, request, _ := s.enter(table, largeLayout)

@@ -4,12 +4,14 @@ import (
 	"archive/zip"
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/relay"
@@ -202,7 +204,7 @@ func TestDamagedVersion1FolderIsNamedAtBothEnds(t *testing.T) {
 // JetStream's store fails for real here, since it answers that otherwise than it does a limit.
 func TestFailedDiskIsReportedAndCostsNothing(t *testing.T) {
 	const size = 900 << 10
-	w, options := inEarnest(t), Options{Dir: t.TempDir(), Limits: Limits{WriteRate: 1 << 28, SeatBytes: 16 << 20}}
+	w, options := inEarnest(t), Options{Dir: t.TempDir(), Limits: Limits{WriteRate: 1 << 28, PlaceBytes: 16 << 20}}
 	s := w.start(options)
 	options.Listen = s.Addr().String()
 	var links []bool
@@ -254,4 +256,25 @@ func TestServerRefusesBadOptions(t *testing.T) {
 			t.Errorf("case %d gives %v", i, err)
 		}
 	}
+}
+
+func TestExpiredTablesLeaveNoFilesEvenIfDamaged(t *testing.T) {
+	w, dir := inEarnest(t), t.TempDir()
+	s := w.start(Options{Dir: dir})
+	var tables []string
+	for range 2 {
+		invite, log := w.create(s.Addr().String(), twoSeats, relay.Options{})
+		w.add(log, "an entry")
+		log.Close()
+		tables = append(tables, invite.Table())
+	}
+	check(t, s.Close())
+	edit(t, streamFile(dir, tables[0], "meta.inf"), flipAt(0.5))
+	s = w.start(Options{Dir: dir, Limits: Limits{Idle: 100 * time.Millisecond}})
+	w.eventually("deleted", func() error {
+		if left := slices.Concat(must(s.store.Tables(w.ctx)), must(s.store.Notes(w.ctx, ">"))); len(left) > 0 {
+			return fmt.Errorf("%q are left", left)
+		}
+		return nil
+	})
 }

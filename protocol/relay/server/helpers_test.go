@@ -237,7 +237,7 @@ func newKey() ed25519.PrivateKey {
 
 func public(key ed25519.PrivateKey) [32]byte { return [32]byte(key.Public().(ed25519.PublicKey)) }
 
-var rawLayout = frame.Layout{Seats: 2, Entry: 16 << 10, TimeLimit: time.Minute}
+var rawLayout = frame.Layout{Places: 2, Entry: 16 << 10, TimeLimit: time.Minute}
 
 func (r rawTable) request(seat ed25519.PrivateKey) frame.Request {
 	return frame.Request{Version: frame.Version, Player: public(r.player), Watcher: public(r.watcher), Seat: public(seat), Run: 1, Create: rawLayout}

@@ -12,34 +12,35 @@ import (
 
 // Limits bound what a [Server] gives out. A zero field takes its default.
 //
-// Each seat has a connection, a part of its table's rates and a quota on the disk, none
-// of which anyone else can use up. Relays on one cluster count tables, seats and quotas
-// together, and each counts its own connections.
+// A place is one player's share of the relay: a connection, a part of its table's rates,
+// and a quota on the disk. Nobody else can use those up. Relays on one cluster count tables,
+// places and quotas together, and each counts its own connections.
 type Limits struct {
-	// Tables is how many tables are stored at once, and Seats how many seats they have in all.
-	Tables, Seats int
-	// SeatBytes is how much one seat may ever write. WaitBytes is how much more it may
-	// write in the ticks with which it waits for the others.
-	SeatBytes, WaitBytes int64
+	// Tables is how many tables are stored at once, and Places how many places they have in all.
+	Tables, Places int
+	// PlaceBytes is a place's quota: how much it may ever write. WaitBytes is how much more
+	// it may write in ticks, which a player sends while it waits for the others.
+	PlaceBytes, WaitBytes int64
 	// Payload is the size of the largest message, from MinPayload to MaxPayload.
 	Payload int
-	// Watchers bounds the connections that have no seat, and TableWatchers those to one table.
+	// Watchers bounds the connections that have no place, such as those of spectators.
+	// TableWatchers bounds those to one table.
 	Watchers, TableWatchers int
 	// WriteRate is the bytes that one table takes in a second, split evenly among its
-	// seats. It applies only while some seat has fallen behind in reading, so it bounds
-	// what a flood can make a seat download, and does not slow a game.
+	// places. It applies only while some player has fallen behind in reading, so it bounds
+	// what a flood can make a player download, and does not slow a game.
 	WriteRate int
-	// ReadRate is the bytes of old entries that one table's watchers fetch in a second.
-	// Its seats split as much again, but each has at least four times WriteRate.
+	// ReadRate is the bytes of old entries that one table's spectators fetch in a second.
+	// Its places split as much again, but each has at least four times WriteRate.
 	ReadRate int
 
-	// AddressTables, AddressSeats and AddressWatchers are how much of Tables, Seats and
+	// AddressTables, AddressPlaces and AddressWatchers are how much of Tables, Places and
 	// Watchers can go to one network address. AddressRate is the bytes that it may send
 	// and receive in a second, where a write or a login counts for more than its size.
-	AddressTables, AddressSeats, AddressWatchers, AddressRate int
+	AddressTables, AddressPlaces, AddressWatchers, AddressRate int
 
 	// Idle is how long a table is kept with no player connected. Linger is how long
-	// it is kept with nobody connected, once every seat has said that it is done.
+	// it is kept with nobody connected, once every player has said that it is done.
 	Idle, Linger time.Duration
 }
 
@@ -57,10 +58,10 @@ func DefaultLimits() Limits {
 
 func (l Limits) complete() (Limits, error) {
 	negative := errors.Join(
-		fill(&l.Tables, 256), fill(&l.Seats, 2048), fill(&l.SeatBytes, 32<<20), fill(&l.WaitBytes, 32<<20),
+		fill(&l.Tables, 256), fill(&l.Places, 2048), fill(&l.PlaceBytes, 32<<20), fill(&l.WaitBytes, 32<<20),
 		fill(&l.Payload, 1<<20), fill(&l.Watchers, 2048), fill(&l.TableWatchers, 64),
 		fill(&l.WriteRate, 256<<10), fill(&l.ReadRate, 16<<20),
-		fill(&l.AddressTables, 16), fill(&l.AddressSeats, protocol.MaxSeats), fill(&l.AddressWatchers, 128), fill(&l.AddressRate, 16<<20),
+		fill(&l.AddressTables, 16), fill(&l.AddressPlaces, protocol.MaxSeats), fill(&l.AddressWatchers, 128), fill(&l.AddressRate, 16<<20),
 		fill(&l.Idle, 24*time.Hour), fill(&l.Linger, time.Hour),
 	)
 	if negative == nil && (l.Payload < MinPayload || l.Payload > MaxPayload) {

@@ -102,7 +102,7 @@ func TestEachSeatReadsOnItsOwnBudget(t *testing.T) {
 
 func TestSeatsAndTheirQuotasOutlastARestart(t *testing.T) {
 	simulate(t, func(w *world) {
-		options := Options{Limits: Limits{SeatBytes: 160 << 10}}
+		options := Options{Limits: Limits{PlaceBytes: 160 << 10}}
 		s := w.start(options)
 		var warnings []int64
 		stored := relay.Options{Dir: w.TempDir(), OnLow: func(left int64) { warnings = append(warnings, left) }}
@@ -137,7 +137,7 @@ func TestSeatsAndTheirQuotasOutlastARestart(t *testing.T) {
 
 func TestTableClosesInOrderWhenQuotasRunOut(t *testing.T) {
 	simulate(t, func(w *world) {
-		w.start(Options{Limits: Limits{SeatBytes: 140 << 10}})
+		w.start(Options{Limits: Limits{PlaceBytes: 140 << 10}})
 		m := newMatch(2, 1000, time.Minute)
 		_, logs := w.seat(m, home)
 		for _, r := range w.play(m, logs) {
@@ -151,7 +151,7 @@ func TestTableClosesInOrderWhenQuotasRunOut(t *testing.T) {
 // The waiting seat ticks 1,600 times, which would take four times its quota.
 func TestWaitingCostsASeatNothing(t *testing.T) {
 	simulate(t, func(w *world) {
-		w.start(Options{Limits: Limits{SeatBytes: 140 << 10}})
+		w.start(Options{Limits: Limits{PlaceBytes: 140 << 10}})
 		invite, log := w.create(home, protocol.Config{Seats: 2, TimeLimit: time.Second}, relay.Options{})
 		w.add(log, "seated")
 		for range 1600 {
@@ -190,7 +190,7 @@ func TestOnlyWhatCouldBeATickIsFree(t *testing.T) {
 // returns only when the flooder has every spare connection and has written all that it may.
 func TestFlooderHurtsOnlyItself(t *testing.T) {
 	simulate(t, func(w *world) {
-		w.start(Options{Limits: Limits{SeatBytes: 1 << 20, TableWatchers: 8}})
+		w.start(Options{Limits: Limits{PlaceBytes: 1 << 20, TableWatchers: 8}})
 		m := newMatch(3, 2, time.Minute)
 		invite, host := w.create(home, m.config, relay.Options{})
 		sit := func(seat int, dir string, until int) (protocol.Report, error) {
@@ -235,7 +235,7 @@ func TestFlooderHurtsOnlyItself(t *testing.T) {
 
 func TestRelaysOnOneStoreCountTablesAndSeatsTogether(t *testing.T) {
 	simulate(t, func(w *world) {
-		limits := Limits{Tables: 3, Seats: 10}
+		limits := Limits{Tables: 3, Places: 10}
 		w.start(Options{Limits: limits})
 		w.start(Options{Limits: limits, Listen: other})
 		invite, _ := w.create(home, protocol.Config{Seats: 6}, relay.Options{})
@@ -292,7 +292,7 @@ func TestTermsThatTheLimitsCannotMeetAreRefused(t *testing.T) {
 			says   string
 		}{
 			{Limits{WriteRate: 1 << 10}, protocol.Config{Seats: 6}, "needs a time limit of at least"},
-			{Limits{SeatBytes: 32 << 10}, twoSeats, "too few for moves"},
+			{Limits{PlaceBytes: 32 << 10}, twoSeats, "too few for moves"},
 			{Limits{Payload: 16 << 10}, protocol.Config{Seats: 2, Group: must(catalog.Lookup("modp2048"))}, "modp2048 is too large"},
 		} {
 			address := fmt.Sprint("limited:", i+1)
@@ -310,7 +310,7 @@ func TestTermsThatTheLimitsCannotMeetAreRefused(t *testing.T) {
 		w.add(log, numbered(1, 900<<10)...)
 		w.wantEntries(log, numbered(1, 900<<10)...)
 
-		for _, layout := range []frame.Layout{{Seats: 1, Entry: 999}, {Seats: 257, Entry: 999}, {Seats: 2, Entry: 1}, {Seats: 2, Entry: 999, TimeLimit: -1}} {
+		for _, layout := range []frame.Layout{{Places: 1, Entry: 999}, {Places: 257, Entry: 999}, {Places: 2, Entry: 1}, {Places: 2, Entry: 999, TimeLimit: -1}} {
 			c, table, seat := w.dial(), rawTable{newKey(), newKey()}, newKey()
 			request := table.request(seat)
 			request.Create = layout

@@ -39,7 +39,7 @@ func (s *Server) checkTables() error {
 		err := t.load(s.ctx)
 		if !slices.ContainsFunc(listed, func(l listing) bool { return l.table == name }) {
 			// These can fail only if the disk does, and then the next start tries again.
-			_ = s.store.SaveNote(s.ctx, listing{name, int(t.settings.Layout.Seats), noCreator}.note(), nil)
+			_ = s.store.SaveNote(s.ctx, listing{name, int(t.settings.Layout.Places), noCreator}.note(), nil)
 			if errors.Is(err, errNoTable) { // its folder is there, so it was made
 				_ = t.save(s.ctx)
 				_ = t.load(s.ctx)
@@ -93,8 +93,8 @@ func (t *table) load(ctx context.Context) error {
 // parseState returns the state of an empty table if the note is unusable. It only saves time.
 func parseState(note []byte) state {
 	saved := newState()
-	if json.Unmarshal(note, &saved) != nil || saved.Version != stateVersion || saved.Seats == nil ||
-		slices.Contains(slices.Collect(maps.Values(saved.Seats)), nil) {
+	if json.Unmarshal(note, &saved) != nil || saved.Version != stateVersion || saved.Places == nil ||
+		slices.Contains(slices.Collect(maps.Values(saved.Places)), nil) {
 		return newState()
 	}
 	return saved

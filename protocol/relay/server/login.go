@@ -59,7 +59,7 @@ func (c *connection) login() error {
 	defer cancel()
 	hello := &frame.Hello{
 		Version: frame.Version, Hosted: s.options.Hosted,
-		Payload: uint64(s.payload()), WriteRate: uint64(s.limits.WriteRate), SeatBytes: uint64(s.limits.SeatBytes),
+		Payload: uint64(s.payload()), WriteRate: uint64(s.limits.WriteRate), PlaceBytes: uint64(s.limits.PlaceBytes),
 	}
 	rand.Read(hello.Nonce[:])
 	if err := errors.Join(c.address.spend(ctx, loginCost), c.send(hello, nil)); err != nil {
@@ -118,7 +118,7 @@ func (c *connection) openTable(request frame.Request, nonce [32]byte) error {
 }
 
 // admit adds the connection to its table if there is room for it, as there always is for
-// a seat that has kept the rules.
+// a player who has a place and has kept the rules.
 func (c *connection) admit() (*frame.Welcome, error) {
 	t := c.table
 	c.server.mu.Lock()
@@ -136,11 +136,11 @@ func (c *connection) admit() (*frame.Welcome, error) {
 		if old != nil {
 			t.connections[c.key] = old
 		}
-		return nil, frame.Refuse(frame.OverLimit, "it takes no more watchers, at this table, from your address or at all")
+		return nil, frame.Refuse(frame.OverLimit, "it takes no more spectators, at this table, from your address or at all")
 	}
 	// A key has one connection, so a client can be back before its dead one is noticed.
 	if old != nil && old.run == c.run {
-		old.end(errReconnected)
+		old.end(nil)
 	} else if old != nil {
 		old.end(frame.Refuse(frame.Replaced, "another process has connected with its key"))
 	}
@@ -148,29 +148,27 @@ func (c *connection) admit() (*frame.Welcome, error) {
 	t.played, t.visited = t.played || c.player, true
 
 	welcome := &frame.Welcome{Layout: t.settings.Layout, Pong: t.pong()}
-	welcome.Full = len(t.state.Seats) >= t.capacity() && !t.settings.Layout.Open
+	welcome.Full = len(t.state.Places) >= t.capacity() && !t.settings.Layout.Open
 	if t.settings.Key != nil {
 		copy(welcome.Key[:], t.settings.Key.PublicKey().Bytes())
 	}
-	if account := t.state.Seats[c.key]; account != nil {
-		welcome.Seated, welcome.Written = true, account.Written
+	if account := t.state.Places[c.key]; account != nil {
+		welcome.HasPlace, welcome.Written = true, account.Written
 	}
 	return welcome, nil
 }
 
-var errReconnected = errors.New("the client has made a new connection")
-
 func (t *table) pong() frame.Pong { return frame.Pong{Last: t.state.Last, Now: t.now().UnixNano()} }
 
-func (c *connection) seated() bool { return c.player && c.table.state.Seats[c.key] != nil }
+func (c *connection) hasPlace() bool { return c.player && c.table.state.Places[c.key] != nil }
 
-// countWatchers counts the connections that no seat accounts for. A player who has yet
-// to write is counted against a free seat, so that watchers cannot keep it out.
+// countWatchers counts the connections that no place accounts for. A player who has yet
+// to write is counted against a free place, so that spectators cannot keep it out.
 func (t *table) countWatchers() (watchers int) {
-	free := t.capacity() - len(t.state.Seats)
+	free := t.capacity() - len(t.state.Places)
 	for _, c := range t.connections {
 		switch {
-		case c.seated():
+		case c.hasPlace():
 		case c.player && free > 0:
 			free--
 		default:
@@ -180,7 +178,7 @@ func (t *table) countWatchers() (watchers int) {
 	return watchers
 }
 
-// crowded reports whether this connection is a watcher too many.
+// crowded reports whether this connection is one too many of those that have no place.
 func (c *connection) crowded(atTable int) bool {
 	var all, atAddress int
 	for _, t := range c.server.tables {
@@ -188,7 +186,7 @@ func (c *connection) crowded(atTable int) bool {
 			all += t.countWatchers()
 		}
 		for _, other := range t.connections {
-			if c.address.known() && other.address == c.address && !other.seated() {
+			if c.address.known() && other.address == c.address && !other.hasPlace() {
 				atAddress++
 			}
 		}

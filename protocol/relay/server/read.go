@@ -43,8 +43,8 @@ func (c *connection) noteTaken(bytes uint64) error {
 		return errMisbehaved
 	}
 	c.taken = bytes
-	if c.seated() && c.next > t.state.Last {
-		b := t.seatBudget(c.key)
+	if c.hasPlace() && c.next > t.state.Last {
+		b := t.placeBudget(c.key)
 		b.read = max(b.read, t.size-int(c.sent-c.taken))
 	}
 	signal(c.wake)

@@ -121,7 +121,7 @@ func (w *world) timeWaits(s *Server, address string, seats int, options relay.Op
 	w.eventually("a request for a chair", func() error {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if len(s.tables[invite.Table()].state.Seats) <= seats {
+		if len(s.tables[invite.Table()].state.Places) <= seats {
 			return errors.New("there is none")
 		}
 		return nil

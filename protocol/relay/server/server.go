@@ -256,14 +256,14 @@ func (s *Server) Usage() Usage {
 	return usage
 }
 
-// Drain waits until that many seats have said that they are done and every client has
+// Drain waits until that many players have said that they are done and every client has
 // gone, or until ctx ends. So a player who has just crashed can return for the end.
-func (s *Server) Drain(ctx context.Context, seats int) error {
+func (s *Server) Drain(ctx context.Context, players int) error {
 	// This is long enough for clients that are waiting out an outage to be back.
 	const returnTime = 2 * time.Second
 	for {
 		if s.Usage().Connections == 0 && (!s.restored || time.Since(s.started) > returnTime) {
-			if done, _ := s.store.Notes(ctx, doneNote("*", "*")); len(done) >= seats {
+			if done, _ := s.store.Notes(ctx, doneNote("*", "*")); len(done) >= players {
 				return nil
 			}
 		}
@@ -290,7 +290,7 @@ func (s *Server) shutDown() (err error) {
 	return errors.Join(err, s.store.Close())
 }
 
-// warnOnce must be given only messages of which clients cannot cause many different ones.
+// warnOnce keeps each message for ever, so clients must not be able to cause many different ones.
 func (s *Server) warnOnce(format string, args ...any) {
 	message := fmt.Sprintf(format, args...)
 	s.mu.Lock()

@@ -13,12 +13,12 @@ import (
 
 const (
 	stateVersion = 1
-	// maxHeld is how many deposits one seat may have under tickets that are not released.
+	// maxHeld is how many deposits one place may have under tickets that are not released.
 	maxHeld = 32
 	// maxReleased is how many tickets are remembered after their release, so that a
 	// deposit that is sent again adds nothing.
 	maxReleased = 64
-	// relayWriter stands for a seat in a release, which the relay itself writes.
+	// relayWriter is the writer of a release, which no player writes.
 	relayWriter = "relay"
 )
 
@@ -33,14 +33,15 @@ type state struct {
 	Time time.Time `json:"time"`
 	// Clock is the time since the table began, as its seats count it. A gap between two
 	// records counts for at most a fifth of the time limit, so an outage ends no round.
-	Clock time.Duration       `json:"clock"`
-	Seats map[string]*account `json:"seats"`
+	Clock  time.Duration       `json:"clock"`
+	Places map[string]*account `json:"seats"`
 	// Held has the deposits that are not released, from the oldest.
 	Held     []held   `json:"held"`
 	Released [][]byte `json:"released"`
 }
 
-// An account is what a seat has written. Its totals are those in its last record.
+// An account is what a place has written, as its last record gives it: the bytes that count
+// towards its quota, the bytes of its ticks, and which write that was.
 type account struct {
 	Written uint64    `json:"written"`
 	Waited  uint64    `json:"waited"`
@@ -84,7 +85,7 @@ type held struct {
 	Clock time.Duration `json:"clock"`
 }
 
-func newState() state { return state{Version: stateVersion, Seats: map[string]*account{}} }
+func newState() state { return state{Version: stateVersion, Places: map[string]*account{}} }
 
 // apply adds the next record.
 func (s *state) apply(r store.Record, timeLimit time.Duration) {
@@ -99,15 +100,15 @@ func (s *state) apply(r store.Record, timeLimit time.Duration) {
 		return
 	}
 	if r.Replaces != "" {
-		// Its deposits go with the seat, since their rounds may still be on.
-		delete(s.Seats, r.Replaces)
+		// Its deposits go with the place, since their rounds may still be on.
+		delete(s.Places, r.Replaces)
 		for i := range s.Held {
 			if s.Held[i].Seat == r.Replaces {
 				s.Held[i].Seat = r.Seat
 			}
 		}
 	}
-	s.Seats[r.Seat] = &account{r.Written, r.Waited, r.Run, r.Counter, r.Time}
+	s.Places[r.Seat] = &account{r.Written, r.Waited, r.Run, r.Counter, r.Time}
 	if head, _, ok := parseDeposit(r); ok {
 		s.Held = slices.DeleteFunc(s.Held, func(h held) bool { return h.Number == r.Forgets })
 		s.Held = append(s.Held, held{head.Ticket[:], head.Index, head.Keys, r.Seat, r.Number, s.Clock})
@@ -123,7 +124,7 @@ func (s *state) heldWhere(match func(held) bool) (found []held) {
 	return found
 }
 
-// complete returns all the deposits of the ticket that the latest one completed, or nil.
+// complete returns all the deposits under the latest deposit's ticket, or nil if any is missing.
 func (s *state) complete() []held {
 	if len(s.Held) == 0 {
 		return nil
@@ -155,21 +156,21 @@ func (s *state) has(d depositHead) bool {
 		slices.ContainsFunc(s.Held, func(h held) bool { return isTicket(h.Ticket) && h.Index == d.Index })
 }
 
-// roomFor checks that a seat may hold one more deposit, and returns the number of any
+// roomFor checks that a place may hold one more deposit, and returns the number of any
 // that it must forget for that.
 //
 // Forgetting a deposit whose round is still on would leave that round with every receipt
 // and no release, which nobody could end. So one is forgotten only after twice the time
-// limit, when any honest seat has long since deposited or made its claim.
-func (s *state) roomFor(seat string, d depositHead, timeLimit time.Duration) (forgets uint64, err error) {
-	own := s.heldWhere(func(h held) bool { return h.Seat == seat })
+// limit, when any honest seat has long since deposited or made its timeout claim.
+func (s *state) roomFor(place string, d depositHead, timeLimit time.Duration) (forgets uint64, err error) {
+	own := s.heldWhere(func(h held) bool { return h.Seat == place })
 	switch {
 	case slices.ContainsFunc(own, func(h held) bool { return slices.Equal(h.Ticket, d.Ticket[:]) }):
-		return 0, frame.Refuse(frame.Denied, "a seat can make only one deposit under a ticket")
+		return 0, frame.Refuse(frame.Denied, "a place can make only one deposit under a ticket")
 	case len(own) < maxHeld:
 		return 0, nil
 	case (s.Clock-own[0].Clock)/goneAfter > timeLimit:
 		return own[0].Number, nil
 	}
-	return 0, frame.Refuse(frame.Dropped, "this seat has %d deposits waiting already", len(own))
+	return 0, frame.Refuse(frame.Dropped, "this place has %d deposits waiting already", len(own))
 }

@@ -8,11 +8,11 @@ import (
 	"example.com/mentalpoker/protocol/relay/server/internal/store"
 )
 
-// A vacancy is a seat whose holder has said that it is done. At an open table a newcomer
+// A vacancy is a place whose holder has said that it is done. At an open table a newcomer
 // may take it over, with what is left of its quota, unless the holder writes again first.
 //
-// No other seat is ever given up, however long its holder is away. The relay cannot see
-// who has chips, and a player without a seat on the relay could never play them again.
+// No other place is ever given up, however long its holder is away. The relay cannot see
+// who has chips, and a player without a place could never play them again.
 type vacancy struct {
 	key     string
 	account *account
@@ -22,11 +22,11 @@ type vacancy struct {
 func (c *connection) findVacancy() (best *vacancy, _ error) {
 	t := c.table
 	c.server.mu.Lock()
-	if !t.settings.Layout.Open || c.seated() || len(t.state.Seats) < t.capacity() {
+	if !t.settings.Layout.Open || c.hasPlace() || len(t.state.Places) < t.capacity() {
 		c.server.mu.Unlock()
 		return nil, nil
 	}
-	absent := maps.Clone(t.state.Seats)
+	absent := maps.Clone(t.state.Places)
 	maps.DeleteFunc(absent, func(key string, _ *account) bool { return t.connections[key] != nil })
 	c.server.mu.Unlock()
 
@@ -43,17 +43,17 @@ func (c *connection) findVacancy() (best *vacancy, _ error) {
 		}
 	}
 	if best == nil {
-		return nil, errSeatsTaken
+		return nil, errNoPlace
 	}
 	return best, nil
 }
 
-var errSeatsTaken = frame.Refuse(frame.Full, "other keys hold all of its seats on the relay")
+var errNoPlace = frame.Refuse(frame.Full, "other keys hold all of its places on the relay")
 
-// forgetDone deletes the note of a key whose seat was taken over, so that notes do not pile up.
+// forgetDone deletes the note of a key whose place was taken over, so that notes do not pile up.
 func (c *connection) forgetDone(key string) {
 	c.server.mu.Lock()
-	replaced := c.table.state.Seats[key] == nil
+	replaced := c.table.state.Places[key] == nil
 	c.server.mu.Unlock()
 	if replaced {
 		_ = c.server.store.DeleteNotes(c.ctx, doneNote(c.table.name, key)) // if it stays, it goes with the table

@@ -10,8 +10,8 @@ import (
 
 var openTable = protocol.Config{Seats: 2, Open: true, TimeLimit: time.Minute}
 
-// openSeats is how many seats on the relay those two chairs have.
-const openSeats = 14
+// openPlaces is how many places those two chairs have.
+const openPlaces = 14
 
 // visit has a new key ask for a chair, and vanish.
 func (w *world) visit(invite relay.Invite) error {
@@ -20,7 +20,7 @@ func (w *world) visit(invite relay.Invite) error {
 	return w.tryAdd(log, "a chair, please")
 }
 
-// squat has new keys take every seat that they can, and stay connected.
+// squat has new keys take every place that they can, and stay connected.
 func (w *world) squat(invite relay.Invite) (seated []*relay.Log) {
 	for {
 		log := w.open(invite, relay.Options{})
@@ -33,8 +33,8 @@ func (w *world) squat(invite relay.Invite) (seated []*relay.Log) {
 	}
 }
 
-// Whoever lost its seat on the relay could not write, and so could never again play its chips.
-func TestNobodyTakesTheSeatOfAPlayerWhoIsAway(t *testing.T) {
+// Whoever lost its place could not write, and so could never again play its chips.
+func TestNobodyTakesThePlaceOfAPlayerWhoIsAway(t *testing.T) {
 	simulate(t, func(w *world) {
 		w.start(Options{})
 		hosts, guests := relay.Options{Dir: w.TempDir()}, relay.Options{Dir: w.TempDir()}
@@ -52,14 +52,14 @@ func TestNobodyTakesTheSeatOfAPlayerWhoIsAway(t *testing.T) {
 	})
 }
 
-func TestComingAndLeavingUsesUpNoSeat(t *testing.T) {
+func TestComingAndLeavingUsesUpNoPlace(t *testing.T) {
 	simulate(t, func(w *world) {
 		w.start(Options{})
 		invite, host := w.create(home, openTable, relay.Options{})
 		w.add(host, "silent, and connected")
 		for range 3 {
 			guests := w.squat(invite)
-			if len(guests) != openSeats-1 {
+			if len(guests) != openPlaces-1 {
 				w.Fatalf("there is room for %d guests", len(guests))
 			}
 			for _, guest := range guests {
@@ -73,13 +73,13 @@ func TestComingAndLeavingUsesUpNoSeat(t *testing.T) {
 		check(w, w.visit(invite))
 		records := w.store.records(invite.Table())
 		if last := records[len(records)-1]; last.Replaces == "" || last.Written != 4*records[1].Written {
-			w.Errorf("it has not taken over a seat and its quota: %+v", last)
+			w.Errorf("it has not taken over a place and its quota: %+v", last)
 		}
 		w.add(host, "still here")
 	})
 }
 
-func TestSeatThatWritesAfterItWasDoneIsKept(t *testing.T) {
+func TestPlaceThatWritesAfterItWasDoneIsKept(t *testing.T) {
 	simulate(t, func(w *world) {
 		w.start(Options{})
 		invite, host := w.create(home, openTable, relay.Options{})
@@ -87,13 +87,13 @@ func TestSeatThatWritesAfterItWasDoneIsKept(t *testing.T) {
 		host.Done(w.ctx)
 		w.add(host, "on second thoughts")
 		host.Close()
-		if guests := w.squat(invite); len(guests) != openSeats-1 {
+		if guests := w.squat(invite); len(guests) != openPlaces-1 {
 			w.Errorf("there is room for %d guests", len(guests))
 		}
 	})
 }
 
-func TestSeatAtAnotherRelayIsKeptUntilItIsDone(t *testing.T) {
+func TestPlaceAtAnotherRelayIsKeptUntilItIsDone(t *testing.T) {
 	simulate(t, func(w *world) {
 		w.start(Options{NATS: NATS{URL: "shared"}})
 		w.start(Options{NATS: NATS{URL: "shared"}, Listen: other})
@@ -108,7 +108,7 @@ func TestSeatAtAnotherRelayIsKeptUntilItIsDone(t *testing.T) {
 }
 
 // The newcomer's deposit is one that the table has, so nothing is stored.
-func TestWriteThatIsNotStoredLeavesTheSeatFree(t *testing.T) {
+func TestWriteThatIsNotStoredLeavesThePlaceFree(t *testing.T) {
 	simulate(t, func(w *world) {
 		w.start(Options{})
 		invite, host := w.create(home, openTable, relay.Options{})
@@ -122,7 +122,7 @@ func TestWriteThatIsNotStoredLeavesTheSeatFree(t *testing.T) {
 	})
 }
 
-func TestDepositOutlivesItsSeatsHolder(t *testing.T) {
+func TestDepositOutlivesItsPlacesHolder(t *testing.T) {
 	simulate(t, func(w *world) {
 		w.start(Options{})
 		invite, host := w.create(home, openTable, relay.Options{})
@@ -131,18 +131,18 @@ func TestDepositOutlivesItsSeatsHolder(t *testing.T) {
 		w.deposit(leaver, r.by(1, "b"))
 		leaver.Done(w.ctx)
 		leaver.Close()
-		for range openSeats - 1 {
+		for range openPlaces - 1 {
 			check(w, w.visit(invite))
 		}
 		w.deposit(host, r.by(0, "a"))
-		for range openSeats + 2 {
+		for range openPlaces + 2 {
 			w.next(host)
 		}
 		w.wantRelease(host, r, "a", "b")
 	})
 }
 
-func TestClosedTableNeverGivesUpASeat(t *testing.T) {
+func TestClosedTableNeverGivesUpAPlace(t *testing.T) {
 	simulate(t, func(w *world) {
 		w.start(Options{})
 		invite, host := w.create(home, twoSeats, relay.Options{})
@@ -150,5 +150,28 @@ func TestClosedTableNeverGivesUpASeat(t *testing.T) {
 		check(w, w.visit(invite))
 		time.Sleep(time.Hour)
 		wantError(w, w.visit(invite), protocol.ErrFull)
+	})
+}
+
+func TestNewcomersWhoRaceForOnePlaceDoNotShareIt(t *testing.T) {
+	simulate(t, func(w *world) {
+		w.start(Options{})
+		invite, host := w.create(home, openTable, relay.Options{})
+		w.add(host, "seated")
+		w.squat(invite)
+		host.Done(w.ctx)
+		host.Close()
+		// While the store is down, both find the place free.
+		racers := []*relay.Log{w.open(invite, relay.Options{}), w.open(invite, relay.Options{})}
+		w.store.with(func() { w.store.down = true })
+		for _, log := range racers {
+			check(w, log.Append(w.ctx, []byte("a chair, please")))
+		}
+		time.Sleep(2 * roundTrip)
+		w.store.with(func() { w.store.down = false })
+		time.Sleep(time.Minute)
+		if records := w.store.records(invite.Table()); len(records) != openPlaces+1 {
+			w.Errorf("there are %d records", len(records))
+		}
 	})
 }

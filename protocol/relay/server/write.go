@@ -48,7 +48,7 @@ func (c *connection) storeNext() error {
 	err := c.store(w)
 	w.lease.end()
 	if errors.Is(err, store.ErrDisk) {
-		s.warnOnce("a table cannot be written. Nothing is lost, and its seats will wait: free some space, and then restart")
+		s.warnOnce("a table cannot be written. Nothing is lost, and its players will wait: free some space, and then restart")
 		err = frame.Refuse(frame.NotStored, "it cannot store an entry")
 	}
 	if errors.Is(err, store.ErrFull) {
@@ -62,7 +62,7 @@ func (c *connection) storeNext() error {
 	s.mu.Lock()
 	c.waiting, c.waitingBytes = c.waiting-1, c.waitingBytes-len(w.body)
 	ack := &frame.Ack{Counter: w.Counter, Code: refused.Code, Last: t.state.Last}
-	if account := t.state.Seats[c.key]; account != nil {
+	if account := t.state.Places[c.key]; account != nil {
 		ack.Written = account.Written
 	}
 	saveNow := t.state.Last >= t.saved+saveEvery
@@ -80,7 +80,7 @@ func (c *connection) store(w write) error {
 		return err
 	}
 	c.server.mu.Lock()
-	b, unhindered := t.seatBudget(c.key), t.othersKeepUp(c.key)
+	b, unhindered := t.placeBudget(c.key), t.othersKeepUp(c.key)
 	c.server.mu.Unlock()
 	// A write is charged once it is stored, so this waits until the earlier ones are paid for.
 	if b != nil && !unhindered {
@@ -110,13 +110,13 @@ func (c *connection) store(w write) error {
 	return err
 }
 
-// noteDone stores a note only for a key that has a seat, so that the notes are bounded.
-func (c *connection) noteDone(seat *budget) error {
-	if seat == nil {
+// noteDone stores a note only for a key that has a place, so that the notes are bounded.
+func (c *connection) noteDone(place *budget) error {
+	if place == nil {
 		return nil
 	}
 	c.server.mu.Lock()
-	seat.read = math.MaxInt // it has all that it wants, so it never holds the others back
+	place.read = math.MaxInt // it has all that it wants, so it never holds the others back
 	c.server.mu.Unlock()
 	return c.server.store.SaveNote(c.ctx, doneNote(c.table.name, c.key), nil)
 }
@@ -128,8 +128,8 @@ func (c *connection) openDeposit(sealed []byte) (*depositHead, []byte, error) {
 	if t.settings.Key == nil {
 		return nil, nil, frame.Refuse(frame.Denied, "a table of version 1 takes no deposits")
 	}
-	seat, _ := hex.DecodeString(c.key) // the login encoded it
-	d, err := frame.OpenDeposit(t.settings.Key, t.name, seat, sealed)
+	seatKey, _ := hex.DecodeString(c.key) // the login encoded it
+	d, err := frame.OpenDeposit(t.settings.Key, t.name, seatKey, sealed)
 	if err != nil {
 		return nil, nil, frame.Refuse(frame.Denied, "a deposit is not authentic: %v", err)
 	}
@@ -148,35 +148,35 @@ func (c *connection) openDeposit(sealed []byte) (*depositHead, []byte, error) {
 // decide returns the record for a write, or nil if the table has it already.
 func (c *connection) decide(w write, deposit *depositHead, vacant *vacancy) (*store.Record, error) {
 	t, limits := c.table, c.server.limits
-	seat, now := t.state.Seats[c.key], t.now()
+	place, now := t.state.Places[c.key], t.now()
 	var replaces string
 	switch {
-	case seat != nil:
-	case len(t.state.Seats) < t.capacity():
-		seat = &account{Time: now}
+	case place != nil:
+	case len(t.state.Places) < t.capacity():
+		place = &account{Time: now}
 	case !t.settings.Layout.Open:
-		return nil, errSeatsTaken
-	case vacant == nil || t.state.Seats[vacant.key] != vacant.account || t.connections[vacant.key] != nil:
-		return nil, frame.Refuse(frame.Dropped, "another key has just taken the seat that was free")
+		return nil, errNoPlace
+	case vacant == nil || t.state.Places[vacant.key] != vacant.account || t.connections[vacant.key] != nil:
+		return nil, frame.Refuse(frame.Dropped, "another key has just taken the place that was free")
 	default:
-		seat, replaces = &account{Written: vacant.account.Written, Waited: vacant.account.Waited, Time: now}, vacant.key
+		place, replaces = &account{Written: vacant.account.Written, Waited: vacant.account.Waited, Time: now}, vacant.key
 	}
-	if seat.Run == c.run && seat.Counter >= w.Counter || deposit != nil && t.state.has(*deposit) {
+	if place.Run == c.run && place.Counter >= w.Counter || deposit != nil && t.state.has(*deposit) {
 		return nil, nil
 	}
 	if w.Deadline != 0 && t.state.Last > w.Seen && !now.Before(time.Unix(0, w.Deadline)) {
 		return nil, frame.Refuse(frame.Dropped, "its deadline has passed")
 	}
 
-	r := &store.Record{Seat: c.key, Written: seat.Written, Waited: seat.Waited, Run: c.run, Counter: w.Counter, Replaces: replaces, Data: w.body}
+	r := &store.Record{Seat: c.key, Written: place.Written, Waited: place.Waited, Run: c.run, Counter: w.Counter, Replaces: replaces, Data: w.body}
 	size := uint64(len(w.body))
 	switch {
-	case deposit == nil && c.couldBeTick(size, now.Sub(seat.Time)) && r.Waited+size <= uint64(limits.WaitBytes):
+	case deposit == nil && c.couldBeTick(size, now.Sub(place.Time)) && r.Waited+size <= uint64(limits.WaitBytes):
 		r.Waited += size
-	case r.Written+size <= uint64(limits.SeatBytes):
+	case r.Written+size <= uint64(limits.PlaceBytes):
 		r.Written += size
 	default:
-		return nil, frame.Refuse(frame.OverLimit, "this seat has written all of its %d bytes", limits.SeatBytes)
+		return nil, frame.Refuse(frame.OverLimit, "this place has written all of its %d bytes", limits.PlaceBytes)
 	}
 	if deposit != nil {
 		forgets, err := t.state.roomFor(c.key, *deposit, t.settings.Layout.TimeLimit)
@@ -188,9 +188,9 @@ func (c *connection) decide(w write, deposit *depositHead, vacant *vacancy) (*st
 	return r, nil
 }
 
-// couldBeTick reports whether an entry is as short as a tick, and follows the seat's last
-// one as late. A seat that waits ticks after a tenth of the time limit; half of that
-// allows for an uneven network. Version 1 did not tell the relay its time limit.
+// couldBeTick reports whether an entry is as short as a tick, and comes after a long enough
+// silence. A seat that waits ticks after a tenth of the time limit; half of that allows for
+// an uneven network. Version 1 did not tell the relay its time limit, which is then zero.
 func (c *connection) couldBeTick(size uint64, silence time.Duration) bool {
 	return size == uint64(frame.EnvelopeSize(c.version, 0)) && silence >= c.table.settings.Layout.TimeLimit/20
 }

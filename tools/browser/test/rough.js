@@ -32,7 +32,7 @@ test("a reload, a locked screen, a new network and a second tab lose no card", a
   await engine?.evaluate("globalThis.kept = WebSocket; WebSocket = function () { throw new Error('frozen'); }; null");
   line.cut();
   line.mend();
-  await first.sees("#warning", /not answering/);
+  await first.sees("#warning", /connection to the relay is lost/);
   const unheard = () => Object.assign(BroadcastChannel.prototype, { postMessage() {} });
   const second = await Visitor.open(first.page.browserContext(), link, phone, (page) => page.evaluateOnNewDocument(unheard));
   await second.sees(myTurn);
@@ -51,7 +51,7 @@ test("a reload, a locked screen, a new network and a second tab lose no card", a
   // page's first call after the loss is never answered.
   line.silence();
   await first.answer();
-  await first.sees("#warning", /not answering/);
+  await first.sees("#warning", /connection to the relay is lost/);
   await first.look("offline");
   await until(() => "a new connection", () => line.swallowed > 0);
   line.mend();

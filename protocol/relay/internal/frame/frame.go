@@ -34,8 +34,8 @@ type Hello struct {
 	Hosted bool
 	Nonce  [32]byte
 	// Payload is the largest envelope, WriteRate the bytes that a table takes in a
-	// second, and SeatBytes a seat's quota.
-	Payload, WriteRate, SeatBytes uint64
+	// second, and PlaceBytes a place's quota.
+	Payload, WriteRate, PlaceBytes uint64
 }
 
 // Welcome accepts a [Login].
@@ -43,9 +43,9 @@ type Welcome struct {
 	Layout Layout
 	// Key is the relay's key for this table's deposits. A version 1 table has none.
 	Key [32]byte
-	// Seated says that the client's key has a seat, and Full that none is free.
-	Seated, Full bool
-	// Written is how much of its quota the seat has used.
+	// HasPlace says that the client's key has a place, and Full that none is free.
+	HasPlace, Full bool
+	// Written is how much of its quota the place has used.
 	Written uint64
 	Pong
 }
@@ -89,7 +89,7 @@ const (
 	Append Action = iota
 	// Deposit has what [SealDeposit] returns.
 	Deposit
-	// Done has no body, and says that the seat will not be back.
+	// Done has no body, and says that the player will not be back.
 	Done
 )
 
@@ -171,7 +171,7 @@ const (
 	Damaged
 	// OverLimit means that there is no room for the table, connection or write.
 	OverLimit
-	// Full means that other keys have all the seats.
+	// Full means that other keys have all the places.
 	Full
 	// Replaced means that another run has connected with this seat's key.
 	Replaced

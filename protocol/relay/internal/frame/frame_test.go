@@ -20,7 +20,7 @@ var (
 	goldenKey      = ed25519.NewKeyFromSeed([]byte("a key's seed, which has 32 bytes"))
 	goldenPublic   = goldenKey.Public().(ed25519.PublicKey)
 	goldenRelay, _ = ecdh.X25519().NewPrivateKey([]byte("the relay's own key, of 32 bytes"))
-	goldenLayout   = Layout{Seats: 6, Entry: 16745, TimeLimit: 60e9, Open: true}
+	goldenLayout   = Layout{Places: 6, Entry: 16745, TimeLimit: 60e9, Open: true}
 	goldenDeposit  = hold.NewDeposit(hold.Ticket{Tag: [32]byte{1}, Keys: []ed25519.PublicKey{goldenPublic}, Size: 9}, goldenKey, []byte("envelope"))
 )
 

@@ -64,7 +64,7 @@ func (r Request) Sign(nonce [32]byte, role, seat ed25519.PrivateKey) *Login {
 	return login
 }
 
-// Verify reports whether the login is a player's. If it is not a watcher's either, it returns an error.
+// Verify reports whether the login is a player's. If it is not a spectator's either, it returns an error.
 func (l *Login) Verify(nonce [32]byte) (player bool, err error) {
 	challenge := l.challenge(nonce)
 	if l.Version >= 1 && l.Version <= Version && ed25519.Verify(l.Seat[:], challenge, l.BySeat[:]) {

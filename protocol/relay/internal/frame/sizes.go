@@ -52,17 +52,17 @@ func EnvelopeSize(version, data int) int { return envelopeOverhead + PaddedSize(
 // A Layout is all that a relay is told of a table's terms. It is zero for a table that
 // version 1 kept on a plain NATS server. Version 1 named the fields that it stored.
 type Layout struct {
-	Seats uint32 `json:"places"`
+	Places uint32 `json:"places"`
 	// Entry is the size of the largest envelope.
 	Entry uint32 `json:"entry"`
 	// TimeLimit tells the relay how often a seat that waits will tick. Version 1 left it out.
 	TimeLimit time.Duration `json:"time_limit,omitempty"`
-	// Open lets a newcomer take over a seat whose holder is done.
+	// Open lets a newcomer take over a place whose holder is done.
 	Open bool `json:"open,omitempty"`
 }
 
 // Valid reports whether a table can have this layout.
 func (l Layout) Valid() bool {
-	return l.Seats >= 2 && l.Seats <= protocol.MaxSeats && l.TimeLimit >= 0 &&
+	return l.Places >= 2 && l.Places <= protocol.MaxSeats && l.TimeLimit >= 0 &&
 		l.Entry >= uint32(EnvelopeSize(Version, 0)) && l.Entry <= protocol.MaxEntry
 }
