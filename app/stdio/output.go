@@ -16,7 +16,7 @@ const (
 	// backlog is how many lines may wait for the program, which is some dozens of
 	// hands. So the table goes on while a program thinks, or is slow to start.
 	backlog = 4096
-	// patience is how long a seat waits once the backlog is full, and at the end.
+	// patience is how long a seat waits for the program to read, once the backlog is full, and at the end.
 	// It is short because the other seats may be waiting for this one's shuffle.
 	patience = 5 * time.Second
 )

@@ -95,7 +95,7 @@ func TestEveryKindOfQuestion(t *testing.T) {
 		"equal options":  {1, choice("go", "go"), "down enter", "[1]", []string{"go#2"}},
 		"one card":       {3, pick(0, 1, 1), "right enter", "[2]", []string{"▲▲", "pick 3♣"}},
 		"a hidden card":  {3, pick(1, 1, 1), "left enter", "[2]", []string{"│░░││░░││░░│"}},
-		"too few":        {3, pick(0, 2, 2), "3 enter 1 enter", "[0 1]", []string{"[Enter] pick, after marking 2 more", "Pick takes 2 cards, not 1."}},
+		"too few":        {3, pick(0, 2, 2), "3 enter 1 enter", "[0 1]", []string{"[Enter] pick 2 cards", "Pick takes 2 cards, not 1."}},
 		"digits":         {1, choice("0", "1", "2"), "2", "[2]", []string{"[0] 0  [1] 1  [2] 2"}},
 		"a large hand":   {13, pick(0, 2, 2), "space left space enter", "[0 11]", []string{"[Space] mark", "▲×"}},
 		"too wide a row": {26, pick(0, 1, 1), "left enter", "[25]", []string{"2♣ 3♣ 4♣", "pick A♥"}},

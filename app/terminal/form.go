@@ -23,7 +23,7 @@ type form struct {
 	// picker is set if the question has cards, and typing while a number is being typed.
 	picker *picker
 	typing *typing
-	// queried is the option that has been chosen once, and needs a second press.
+	// queried is an option with a caution that has been chosen once, and needs a second press.
 	queried string
 }
 
@@ -145,7 +145,7 @@ func (f *form) describe(option view.Option) string {
 	_, cards := f.picker.picked(option)
 	switch {
 	case len(cards) < option.Pick.Min:
-		return fmt.Sprintf("%s, after marking %d more", text, option.Pick.Min-len(cards))
+		return text + " " + view.Count(option.Pick.Min, "card")
 	case len(cards) == 0:
 		return cmp.Or(f.text(option.Pick.None), text+" none")
 	case f.picker.single && option.Name != f.question.Options[0].Name:

@@ -62,7 +62,7 @@ type model struct {
 	// pause is the one under way, which lasts until pauseEnds at the latest.
 	pause     view.Pause
 	pauseEnds time.Time
-	// hurried skips beats until the user is next needed.
+	// hurried skips the pauses before other seats' turns until the user is next needed.
 	hurried bool
 	// timerAt is when the latest timer is due.
 	timerAt time.Time
@@ -99,7 +99,7 @@ func (m *model) View() tea.View {
 
 func (m *model) wantsInline() bool { return m.inLobby() || m.aside.page == invitePage }
 
-// wipe moves between the two ways of drawing.
+// wipe switches between a few lines under the invites and the whole terminal.
 func (m *model) wipe() tea.Cmd {
 	const someFrames = 100 * time.Millisecond
 	if m.wiping || !m.compact || m.wantsInline() {
@@ -195,7 +195,8 @@ func (m *model) wakeAt(now, moment time.Time) tea.Cmd {
 }
 
 func (m *model) show(next *item, now time.Time) {
-	// A refusal must outlast the views that follow it, and an answer's problem must not.
+	// Why a post was refused stays on the screen for the hand. What was wrong with an answer
+	// goes with its question.
 	if m.shown.view.Question != nil || next.view.Hand != m.shown.view.Hand {
 		m.problem = ""
 	}

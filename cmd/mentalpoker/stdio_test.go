@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/mentalpoker/game/view"
 	"example.com/mentalpoker/protocol"
 )
 
@@ -17,6 +18,8 @@ type stdioLine struct {
 	Verdict          protocol.Verdict
 	ID, Hand         int
 	Options          []struct{ Name string }
+	View             struct{ Room view.Room }
+	Ledger           view.Ledger
 }
 
 // A stdioUser is the program at the other end of --stdio. It fails the test at any
@@ -139,6 +142,37 @@ func TestAProgramHostsAndAnotherWatches(t *testing.T) {
 	guest.exits(0)
 	if head := s.agree(protocol.VerdictComplete, "guest").Head; hosts.Head != head || watchers.Head != head {
 		t.Errorf("the heads are %s, %s and %s", head, hosts.Head, watchers.Head)
+	}
+}
+
+func TestAProgramStartsEarlyTakesABreakAndEndsTheNight(t *testing.T) {
+	host := newScenario(t).startStdio("host holdem --players 4 --bots 1 --stdio --state host")
+	// until folds every hand until a view has such a room.
+	until := func(fits func(view.Room) bool) {
+		for line := host.next("view", "question"); !fits(line.View.Room); line = host.next("view", "question") {
+			if line.Type == "question" {
+				host.fold(line)
+			}
+		}
+	}
+	until(func(room view.Room) bool { return len(room.Posts) > 0 && room.Posts[0].Name == "start" })
+	host.send(`{"post":"back"}`)
+	host.next("error")
+	host.send(`{"post":"start"}`)
+	until(func(room view.Room) bool {
+		if room.Phase == view.Short {
+			t.Fatal("with two ready to play, the table says that it has too few")
+		}
+		return room.Phase == view.Playing
+	})
+	host.send(`{"post":"sit-out"}`)
+	until(func(room view.Room) bool { return room.Phase == view.Short })
+	host.send(`{"post":"back"}`)
+	question := host.next("question")
+	host.send(`{"post":"end"}`)
+	host.fold(question)
+	if end := host.playsOn(); end.Verdict != protocol.VerdictComplete || len(end.Ledger.Accounts) != 2 {
+		t.Errorf("it ends with %+v", end)
 	}
 }
 

@@ -92,7 +92,7 @@ func (h *hand) play(ctx context.Context, dealer int) (Score, error) {
 	if err != nil || h.Phase == Exhausted {
 		return Score{Ending: Drawn, Winner: Nobody}, err
 	}
-	// A false knock must not cost the defender a look at its cards.
+	// After a false knock the defender's cards stay hidden.
 	if err := CheckKnock(faceUp(h.Hands[h.Turn]...)); err != nil {
 		return Score{}, err
 	}

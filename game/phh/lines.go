@@ -10,7 +10,7 @@ import (
 	"example.com/mentalpoker/protocol"
 )
 
-// A line is one action of a history that is being written, or else word of a forfeit.
+// A line is one action of a history that is being written, or a sentence on a forfeit.
 type line struct {
 	text    string
 	forfeit bool

@@ -66,7 +66,7 @@ func (t *table) outcome(h *History, pots []poker.Pot) (Outcome, error) {
 		for i, p := range t.players {
 			gross[i] += p.uncalled
 		}
-		// Such a site is known by winnings that the pots alone could not have paid.
+		// The file is taken to do so if that fits, or if it pays more than the pots hold.
 		mismatch, _ := t.compare("winnings", h.Winnings, gross) // any error is already in err
 		if mismatch == "" || t.exceeds(h.Winnings, winnings) && !t.exceeds(h.Winnings, gross) {
 			o.Mismatch = mismatch

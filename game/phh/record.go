@@ -60,7 +60,7 @@ type recorded struct {
 func (r recorded) withFolds() (*History, bool) {
 	h, variant := r.outline(), r.result.State.Variant
 	lines := r.lines()
-	if post, ok := r.standInPost(); ok {
+	if post, ok := r.coveringPost(); ok {
 		lines = post.apply(h, lines)
 	}
 	t := newTranscript(h, variant)
@@ -115,11 +115,11 @@ func (r recorded) outline() *History {
 	return h
 }
 
-// A standIn is a post that a history adds where a blind was short. At a table the others
+// An addedPost is one that a history adds where a blind was short. At a table the others
 // must call that blind in full, but PokerKit has them call only what was posted. So the
 // first player who put in the full amount is written as having posted it, which leaves
 // every turn and every stack as it was.
-type standIn struct {
+type addedPost struct {
 	player int
 	// blind is the player's new entry among the blinds. It is negative, as for a newcomer.
 	blind poker.Chips
@@ -127,8 +127,8 @@ type standIn struct {
 	noTurn bool
 }
 
-// standInPost returns the stand-in that the hand needs, if it needs one.
-func (r recorded) standInPost() (post standIn, needed bool) {
+// coveringPost returns the added post that the hand needs, if it needs one.
+func (r recorded) coveringPost() (post addedPost, needed bool) {
 	var full, posted, highest poker.Chips
 	for _, seat := range r.seats {
 		full, posted = max(full, r.setup.Seats[seat].Blind), max(posted, r.updates[0].State.Seats[seat].Bet)
@@ -145,7 +145,7 @@ func (r recorded) standInPost() (post standIn, needed bool) {
 	if highest <= posted {
 		return post, false
 	}
-	post = standIn{player: slices.Index(r.seats, first.Seat), blind: -highest}
+	post = addedPost{player: slices.Index(r.seats, first.Seat), blind: -highest}
 	couldRaise := slices.ContainsFunc(r.seats, func(seat int) bool {
 		s := first.State.Seats[seat]
 		return seat != first.Seat && s.Status == poker.Live && s.Bet+s.Stack > highest
@@ -155,7 +155,7 @@ func (r recorded) standInPost() (post standIn, needed bool) {
 }
 
 // apply changes the history's blinds, and returns the lines that go with them.
-func (p standIn) apply(h *History, lines []line) []line {
+func (p addedPost) apply(h *History, lines []line) []line {
 	h.Blinds[p.player] = Amount{Units: p.blind}
 	if p.noTurn {
 		call := slices.IndexFunc(lines, func(l line) bool { return l.text == says(p.player, checkOrCall) })

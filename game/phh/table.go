@@ -21,13 +21,13 @@ type table struct {
 	dealt int
 
 	open  bool // a betting round is under way
-	fresh bool // nothing has happened in it, or else in the dealing before it
+	fresh bool // the present betting, or the dealing before it, has had no action yet
 	over  bool // the last round has been bet
 }
 
 type player struct {
 	acted bool // in the latest round of betting
-	// spoke says that it has had a show, which named these cards.
+	// spoke says that it has had an action of showing, and shown has the cards that those named.
 	spoke    bool
 	shown    poker.CardSet
 	uncalled poker.Chips
@@ -129,8 +129,8 @@ func (t *table) dispatch(a action) error {
 	return t.bet(a)
 }
 
-// passNeedlessTurn checks for a player whose forced bet already covers every opponent, if
-// the action is another's. PokerKit gives such a player no turn.
+// passNeedlessTurn plays a check for a player whose forced bet already covers every
+// opponent, if the history skips that turn, as PokerKit does.
 func (t *table) passNeedlessTurn(a action) {
 	if turn := t.engine.Turn(); t.open && turn != a.player && t.covers(turn) {
 		_ = t.engine.Act(poker.Action{Verb: poker.Call}) // a call is always legal

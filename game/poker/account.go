@@ -30,11 +30,11 @@ func (a Account) AllIn() bool { return a.Status == Live && a.Stack == 0 }
 type bettor struct {
 	Account
 	position int   // in the order from the button's left
-	ante     Chips // the part of Staked that is dead
-	trimmed  bool  // it wins no more of an ante than its own
+	ante     Chips // the part of Staked that is its ante, and counts towards no bet
+	trimmed  bool  // it was short of its ante, and wins only as much of each other one
 	acted    bool  // in this round
-	faced    Chips // the level when it last acted
-	mucked   int   // how many seats had mucked once it had
+	faced    Chips // the bet to match when it last acted
+	mucked   int   // 1 if it was the first to muck, and so on
 }
 
 func (s *bettor) pay(amount Chips) {

@@ -17,7 +17,7 @@ type Betting struct {
 	turn   int
 	level  Chips // the bet to match
 	step   Chips // the last full bet or raise, which a raise must at least equal
-	full   Chips // the level after that bet or raise
+	full   Chips // the bet to match after that full bet or raise
 	raises int   // how many bets and raises this round has had
 	mucks  int
 

@@ -5,15 +5,15 @@ import (
 	"slices"
 )
 
-// An orbit is where the blinds stand.
+// An orbit says where everyone sits, and how far the blinds have come round the table.
 type orbit struct {
 	// Chairs has each seat's position round the table. A newcomer takes the first free one.
 	Chairs []int `json:"chairs"`
 	// Button and BigBlind are the chairs that had them in the last hand.
 	Button   int `json:"button"`
 	BigBlind int `json:"big_blind"`
-	// Owes says of each seat that it came late, or that the big blind passed its chair
-	// while it was not dealt in. It then posts one with its next hand.
+	// Owes is true for a seat that came late, or that the big blind passed while it was not
+	// dealt in. That seat posts a big blind with its next hand.
 	Owes []bool `json:"owes"`
 }
 

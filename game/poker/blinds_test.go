@@ -70,6 +70,12 @@ func TestABreakSavesNoBigBlind(t *testing.T) {
 	}
 }
 
+func TestAnOrbitOfStudCostsItsAntesAndOneBringIn(t *testing.T) {
+	if cost := (Variant{Opening: ByHighCards}).orbitCost(Rules{SmallBlind: 10, BigBlind: 20}, 3); cost != 3*2+6 {
+		t.Error(cost)
+	}
+}
+
 func TestBlindsDoubleAndThenStop(t *testing.T) {
 	r := Rules{SmallBlind: 5, BigBlind: 10, Ante: 1, RiseEvery: 3}
 	if got := []Chips{r.At(3).BigBlind, r.At(4).BigBlind, r.At(7).SmallBlind, r.At(7).Ante}; !slices.Equal(got, []Chips{10, 20, 20, 4}) {

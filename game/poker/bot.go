@@ -64,22 +64,23 @@ func (q Turn) advise(own []game.Card, boardSize int) Action {
 			callers++
 		}
 	}
-	// chance is that of beating the best of several random hands: more for each
-	// doubling of the stake and each further caller.
+	// chance returns how likely the hand is to beat the best of several random hands. A
+	// larger bet suggests better cards, so each doubling of the stake adds to those hands,
+	// as does each further caller.
 	chance := func(cost Chips) Chips {
 		blinds := min((me.Staked+cost)/q.State.BigBlind, 100)
 		doublings := bits.Len64(uint64(blinds))
 		hands := doublings*3/2 + callers/2
 		switch {
 		case q.Limit == FixedLimit && me.Up != nil:
-			hands = 1 + doublings/3 // the estimate has seen most of what a bet could say
+			hands = 1 + doublings/3 // the upcards already tell most of what a bet could
 		case q.Limit == FixedLimit:
 			hands = 1 + doublings/2 // a bet that risks little says little
 		case odds.early():
 			hands = 1 + doublings/3 // with most cards to come, no hand is far ahead
 		case boardSize > 0 || odds.keeper != nil:
 		case me.Drew != NotDrawn:
-			hands = 3*hands + int(blinds) // the estimate left out that a draw improves them
+			hands = 3*hands + int(blinds) // the opponents have drawn, which the estimate ignores
 		default:
 			hands += int(blinds) / 2 // without a board to share, good hands lie further apart
 		}
@@ -104,14 +105,15 @@ func (q Turn) advise(own []game.Card, boardSize int) Action {
 			return Action{Raise, to}
 		}
 	}
+	// A call needs a chance that beats the pot odds by a margin, which grows with the callers.
 	margin := 100 + 40*Chips(callers)
 	switch {
 	case odds.early() && me.Up != nil:
-		margin += 25 * Chips(callers) // as below, but a bring-in counts as a caller
+		margin += 25 * Chips(callers) // less than below, since the bring-in counts as a caller
 	case odds.early():
-		margin += 50 * Chips(callers) // here the chance left them out
+		margin += 50 * Chips(callers) // in the first round, chance ignores the callers
 	case q.Limit == FixedLimit:
-		margin = 40 * Chips(callers) // and here later bets can cost little
+		margin = 40 * Chips(callers) // later bets are small, so less margin is needed
 	}
 	if q.Call == 0 || q.BringIn || chance(q.Call) >= margin+1000*q.Call/(pot+q.Call) {
 		return Action{Verb: Call}

@@ -9,8 +9,8 @@ import (
 	"example.com/mentalpoker/protocol"
 )
 
-// firstCardsLimit is what a hand asks of [protocol.Table.Shorten] while nothing is at
-// stake. The table raises it to its own floor.
+// firstCardsLimit is the time limit that a hand asks for while nothing is at stake.
+// [protocol.Table.Shorten] raises it to the shortest that the table allows.
 const firstCardsLimit = time.Second
 
 // Deal is how [Variant.Streets] begins. It shuffles a deck, gives each live seat n cards,

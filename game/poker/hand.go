@@ -21,8 +21,8 @@ type Hand struct {
 	aggressor int   // the last seat to bet or raise in the latest round
 	// unranked says that the variant chose no ranking, and may only deal five cards each.
 	unranked bool
-	// unstaked says that the forced bets wait for the first cards. Missed is the seats that
-	// went out meanwhile.
+	// unstaked says that the blinds and antes are not yet in, since an open table takes them
+	// after the first deal. missed is the seats that went out before then.
 	unstaked bool
 	missed   []int
 	// allShow says that the betting is over, and every live hand is to be shown.
@@ -101,8 +101,8 @@ func (h *Hand) Live() []int { return h.engine.Live() }
 // Contested reports whether more than one seat can still win.
 func (h *Hand) Contested() bool { return len(h.Live()) > 1 }
 
-// Absorb takes the error of an operation on the table. It makes every seat that has
-// been put out forfeit, and returns the error unless that is all it said.
+// Absorb takes the error of an operation on the table, and makes every seat that has been
+// put out forfeit. It returns nil if the error was such a fault, and otherwise the error.
 func (h *Hand) Absorb(err error) error {
 	for _, seat := range h.engine.having(Live, Folded, Mucked) {
 		switch {

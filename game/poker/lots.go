@@ -79,8 +79,9 @@ func (d *dealer) takeLots(round int) (taken []lot) {
 	return taken
 }
 
-// findLastCards makes the lots of a last round that could have none at the shuffle, out of
-// all that folds have left undealt. If that is still too little, it is one common card.
+// findLastCards is for stud with so many seats that the deck had no last card for each. It
+// takes those cards from the stock and from the lots of folded seats. If there are still
+// too few, all share one card.
 func (d *dealer) findLastCards() {
 	rounds := d.state.Variant.Rounds
 	last := len(rounds) - 1

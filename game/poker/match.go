@@ -131,7 +131,7 @@ func (m *match) playHand(ctx context.Context, v Variant, seats []int) error {
 	m.noteOut()
 	m.table.Tell(result)
 	if m.rules.Freezeout && m.table.Config().Open {
-		m.chargeAbsent(rules, blinds.order)
+		m.chargeAbsent(v.orbitCost(rules, len(blinds.order)), blinds.order)
 	}
 	return nil
 }

@@ -48,13 +48,12 @@ func (b MissedBlinds) String() string {
 }
 
 // chargeAbsent keeps a break from being a free way to outlast the others in a freezeout.
-// A seat that the big blind has just passed pays what one turn of the blinds round the table
-// costs each seat that plays. Those who played the hand, and still have chips, share it.
+// A seat that the big blind has just passed pays the cost of one orbit. Those who played the
+// hand, and still have chips, share it.
 //
 // The chips move between hands and not through the pot, so that a hand's history needs no
 // player who was not in it.
-func (m *match) chargeAbsent(rules Rules, played []int) {
-	cost := rules.SmallBlind + rules.BigBlind + rules.Straddle + rules.Ante*Chips(len(played))
+func (m *match) chargeAbsent(cost Chips, played []int) {
 	paid := m.withChips(played)
 	for _, seat := range m.withChips(m.table.Attendance().Present()) {
 		if !m.Orbit.Owes[seat] {
@@ -121,15 +120,15 @@ func (m *match) choose(willing []int) (dealt []int, over bool) {
 		return dealt, false
 	}
 	a := m.table.Attendance()
-	present, hopeful := a.Present(), 0
+	present, mayPlay := a.Present(), 0
 	for _, seat := range present {
 		who := a.Seats[seat]
 		canPlay := m.Stacks[seat] > 0 || m.rules.refuseRebuy(who, 0, m.Bought) == nil
 		if canPlay && (!who.Bot || !who.Away) {
-			hopeful++
+			mayPlay++
 		}
 	}
 	// A person who is left alone may be expecting friends, and can end the night as its host.
 	alone := len(present) == 1 && a.Host != protocol.Nobody && !m.rules.Freezeout
-	return nil, hopeful < 2 && !alone
+	return nil, mayPlay < 2 && !alone
 }

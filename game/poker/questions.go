@@ -108,7 +108,7 @@ type Discard struct {
 func (Discard) Move(indices ...int) protocol.Move { return slices.Sorted(slices.Values(indices)) }
 
 // Check implements [protocol.Question]. The indices must ascend: the order in
-// which a player thought of them could tell on the cards.
+// which a player thought of them could give the cards away.
 func (q Discard) Check(m protocol.Move) (protocol.Effect, error) {
 	if !slices.IsSorted(m) {
 		return protocol.Effect{}, fmt.Errorf("the %d discards are not in ascending order", len(m))

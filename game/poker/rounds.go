@@ -17,7 +17,7 @@ type dealer struct {
 	// card that is yet to be dealt in this draw.
 	discards protocol.Pile
 	owed     []int
-	// allDealt says that an all-in has had every card delivered ahead of its round.
+	// allDealt says that the seats are all-in, and have been dealt their later cards already.
 	allDealt bool
 }
 
@@ -59,10 +59,10 @@ func (d *dealer) sealAgain(ctx context.Context) error {
 	return d.Absorb(d.Table.Seal(ctx, d.coming(), recipientsOf(wanted)...))
 }
 
-// foldEffect lets a seat that folds go, if all that is left to deal is the board. It then
-// releases those cards and no more. Other cards might stay undealt, and from them the last
-// seats could tell the folded hands by elimination; so then the seat stays, to take its
-// lock off each card as that is dealt.
+// foldEffect says what else a fold does. If only the board is left to deal, the seat takes
+// its lock off those cards, and is not needed again in this hand. Otherwise it stays, and
+// takes its lock off each card as that is dealt. It must not unlock cards that might stay
+// undealt: from those, the last seats could work out the folded hands by elimination.
 func (d *dealer) foldEffect() protocol.Effect {
 	if slices.ContainsFunc(d.engine.later(), func(r Round) bool { return r.draws() || r.each() > 0 }) {
 		return protocol.Effect{}

@@ -39,6 +39,15 @@ func (v Variant) adapt(setup Setup) Setup {
 	return setup
 }
 
+// orbitCost is what a seat that folds every hand pays while the button goes once round so
+// many seats. In stud it expects to bring in once.
+func (v Variant) orbitCost(r Rules, seats int) Chips {
+	if v.Opening != ByPosition {
+		return bringIn(r.BigBlind) + studAnte(r.Ante, r.BigBlind)*Chips(seats)
+	}
+	return r.SmallBlind + r.BigBlind + r.Straddle + r.Ante*Chips(seats)
+}
+
 // stakes words what the variant makes of some blinds, as in "blinds 5/10, ante 1".
 func (v Variant) stakes(small, big, straddle, ante Chips) string {
 	limit := ""

@@ -6,8 +6,8 @@ import "errors"
 // and the bring-in are not counted.
 const MaxRaises = 4
 
-// opposition is the most that any live opponent has bet in this round, and the
-// most that any could.
+// opposition returns the most that any live opponent has bet in this round, the most that
+// any could, and whether any has chips left.
 func (b *Betting) opposition(seat int) (bet, reach Chips, canAct bool) {
 	for _, i := range b.order {
 		if s := &b.seats[i]; i != seat && s.Status == Live {

@@ -15,7 +15,7 @@ func (s *Story) Announce(format string, args ...any) {
 	s.announced = append(s.announced, text)
 }
 
-// meet tells who sits where, since faults give only seats' numbers.
+// meet tells the name of each new seat, since a fault names a seat only by its number.
 func (f *Follower) meet(sees protocol.View) {
 	s := &f.story
 	s.Sees = sees
@@ -56,7 +56,7 @@ func outBecause(fault *protocol.Fault) string {
 	return string(fault.Cause)
 }
 
-// postDeeds words the posts that have no event of their own.
+// postDeeds words each post that no other event tells of.
 var postDeeds = map[protocol.PostKind]string{
 	protocol.PostSitOut:   "sits out",
 	protocol.PostBack:     "is ready to play again",

@@ -43,7 +43,8 @@ type Default struct {
 	// held is the cards as they lay when there last were any, so that the end of a
 	// hand still shows them.
 	held []protocol.Holding
-	// met is the latest cards that are known to be of this hand, with their holders.
+	// met is the cards that were last seen in this hand, with their holders. Once none of
+	// them is left, a new hand has begun.
 	met map[protocol.Card]int
 	// faceUp has the face-up cards, in the order in which they were turned.
 	faceUp protocol.Pile
@@ -108,8 +109,9 @@ func (d *Default) Hear(s *Story, event protocol.Event) Pause {
 func (d *Default) step(s *Story, step protocol.Step) Pause {
 	switch step.Action {
 	case protocol.Confirming, protocol.Shuffling, protocol.Relocking, protocol.Sealing, protocol.Recovering, protocol.Counting:
-		// A new deck lies face up until its shuffle is over, which is not worth showing. But
-		// seats that mix their cards in turn make them all new, and that is no new hand.
+		// A new deck lies face up until its shuffle is over, so these steps draw nothing. But a
+		// seat that mixes its cards gets new handles for them. Those are noted here, or the
+		// last seat's mix would look like the start of a new hand.
 		if step.Action != protocol.Shuffling {
 			return Unchanged
 		}

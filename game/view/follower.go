@@ -60,7 +60,8 @@ type Follower struct {
 	// Behind, if set, reports that the participant is still reading old entries of the log.
 	Behind func() bool
 
-	// These belong to the table's goroutine.
+	// Only the table's goroutine uses these. introduced counts the seats whose names have been
+	// told, and asked the questions so far.
 	narrator   Narrator
 	story      Story
 	introduced int
@@ -68,8 +69,9 @@ type Follower struct {
 	over       bool
 	earlier    []*PlayedHand
 
-	last    atomic.Pointer[View]
-	poster  protocol.Poster
+	last   atomic.Pointer[View]
+	poster protocol.Poster
+	// leaving ends, by a call of quit, when the participant gives up its seat.
 	leaving context.Context
 	quit    context.CancelFunc
 
@@ -142,7 +144,7 @@ func (f *Follower) hear(event protocol.Event) (changed bool) {
 		changed, s.waiting = s.waiting, false
 		return changed
 	case protocol.Waiting:
-		s.waiting = true
+		s.waiting, s.waitingWith = true, s.Sees.Attendance()
 	case Accounts:
 		s.SetAccounts(event)
 	case Ended:
@@ -159,7 +161,7 @@ func (f *Follower) snapshot() View {
 	v := View{Game: config.Game, Proved: config.Mode == protocol.Proved, Table: f.narrator.Draw(s)}
 	f.describeSeats(&v.Table, attendance)
 	s.fill(&v)
-	if v.Record != nil && (!f.over || len(f.earlier) == 0) { // The match's own record is no hand.
+	if v.Record != nil && (!f.over || len(f.earlier) == 0) { // The match's result is not one more hand.
 		// Appending never changes the hands that earlier views hold.
 		f.earlier = append(f.earlier[max(0, len(f.earlier)-handsKept+1):], &PlayedHand{v.Hand, v.Table, v.Story, v.Result})
 	}
@@ -174,10 +176,11 @@ func (f *Follower) snapshot() View {
 	return v
 }
 
-// updateRoom copies what the other goroutines need to know of the table.
+// updateRoom copies to the desk what it needs to know of the table.
 func (f *Follower) updateRoom(config protocol.Config, attendance protocol.Attendance) {
 	s, d := &f.story, &f.desk
 	d.seat, d.names, d.attendance, d.waiting, d.over = s.Seat(), s.Names(), attendance, s.waiting, f.over
+	d.waitingWith = s.waitingWith
 	d.open, d.connected = config.Open, d.connected && config.Version != 1
 	if config.Open {
 		f.chairs = config.Seats
@@ -189,7 +192,7 @@ func (f *Follower) updateRoom(config protocol.Config, attendance protocol.Attend
 		f.say(Message{Seat: protocol.Spectator, Text: text})
 	}
 	s.announced = nil
-	_ = f.postLeave() // If the mailbox is full, the next view tries again.
+	_ = f.postLeave() // If too many posts are queued, the next view tries again.
 }
 
 // Move implements [protocol.Player]. It asks the display until the answer is legal.

@@ -18,9 +18,8 @@ type Offerer interface {
 }
 
 // Offer returns any question as options. It knows the questions of package
-// protocol, those that embed one, and those that are an [Offerer].
-// For another it lists the short moves
-// that the question accepts, and an option that takes any numbers.
+// protocol, those that embed one, and those that are an [Offerer]. For any other it lists
+// the short moves that the question accepts, and an option that takes any numbers.
 func Offer(s *Story, question protocol.Question) (offer Question) {
 	switch q := readyMade(question).(type) {
 	case Offerer:
@@ -82,7 +81,7 @@ func readyMade(question protocol.Question) protocol.Question {
 
 // PickCards returns a question with one option, which picks from least to most of
 // some cards. The move is their indices in ascending order: moves are public, and
-// the order in which a player thought of the cards could tell on them.
+// the order in which a player thought of the cards could give them away.
 func PickCards(s *Story, name string, from protocol.Pile, least, most int) Question {
 	candidates, names := Candidates(s.Cards(from))
 	option := Option{Name: name, Pick: &Pick{From: orEmpty(names), Min: max(least, 0), Max: min(most, len(from))}}

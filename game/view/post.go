@@ -18,8 +18,8 @@ type Post struct {
 	Seat *int `json:"seat,omitempty"`
 }
 
-// The names of the posts that are no [protocol.PostKind]. All others have the name of
-// their kind, or the one that their game gave them.
+// The names of the two ways to leave. Every other post is named by its [protocol.PostKind],
+// or by its game.
 const (
 	// Leave gives up the seat. At an open table the rest of the hand is played as for an
 	// absent player, and at any other the seat leaves when it is next asked.
@@ -34,7 +34,7 @@ type PostOption struct {
 	// Label words it for a person, and Key is the keyboard's usual key for it.
 	Label string `json:"label"`
 	Key   string `json:"key,omitempty"`
-	// Urgent says that the player is not dealt in, or the table waits, for want of it.
+	// Urgent says that until it is posted the player is not dealt in, or the table waits.
 	Urgent bool `json:"urgent,omitempty"`
 	// Caution, if set, is why a person should confirm it.
 	Caution string `json:"caution,omitempty"`
@@ -69,7 +69,7 @@ type Connector interface {
 	Connect(post func(Post) error)
 }
 
-// A desk judges one participant's posts. It has its own copy of what it needs, because
+// A desk decides which posts one participant may make. It has its own copy of what it needs, because
 // a post can come at any moment, and the table may only be read by its own goroutine.
 type desk struct {
 	seat       int
@@ -79,8 +79,9 @@ type desk struct {
 	// connected says that posts can reach the table, and open that it will read them.
 	connected, open bool
 	// waiting says that the table is between hands until somebody posts.
-	waiting bool
-	over    bool
+	waiting     bool
+	waitingWith protocol.Attendance
+	over        bool
 
 	// pending is the posts that were sent, and that the table has not yet read.
 	pending []protocol.Post
@@ -235,7 +236,7 @@ func (d *desk) choices() string {
 	return "you can post " + strings.Join(names, ", ")
 }
 
-// allows adds to the table's own rules, so that no post is sent that would change nothing.
+// allows applies the table's own rules, and also refuses a post that would change nothing.
 func (d *desk) allows(post protocol.Post) error {
 	a := d.expected()
 	if err := a.Allows(d.seat, post); err != nil {

@@ -60,7 +60,7 @@ func presenceOf(a protocol.Attendee) Presence {
 	return Here
 }
 
-// A Message is a line of chat, or the table's word that someone has come, gone or posted.
+// A Message is a line of chat, or a notice from the table that someone has come, gone or posted.
 type Message struct {
 	// ID counts from 1 in each run, so that a display can tell which messages are new.
 	ID int `json:"id"`

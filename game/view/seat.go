@@ -99,7 +99,7 @@ func (f *Follower) room() Room {
 	d := &f.desk
 	room := Room{Own: d.own(), Posts: d.options(), Chat: slices.Clip(f.chat), Chairs: f.chairs}
 	if d.waiting {
-		room.Phase, room.Wait = describeWait(d.attendance, f.chairs, d.seat, d.names)
+		room.Phase, room.Wait = describeWait(d.waitingWith, f.chairs, d.seat, d.names)
 	}
 	return room
 }
@@ -165,7 +165,7 @@ func (f *Follower) Guard(player protocol.Player) protocol.Player {
 	})
 }
 
-// askInTime asks the player. It reports a lapse if the player leaves or runs out of time.
+// askInTime asks the player. The question has lapsed if the player leaves or runs out of time.
 func (f *Follower) askInTime(ctx context.Context, player protocol.Player, sees protocol.View, question protocol.Question, timed bool) (move protocol.Move, lapsed bool, err error) {
 	asking, withdraw := context.WithCancel(ctx)
 	defer withdraw()
@@ -181,7 +181,7 @@ func (f *Follower) askInTime(ctx context.Context, player protocol.Player, sees p
 
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	// A full mailbox only puts the post off: the seat still answers, and so is not timed out.
+	// If too many posts are queued this one fails, but the stand-in still answers in time.
 	if leaves {
 		_ = f.leave()
 	} else if !f.desk.leaving {

@@ -35,8 +35,8 @@ type Story struct {
 	deck  []Card
 	names []string
 
-	// shuffles counts those of the cards in play. It is 0 until they are dealt, and
-	// fresh counts the shuffles of the deck that will be.
+	// shuffles counts the shuffles of this hand's deck, and is 0 until its cards are dealt.
+	// fresh counts those of the next deck to be dealt.
 	shuffles, fresh int
 
 	hand        int
@@ -46,6 +46,9 @@ type Story struct {
 
 	// waiting says that no hand can begin until somebody posts.
 	waiting bool
+	// waitingWith is who was there when the table last said that it waits. A later post may
+	// have ended the wait, so the present attendance could give a false reason for it.
+	waitingWith protocol.Attendance
 	// announced is the sentences that are yet to go into the chat.
 	announced []string
 	accounts  Accounts
@@ -162,7 +165,7 @@ func (s *Story) PauseFor(seat int) Pause {
 	return Beat
 }
 
-// fill copies the story into a view. What is new is so only once.
+// fill copies the story into a view. The news and the record go into this view only.
 func (s *Story) fill(v *View) {
 	v.Seat, v.Hand, v.Shuffles, v.Progress = s.Seat(), s.hand, s.verified(), s.Progress
 	v.Story, v.News = orEmpty(s.lines), orEmpty(s.news)
