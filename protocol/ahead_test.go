@@ -80,12 +80,14 @@ func TestASealIsOpenedOnlyForItsOwnCardsAndRecipients(t *testing.T) {
 			check(t.Release(ctx, 0, s[:1]))
 			check(t.Release(ctx, 0, s[1:2]))
 		}, 0},
-		"other recipients":    {func(ctx context.Context, t *Table, s Pile) { must(t.Deal(ctx, s[2:4], To(2, 1))) }, 0},
-		"a deal in private":   {func(ctx context.Context, t *Table, s Pile) { must(t.Deal(ctx, s[:2], To(0))) }, 0},
-		"opening a hand's":    {func(ctx context.Context, t *Table, s Pile) { must(t.Open(ctx, s[2:4])) }, 0},
-		"a peek by the owner": {func(ctx context.Context, t *Table, s Pile) { check(t.Peek(ctx, 1, s[2:3])) }, 0},
-		"a peek first":        {thenOpen(func(ctx context.Context, t *Table, s Pile) { check(t.Peek(ctx, 1, s[:1])) }), 0},
-		"a reshuffle":         {func(ctx context.Context, t *Table, s Pile) { must(t.Open(ctx, must(t.Reshuffle(ctx, s[:2])))) }, 0},
+		"other recipients":      {func(ctx context.Context, t *Table, s Pile) { must(t.Deal(ctx, s[2:4], To(2, 1))) }, 0},
+		"a deal in private":     {func(ctx context.Context, t *Table, s Pile) { must(t.Deal(ctx, s[:2], To(0))) }, 0},
+		"opening a hand's":      {func(ctx context.Context, t *Table, s Pile) { must(t.Open(ctx, s[2:4])) }, 0},
+		"a peek by the owner":   {func(ctx context.Context, t *Table, s Pile) { check(t.Peek(ctx, 1, s[2:3])) }, 0},
+		"a peek by both owners": {func(ctx context.Context, t *Table, s Pile) { check(t.PeekAll(ctx, []Pile{1: s[2:3], 2: s[3:4]})) }, 0},
+		"a count first":         {thenOpen(func(ctx context.Context, t *Table, s Pile) { must(t.Count(ctx, s[:2], []int{0})) }), 0},
+		"a peek first":          {thenOpen(func(ctx context.Context, t *Table, s Pile) { check(t.Peek(ctx, 1, s[:1])) }), 0},
+		"a reshuffle":           {func(ctx context.Context, t *Table, s Pile) { must(t.Open(ctx, must(t.Reshuffle(ctx, s[:2])))) }, 0},
 		"sealing for others, and dealing so": {func(ctx context.Context, t *Table, s Pile) {
 			check(t.Seal(ctx, s, []int{0, 0}))
 			must(t.Deal(ctx, s[:2], To(0)))

@@ -158,7 +158,7 @@ func TestSeveralSeatsFoldAtOnce(t *testing.T) {
 		must(t.Open(ctx, top))
 		return t.InHand()
 	}))
-	if !slices.Equal(result.Audit.Result, []int{0, 2}) || steps[Recovering] > 0 {
+	if !slices.Equal(result.Audit.Result, []int{0, 2}) || steps[Recovering] > 0 || steps[Stripping] != 2 {
 		t.Errorf("%v are in the hand, after %v", result.Audit.Result, steps)
 	}
 }

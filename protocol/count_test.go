@@ -136,6 +136,32 @@ func TestAFailedCountIsNotRepeated(t *testing.T) {
 	wantReport(t, outcomes[0].Report, VerdictTimeouts, "[2 timed-out]")
 }
 
+func TestACardOfAFailedCountCannotHideAmongOthers(t *testing.T) {
+	_, errs, _ := playTapped(t, Config{Seats: 3, Cards: 4}, script(func(ctx context.Context, t *Table) int {
+		cards := must(t.NewDeck(4))
+		hands := must(t.Deal(ctx, cards, To(0, 0, 1, 2)))
+		if _, err := t.Count(ctx, cards[1:], evens[:2]); !IsFault(err) {
+			return 0
+		}
+		return must(t.Count(ctx, must(t.Mix(ctx, 0, hands[0])), evens[:2]))
+	}), func(seat int, log *tapped, _ *Seat) {
+		if seat == 2 {
+			log.depositJunk()
+		}
+	})
+	wantError(t, "counting the mix", errs[0], ErrUnrecoverable)
+}
+
+func TestCardsThatWereShuffledWithoutASeatAreNotCountedBeforeIt(t *testing.T) {
+	_, err := protocoltest.Run(t.Context(), table(3, 4), script(func(ctx context.Context, t *Table) int {
+		check(t.BeginHand(0, 1))
+		stock := must(t.Shuffle(ctx, 4))
+		check(t.EndHand(ctx, stock...))
+		return must(t.Count(ctx, stock[:2], evens[:2]))
+	}))
+	wantError(t, "counting", err, ErrUnrecoverable)
+}
+
 // Otherwise a seat that disliked the number could leave, and have the cards drawn again.
 func TestCountedCardsAreNotDrawnAgain(t *testing.T) {
 	_, err := protocoltest.Run(t.Context(), table(3, 6), script(func(ctx context.Context, t *Table) []int {

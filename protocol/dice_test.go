@@ -79,6 +79,19 @@ func TestAFailedRollStartsAgainWithFreshValues(t *testing.T) {
 	}
 }
 
+func TestASeatThatFailsToCommitIsLeftOutOfTheRoll(t *testing.T) {
+	result, _ := run(t, table(3, 2, fault{Seat: 2, Kind: protocoltest.Vanish, After: 2}), script(func(ctx context.Context, t *Table) Die {
+		return must(t.RollHidden(ctx, []int{1, 1, 1}, 6))[1][0]
+	}))
+	if len(result.Audit.Timeouts) != 1 {
+		t.Errorf("it was awaited again: %v", result.Audit.Timeouts)
+	}
+	// With all seats in one process, a handle of the owner's table must not tell another seat.
+	if owners := result.Seats[1].Result; result.Seats[0].View.Die(owners) != Unknown || result.Seats[1].View.Die(owners) == Unknown {
+		t.Error("a hidden die shows in another view than its owner's")
+	}
+}
+
 // rollAgainstAQuitter rolls one die at a table of two. Seat 1 keeps its opening back until it
 // has read all that the log will show. It then leaves if it can tell that the die is low. If
 // it cannot tell, it deposits junk at every other table, in order to see the release.

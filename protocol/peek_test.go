@@ -46,25 +46,6 @@ func TestPeekAllGoesOnWithoutAViewerThatGoesOut(t *testing.T) {
 	}))
 }
 
-// Seat 2 deposits junk, and can read seat 0's strip in the release even so.
-func TestAFailedPeekMakesTheNextPickSecret(t *testing.T) {
-	outcomes, _, _ := playTapped(t, Config{Seats: 3}, script(func(ctx context.Context, t *Table) Move {
-		hands := must(t.Deal(ctx, must(t.Shuffle(ctx, 6)), RoundRobin))
-		if err := t.PeekAll(ctx, []Pile{1: hands[2], 2: hands[0]}); !IsFault(err) {
-			return nil
-		}
-		return must(t.Ask(ctx, 0, Pick{From: hands[0], Max: 1}))
-	}), func(seat int, log *tapped, s *Seat) {
-		s.Player = answering(1)
-		s.Observer = func(_ View, event Event) {
-			if step, ok := event.(Step); ok && step.Action == Relocking && seat == 2 {
-				log.depositJunk()
-			}
-		}
-	})
-	wantFaces(t, "the public move", outcomes[0].Result, "[0]")
-}
-
 func TestPassAllMovesEveryPileOrNone(t *testing.T) {
 	game := script(func(ctx context.Context, t *Table) Pile {
 		cards := must(t.Shuffle(ctx, 8))[:3]

@@ -84,3 +84,51 @@ func TestASecretPickMustNameTheFirstCards(t *testing.T) {
 	})
 	wantReport(t, outcomes[0].Report, VerdictCheated, "[1 cheated]")
 }
+
+// Seat 0 picks the second of its last two cards. If that is kept secret, the game gets a 0.
+func TestAPickIsSecretOnceAnotherSeatMayKnowOneOfTheCards(t *testing.T) {
+	type play = func(context.Context, *Table, []Pile)
+	fails := func(err error) {
+		if !IsFault(err) {
+			check(fmt.Errorf("no fault, but %w", err))
+		}
+	}
+	for name, c := range map[string]struct {
+		before play
+		junk   bool // Seat 2 deposits junk, and can read seat 0's strip in the release even so.
+		want   string
+	}{
+		"nothing": {func(context.Context, *Table, []Pile) {}, false, "[1]"},
+		"a failed peek": {func(ctx context.Context, t *Table, hands []Pile) {
+			fails(t.PeekAll(ctx, []Pile{1: hands[2], 2: hands[0]}))
+		}, true, "[0]"},
+		"a failed pass": {func(ctx context.Context, t *Table, hands []Pile) {
+			fails(t.PassAll(ctx, hands, func(from int) int { return (from + 2) % 3 }))
+		}, true, "[0]"},
+		"a look at one": {func(ctx context.Context, t *Table, hands []Pile) { check(t.PeekOne(ctx, 1, "", hands[0])) }, false, "[0]"},
+		"a count within a move": {func(ctx context.Context, t *Table, hands []Pile) {
+			must(t.Ask(ctx, 0, doing{Prove: func([]int) ([]Count, error) { return []Count{{Cards: hands[0], Faces: []int{8}}}, nil }}))
+		}, false, "[0]"},
+		"a secret pick that may have moved a known card there": {func(ctx context.Context, t *Table, hands []Pile) {
+			check(t.Peek(ctx, 1, hands[0][:1]))
+			must(t.Ask(ctx, 0, Pick{From: hands[0][:2], Max: 1}))
+		}, false, "[0]"},
+	} {
+		outcomes, errs, _ := playTapped(t, Config{Seats: 3, Cards: 9}, script(func(ctx context.Context, t *Table) Move {
+			hands := must(t.Deal(ctx, must(t.Shuffle(ctx, 9)), RoundRobin))
+			t.Tell(Note("dealt"))
+			c.before(ctx, t, hands)
+			return must(t.Ask(ctx, 0, Pick{From: hands[0][1:], Max: 1}))
+		}), func(seat int, log *tapped, s *Seat) {
+			s.Player = answering(1)
+			s.Observer = func(_ View, event Event) {
+				if c.junk && seat == 2 && event == Note("dealt") {
+					log.depositJunk()
+				}
+			}
+		})
+		if got := fmt.Sprint(outcomes[0].Result); errs[0] != nil || got != c.want {
+			t.Errorf("after %s the public move is %s, with %v", name, got, errs[0])
+		}
+	}
+}
