@@ -26,7 +26,7 @@ function field({ name, help, kind, default: usual, min, max, choices }) {
   Object.assign(input, { inputMode: kind === "parts" ? "text" : "numeric", placeholder: usual });
   if (name !== "players") return element("label", "wide", title, input, about);
   Object.assign(input, { value: usual, disabled: min === max });
-  return element("label", "", min === max ? "Seats" : `Seats (${min} to ${max})`, input);
+  return element("label", "", min === max ? "Players" : `Players (${min} to ${max})`, input);
 }
 
 /** Returns the form as it was typed. The engine checks it. */

@@ -9,8 +9,9 @@ import { preferences, showScreen } from "./screens.js";
  * @param {Terms} terms
  */
 export function describe({ rules, seats, seconds }) {
-  const limit = seconds % 60 === 0 ? count(seconds / 60, "minute") : count(seconds, "second");
-  return `${capital(rules)}. ${count(seats, "seat")}${seconds ? `, and ${limit} for a move` : ""}.`;
+  const minutes = Math.floor(seconds / 60), rest = Math.floor(seconds % 60);
+  const time = [minutes && count(minutes, "minute"), rest && count(rest, "second")].filter(Boolean).join(" ");
+  return `${capital(rules)}. Room for ${count(seats, "player")}${time && `, with ${time} for a move`}.`;
 }
 
 const lostSeat = "You had a seat here, but this browser's storage has been cleared. The seat's keys were in it, so you can only join as a new player.";

@@ -99,7 +99,7 @@ type Terms struct {
 	Title string `json:"title"`
 	Rules string `json:"rules"`
 	Seats int    `json:"seats"`
-	// Seconds is the time limit. It is 0 in practice, where nobody is waiting.
+	// Seconds is the time for a move. It is 0 in practice, where nobody is waiting.
 	Seconds float64 `json:"seconds"`
 	// Trust says who runs the relay, and Risks how the terms fall short of the usual ones.
 	Trust string   `json:"trust"`

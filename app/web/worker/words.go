@@ -37,7 +37,7 @@ func termsOf(table *session.Table, role string) *Terms {
 	match := table.Match
 	terms := &Terms{
 		Title: titleOf(match.Definition()), Rules: match.Rules, Seats: match.Config.Seats,
-		Seconds: match.Config.TimeLimit.Seconds(), Trust: table.Trust(), Role: role,
+		Seconds: view.TimeToMove(match.Config).Seconds(), Trust: table.Trust(), Role: role,
 	}
 	for _, risk := range session.RisksOf(match.Config) {
 		terms.Risks = append(terms.Risks, sentence("this table "+risk.Explain()))

@@ -29,7 +29,7 @@ func TestAGuestMovesToASecondTabAndTheFirstCanSendNothingMore(t *testing.T) {
 
 	first := openTab(t, phone)
 	first.send(Command{Do: "open", Invite: link})
-	if terms := first.await(isTerms).Terms; terms.Role != "visitor" {
+	if terms := first.await(isTerms).Terms; terms.Role != "visitor" || terms.Seconds != 250 {
 		t.Errorf("a newcomer got %+v", terms)
 	}
 	first.send(Command{Do: "sit", Name: "a\x1b[2J"})

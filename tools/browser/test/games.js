@@ -13,7 +13,7 @@ import { chromium, startFirefox, Visitor } from "./visitor.js";
  * @param {(guest: Visitor) => Promise<void>} [onFirstTurn]
  */
 async function playAgainstTerminal(browser, flags, program, onFirstTurn) {
-  const { host, play } = await startHost(flags, program);
+  const { host, play } = await startHost([...flags, "--timeout", "5m"], program);
   const guest = await Visitor.open(browser, play);
   await guest.sit("Guest");
   await guest.playUntil("#question[data-ready]");
@@ -56,6 +56,7 @@ test("practice: picking cards, upcards, a full table, and leaving", async () => 
     if (game === "gin") {
       await player.playUntil("#question[data-ready]");
       await player.answer();
+      await player.sees("#question[data-ready]");
       await player.post("leave");
       await player.sees("#ending[data-verdict=complete]");
       await new Program(["audit", await player.download("#ending button")]).prints(/(You|Player) discards?[^]*Verdict: complete/);
@@ -66,7 +67,7 @@ test("practice: picking cards, upcards, a full table, and leaving", async () => 
 });
 
 test("one's own copy of the page joins a table on another relay", async () => {
-  const { play } = await startHost(["gin"]);
+  const { play } = await startHost(["gin", "--timeout", "5m"]);
   const own = await new Program(["web", "--listen", "127.0.0.1:0"]).prints(/Open (\S+) /);
   const guest = await Visitor.open(await chromium(), own);
   await guest.type("#link", ` ${play} \n`);

@@ -40,6 +40,8 @@ test("a night among two browsers, a terminal, a latecomer and a watcher", async 
   await ada.press("#create");
   await ada.sees("#plan-error", /from 2 to 10, not 11/);
   await ada.type("[name=players]", "5");
+  await ada.press("#more summary");
+  await ada.type("[name=stack]", "1000000"); // Whatever the cards, nobody runs out.
   await ada.page.select("#seconds", "300");
   await ada.press("#create");
   await ada.sees("#lobby .qr");
@@ -78,13 +80,13 @@ test("a night among two browsers, a terminal, a latecomer and a watcher", async 
   // A raise by keyboard alone.
   await ada.sees("#question[data-ready]");
   await ada.page.keyboard.type("r");
-  await ada.page.keyboard.type("35\n");
-  await watcher.sees("#ticker, .note", /raises to 35/);
+  await ada.page.keyboard.type("135\n");
+  await watcher.sees("#ticker, .note", /raises to 135/);
 
   const cy = await Visitor.open(browser, play);
   await cy.sit("Cy");
+  await bo.sees("#question");
   await bo.post("sit-out");
-  await bo.sees("#status, #question", /sit|turn/i);
   await cy.playUntil("#own .card", [ada, bo]);
   await bo.sees("#status", /You are sitting out/);
   await bo.look("sitting-out");

@@ -67,6 +67,7 @@ test("a host in a browser returns to its table and its bots", async () => {
   const host = await Visitor.open(await chromium(), await startRelay());
   await host.type("#host-name", "Ada");
   await host.type("[name=players]", "2");
+  await host.page.select("#seconds", "300");
   await host.type("#bots", "1\n");
   await host.playUntil(myTurn);
   const cards = await host.ownCards();

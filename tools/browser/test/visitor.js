@@ -155,7 +155,7 @@ export class Visitor {
   /** Answers the question on the screen with the mildest of its options, picking a card if need be. */
   async answer() {
     const options = "#question .option:enabled";
-    if (!(await this.page.$(options))) await this.page.click("#question .picker button");
+    if (!(await this.page.$(options))) await this.page.click("#question .picker button:not(.barred)");
     const mild = await this.page.$(`${options}:is([value=check], [value=call], [value=show], [value=draw], [value=pass])`);
     await (mild ?? (await this.page.$(options)))?.click();
   }
@@ -225,7 +225,11 @@ export class Visitor {
     await this.press(`#tab-${name}`);
   }
 
-  /** Makes a post, and confirms it if the page asks. @param {string} name */
+  /**
+   * Makes a post, and confirms it if the page asks. On a phone a new question closes the
+   * menu, so call this when none is on its way.
+   * @param {string} name
+   */
   async post(name) {
     await this.openTab("table");
     await this.press(`#posts button[value=${name}]`);
@@ -234,7 +238,7 @@ export class Visitor {
 
   /**
    * Checks that nothing overflows sideways. If SCREENSHOTS names a folder, it also saves
-   * the screen there, at both sizes and in both schemes.
+   * the screen there, for a phone in light colours and a desktop in dark.
    * @param {string} name
    */
   async look(name) {

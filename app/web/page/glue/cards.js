@@ -73,4 +73,4 @@ export const prose = (text) => text.split(cardInText).map((part, i) => {
  * Returns a sentence with its cards in words, for a screen reader.
  * @param {string} text
  */
-export const spoken = (text) => text.split(cardInText).map((part, i) => (i % 2 === 1 ? `${parse(part)?.spoken},` : part)).join("");
+export const spoken = (text) => text.split(cardInText).map((part, i) => (i % 2 === 1 ? parse(part)?.spoken : i > 0 && part === " " ? ", " : part)).join("");
