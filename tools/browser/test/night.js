@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { via } from "./line.js";
-import { Program, startRelay } from "./programs.js";
+import { Program, startRelay, until } from "./programs.js";
 import { chromium, desktop, plainHost, Visitor } from "./visitor.js";
 
 const markup = "<img src=x><b>Bo";
@@ -42,6 +42,7 @@ test("a night among two browsers, a terminal, a latecomer and a watcher", async 
   await ada.type("[name=players]", "5");
   await ada.press("#more summary");
   await ada.type("[name=stack]", "1000000"); // Whatever the cards, nobody runs out.
+  await ada.type("[name=blinds]", "5/10");
   await ada.page.select("#seconds", "300");
   await ada.press("#create");
   await ada.sees("#lobby .qr");
@@ -128,4 +129,50 @@ test("a night among two browsers, a terminal, a latecomer and a watcher", async 
     assert.deepEqual(visitor.requests.filter((request) => request.includes("mp2-") || !request.replace("blob:", "").startsWith(address)), []);
     await visitor.close();
   }
+});
+
+test("an all-in is not given away, the loser rebuys, and a guest leaves and joins again", async () => {
+  const browser = await chromium(), ada = await Visitor.open(browser, await startRelay());
+  await ada.type("#host-name", "Ada");
+  await ada.page.select("#seconds", "300");
+  await ada.press("#create");
+  await ada.sees("#lobby .qr");
+  const bo = await Visitor.open(browser, ada.page.url());
+  await bo.sit("Bo");
+  for (const player of [ada, bo]) {
+    // This keeps the board as it was when a rebuy was first urged.
+    await player.page.evaluate(() => new MutationObserver(() => {
+      if (document.querySelector("#quick-posts [value=rebuy]")) document.body.dataset["board"] ??= String(document.querySelectorAll("#middle .card:not(.slot)").length);
+    }).observe(document.body, { childList: true, subtree: true }));
+  }
+  await ada.press("#quick-posts [value=start]");
+
+  const loser = await until(() => "a loser", async () => {
+    for (const player of [ada, bo]) {
+      if ((await player.texts("#quick-posts [value=rebuy]")).length > 0) return player;
+      if ((await player.texts("#question[data-ready]")).length === 0) continue;
+      const canRaise = (await player.texts(".presets")).length > 0;
+      if (canRaise) await player.press(".presets button", /All-in/);
+      await (canRaise ? player.press(".option:last-child") : player.answer());
+    }
+    return undefined;
+  });
+  assert.equal(await loser.page.$eval("body", (body) => body.dataset["board"]), "5");
+  await loser.look("rebuy");
+  await loser.press("#quick-posts [value=rebuy]");
+
+  /** Has Ada alone play, until Bo sees something. @param {string} selector */
+  const boAwaits = (selector) => until(() => selector, async () => {
+    if ((await ada.texts("#question[data-ready]")).length > 0) await ada.answer();
+    return (await bo.texts(selector)).length > 0;
+  });
+  await boAwaits("#question[data-ready]");
+  await bo.post("leave");
+  await boAwaits("#ending");
+  await bo.look("left");
+  await bo.press("#ending button", /Join again/);
+  await bo.sit("Cy");
+  await boAwaits("#own .card");
+  await bo.close();
+  await ada.close();
 });

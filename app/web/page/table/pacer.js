@@ -1,11 +1,11 @@
 // The engine never waits for the screen, so views queue here to be shown at a pace that
 // a person can follow.
 
-/** @import { Frame } from "../messages.js" */
+/** @import { Frame, Room } from "../messages.js" */
 /** @typedef {Frame & { arrived: number }} Timed A frame, and when it came by performance.now. */
 
 // These are in milliseconds. A screen that is further behind than mostLag jumps ahead.
-const beat = 550, shortBeat = 150, linger = 3200, mostLag = 6000;
+const beat = 550, shortBeat = 150, suspense = 800, linger = 3200, mostLag = 6000;
 
 export class Pacer {
   /** @type {Timed[]} */
@@ -13,6 +13,8 @@ export class Pacer {
   /** @type {Timed | undefined} */
   #shown;
   #shownAt = 0;
+  /** Whether the frame on the screen began a stage. */
+  #began = false;
   #timer = 0;
   #draw;
   #onEmpty;
@@ -48,6 +50,16 @@ export class Pacer {
     }
   }
 
+  /**
+   * Gives a room to the last frame in the queue, and reports whether there is one.
+   * @param {Room} room
+   */
+  amend(room) {
+    const last = this.#queue.at(-1);
+    if (last) last.view.room = room;
+    return last !== undefined;
+  }
+
   /** Ends the present pause. */
   hurry() {
     this.#shownAt = -Infinity;
@@ -67,7 +79,10 @@ export class Pacer {
     if (!shown || this.#queue.some(({ view }) => view.behind) || document.hidden || now - next.arrived > mostLag) return 0;
     // Nobody should wait for a new card, or lose their own time to the others' old moves.
     const urgent = this.#queue.some(({ view }) => view.question || view.stage !== shown.view.stage);
-    const pauses = { linger, beat: urgent ? shortBeat : beat };
+    // Stages that follow each other with no move between, as when all are all-in, come one by one.
+    const coming = this.#queue.find(({ view }) => view.pause);
+    const runningOut = this.#began && coming !== undefined && coming.view.stage !== shown.view.stage;
+    const pauses = { linger, beat: runningOut ? suspense : urgent ? shortBeat : beat };
     return shown.view.pause ? this.#shownAt + pauses[shown.view.pause] - now : 0;
   }
 
@@ -80,6 +95,7 @@ export class Pacer {
         return;
       }
       this.#queue.shift();
+      this.#began = next.view.stage !== this.#shown?.view.stage;
       this.#shown = next;
       this.#shownAt = performance.now();
       const after = this.#queue[0];

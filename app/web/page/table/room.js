@@ -29,14 +29,17 @@ export class RoomPanels {
   }
 
   /** @param {Room} room */
-  draw({ posts = [], chat = [] }) {
+  drawChat({ posts = [], chat = [] }) {
     const chatting = posts.find((option) => option.name === "chat");
     byId("say").hidden = !chatting;
     if (chatting?.maxText) byId("chat-text", HTMLInputElement).maxLength = chatting.maxText;
     if (chatting || chat.length > 0) byId("tab-chat").hidden = byId("open-chat").hidden = false;
     chat.filter(({ id }) => id > this.#lastHeard).forEach((line) => this.#hear(line));
+  }
 
-    const others = posts.filter((option) => option !== chatting), key = JSON.stringify(others);
+  /** @param {Room} room */
+  drawPosts({ posts = [] }) {
+    const others = posts.filter((option) => option.name !== "chat"), key = JSON.stringify(others);
     if (key === this.#drawn) return;
     this.#drawn = key;
     fill(byId("posts"), ...others.map((option) => this.#control(option)));

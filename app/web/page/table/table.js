@@ -46,8 +46,6 @@ export class Table {
   #end;
   #title = "Table";
   #warning = "";
-  /** @type {Room} */
-  #room = {};
   /** @type {Invite | undefined} */
   #invite;
   #countdown = new Countdown();
@@ -100,18 +98,17 @@ export class Table {
 
   /** @param {Frame} frame */
   show(frame) {
+    this.#panels.drawChat(frame.view.room);
     this.#pacer.add(frame);
-    this.showRoom(frame.view.room);
   }
 
   /**
-   * Shows the chat and the posts at once, even while the cards are a few moves behind.
+   * Shows the chat at once. The rest waits for the cards, since an offer to rebuy would give away who loses.
    * @param {Room} room
    */
   showRoom(room) {
-    this.#room = room;
-    this.#panels.draw(room);
-    this.#drawStatus();
+    this.#panels.drawChat(room);
+    if (!this.#pacer.amend(room)) this.#drawRoom(room);
   }
 
   /** @param {number} id */
@@ -195,12 +192,16 @@ export class Table {
     showNewest("story");
     fill(byId("ticker"), ...prose(view.result ?? story.findLast(isNews)?.text ?? ""));
     byId("ticker").classList.toggle("result", view.result !== undefined);
-    this.#drawStatus();
+    this.#drawRoom(view.room);
   }
 
-  /** Says what the table is waiting for. Until play begins, the invitation covers the felt. */
-  #drawStatus() {
-    const view = this.#view, { phase, wait = "", own } = this.#room;
+  /**
+   * Offers the posts, and says what the table is waiting for. Until play begins, the invitation covers the felt.
+   * @param {Room} room
+   */
+  #drawRoom(room) {
+    const view = this.#view, { phase, wait = "", own } = room;
+    this.#panels.drawPosts(room);
     if (!view) return;
     const gathering = phase === "gathering" && !view.behind;
     byId("lobby").hidden = !gathering;
