@@ -263,7 +263,8 @@ func TestSecretsAreErasedAsSoonAsAPostPutsASeatOut(t *testing.T) {
 
 // A seat that forgot any of this would play by another state than the others, on the same head.
 func TestAResumedSeatKnowsWhoSitsOutAndWhichCardsCameBefore(t *testing.T) {
-	cued := openTable(3, map[string][]Post{"2: hand 1": {{Kind: PostSitOut}}})
+	// Once seat 3 has left, a seat that forgot that play had begun would wait for a full table.
+	cued := openTable(4, map[string][]Post{"2: hand 1": {{Kind: PostSitOut}}, "3: hand 1": {{Kind: PostLeave}}})
 	game := script(func(ctx context.Context, t *Table) (hands []string) {
 		for len(hands) < 4 {
 			check(t.Checkpoint(ctx, &hands))

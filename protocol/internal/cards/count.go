@@ -179,6 +179,8 @@ func (t *tally) play(ctx context.Context) ([]*locks.Ratio, error) {
 	for _, c := range t.hidden {
 		lockers = lockers.Union(c.Locked)
 	}
+	// The count's own steps would break the seals too. But a seat does that as it makes its
+	// step, and the others only if they accept it, so this keeps every copy in one state.
 	breakSeals(t.hidden)
 	if lockers.Count() == 1 {
 		seat := lockers.List()[0]

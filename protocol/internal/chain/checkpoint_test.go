@@ -55,7 +55,7 @@ func TestAJumpBringsBackAllThatDecidesWhichEntriesCount(t *testing.T) {
 	after.Expel(1, true) // It is the caller who knows who is out after the jump.
 	_, err := after.Jump(t.Context())
 	state := func(p *Participant) string {
-		return fmt.Sprint(p.senders, p.requests, p.bound, p.limit(), p.out, p.gone, p.TakePosts())
+		return fmt.Sprint(p.senders, p.requests, p.bound, p.limit(), p.out, p.gone, p.HasPost(1, []byte("x")), len(p.unread))
 	}
 	if got, want := state(after), state(before.Participant); err != nil || got != want {
 		t.Errorf("got %s and %v, want %s", got, err, want)
