@@ -150,7 +150,11 @@ func TestPermutation(t *testing.T) {
 		for i, from := range p.Indices() {
 			inverse[from] = i
 		}
-		in := result.Gather(inverse)
+		// Gather copies nothing for the identity, so without a copy that class alone would be in the cache.
+		in, err := g.Decode(result.Gather(inverse).Append(nil), deckSize)
+		if err != nil {
+			t.Fatal(err)
+		}
 		return func() { p.Elements(g, in) }
 	})
 }
