@@ -152,11 +152,13 @@ func withChecksums(file []byte) []byte {
 func FuzzReader(f *testing.F) {
 	f.Add(encode(sample), false)
 	f.Add(encode(sample), true)
+	f.Add(append([]byte(magic), 0, 1), false)
 	f.Fuzz(func(t *testing.T, file []byte, mend bool) {
 		if mend {
 			file = withChecksums(file)
 		}
-		if entries, err := decode(file); errors.Is(err, io.EOF) && !bytes.Equal(encode(entries), file) {
+		// The header may name either version.
+		if entries, err := decode(file); errors.Is(err, io.EOF) && !bytes.Equal(encode(entries)[headerSize:], file[headerSize:]) {
 			t.Errorf("%v has a second encoding", entries)
 		}
 	})
