@@ -24,8 +24,9 @@ import (
 // Between them one player leaves and another sits down, so the third has no prepared deck.
 type stopwatch struct {
 	seats int
-	// secondHand is closed when that is dealt, and requested once the newcomer has asked for a chair.
-	secondHand, requested chan struct{}
+	// dealt is told when each of the first two hands is, and requested is closed once the
+	// newcomer has asked for a chair.
+	dealt, requested chan struct{}
 
 	mu sync.Mutex
 	// decided has when each bet was chosen, and heard how many seats have it.
@@ -50,6 +51,9 @@ func (s *stopwatch) seat(number int) protocol.Seat {
 		if update.Kind == poker.Dealt {
 			hand = update.State.Hand
 		}
+		if update.Kind == poker.Dealt && number == 1 && hand < 3 {
+			s.dealt <- struct{}{}
+		}
 		switch {
 		case update.Kind == poker.Dealt && hand == 3:
 			sample("new-roster", previous)
@@ -58,7 +62,6 @@ func (s *stopwatch) seat(number int) protocol.Seat {
 			sample("hole-cards", previous)
 			if number == 1 {
 				must(0, poster.Post(protocol.Post{Kind: protocol.PostLeave}))
-				close(s.secondHand)
 			}
 		case update.Kind == poker.Turned:
 			sample("street", previous)
@@ -89,14 +92,18 @@ func (s *stopwatch) seat(number int) protocol.Seat {
 }
 
 // timeWaits plays the three hands, with each seat's state on disk. It adds to samples, and
-// returns the most quota that a seat used in the first.
+// returns the quota that a seat used from the first hand's deal to the second's.
 func (w *world) timeWaits(s *Server, address string, seats int, options relay.Options, samples map[string][]time.Duration) (quota float64) {
-	rules := holdem.Rules(poker.Standard(100_000, 3))
-	rules.Start = seats
-	config := must(rules.Config(protocol.Config{Seats: seats + 1, Open: true}))
+	// The newcomer can ask only while a chair is free, so there is one more than is ever used.
+	variant, rules := holdem.Variant(), poker.Standard(100_000, 3)
+	variant.MaxSeats, rules.Start = seats+1, seats
+	config := must(variant.Config(rules, protocol.Config{Seats: seats + 1, Open: true}))
+	play := func(ctx context.Context, t *protocol.Table) (poker.Standings, error) {
+		return variant.Play(ctx, t, rules)
+	}
 	invite, creator := w.create(address, config, relay.Options{})
 	creator.Close()
-	watch := &stopwatch{seats: seats, secondHand: make(chan struct{}), requested: make(chan struct{}), samples: samples}
+	watch := &stopwatch{seats: seats, dealt: make(chan struct{}, 2), requested: make(chan struct{}), samples: samples}
 	failures := make([]error, seats+1)
 	var playing sync.WaitGroup
 	sit := func(number int) {
@@ -109,14 +116,16 @@ func (w *world) timeWaits(s *Server, address string, seats int, options relay.Op
 			if number > 0 {
 				lobby = must(protocol.Join(w.ctx, log, config))
 			}
-			_, failures[number] = protocol.Play(w.ctx, lobby, seat, rules.Play)
+			_, failures[number] = protocol.Play(w.ctx, lobby, seat, play)
 		})
 	}
 	for number := range seats {
 		sit(number)
 	}
-	<-watch.secondHand
-	quota = mostWritten(s, invite)
+	<-watch.dealt
+	before := mostWritten(s, invite)
+	<-watch.dealt
+	quota = mostWritten(s, invite) - before
 	sit(seats)
 	w.eventually("a request for a chair", func() error {
 		s.mu.Lock()
