@@ -45,35 +45,24 @@ class Game:
         self.chain.create()
         rules = read_rules(self.chain.terms)
         self.chain.fill()
-        for _ in range(rules.hands):
-            if not self.chain.playing():
-                break
-            self._play_hand(rules)
+        while self.chain.playing() and len(self.boards) < rules.hands:
+            self._try_hand(rules)
         self.chain.close()
 
-    def _play_hand(self, rules: Rules) -> None:
-        terms = self.chain.terms
+    def _try_hand(self, rules: Rules) -> None:
+        """Play a hand and note its board, unless a seat goes out in it.
+
+        A deal takes effect whole, so a seat that goes out still has its lock on
+        every card. All are lost, and recovery is the hand over again.
+        """
+        terms, seats = self.chain.terms, self.chain.playing()
         tokens = [terms.group.token(face) for face in range(terms.deck)]
+        self.deck = Deck(self.chain, list(tokens))
+        shuffles = dict.fromkeys(seats, LockChange(Action.SHUFFLE, range(terms.deck)))
+        deal: Deal = dict(enumerate([*seats * rules.cards, *[None] * rules.board]))
         deal_cards = self._deal_together if terms.dealing == TOGETHER else self._deal_in_turn
-
-        # A deal takes effect whole, so a seat that goes out in it still has its
-        # lock on every card. All are lost, and recovery is the hand over again.
-        while self.chain.playing():
-            self._shuffle(tokens)
-            seats = self.chain.playing()
-            deal: Deal = dict(enumerate([*seats * rules.cards, *[None] * rules.board]))
-            if seats and deal_cards(deal):
-                board = [self.deck.cards[i] for i in deal if deal[i] is None]
-                self.boards.append([tokens.index(card) for card in board])
-                return
-
-    def _shuffle(self, tokens: list[bytes]) -> None:
-        """Have each seat shuffle a new deck, and start again if one goes out."""
-        change = LockChange(Action.SHUFFLE, range(len(tokens)))
-        while True:
-            self.deck = Deck(self.chain, list(tokens))
-            if self._in_turn(dict.fromkeys(self.chain.playing(), change)):
-                return
+        if self._in_turn(shuffles) and deal_cards(deal):
+            self.boards.append([tokens.index(self.deck.cards[i]) for i in deal if deal[i] is None])
 
     def _in_turn(self, changes: dict[int, LockChange]) -> bool:
         """Await each seat that has something to do, until an answer fails."""

@@ -18,13 +18,14 @@ from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
+import edwards
 import signatures
 from groups import GROUPS
 from logfile import LONGEST_ENTRY, MAGIC, Entry, Kind
 from testing import cases, tricks
 from testing.forger import Forger, read_log, write_log
 from verify import Report, verify
-from wire import SECOND, Refused
+from wire import SECOND, Invalid, Refused
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
@@ -187,6 +188,10 @@ class Comparison(unittest.TestCase):
         file = Forger(cases.TWO, {cases.CONFIRM: tricks.says(Kind.MOVE)}).forge()
         self.assertEqual(self.report(file[:-1]).verdict, "cheated")
 
+    def test_an_empty_table_deals_no_board(self) -> None:
+        file = Forger(cases.TWO, dict.fromkeys((cases.SHUFFLE, cases.SHUFFLE + 1), cases.LEAVE)).forge()
+        self.assertEqual(self.report(file).boards, [])
+
     def test_forged_terms(self) -> None:
         for setup in cases.MALFORMED_TERMS:
             with self.subTest(setup):
@@ -194,6 +199,12 @@ class Comparison(unittest.TestCase):
         for setup in cases.IMPOSSIBLE_TERMS:
             with self.subTest(setup):
                 self.assertIsNone(self.compare(Forger(setup, {}).forge()))
+
+    def test_largest_terms(self) -> None:
+        # The forger has too few keys to fill this table.
+        report = self.report(Forger(cases.LARGEST, {}).forge())
+        self.assertEqual(report.verdict, "truncated")
+        self.assertNotEqual(report.head, bytes(32).hex())
 
     def test_forged_opening(self) -> None:
         self.check_forged(cases.OPENING)
@@ -227,6 +238,7 @@ class Comparison(unittest.TestCase):
         files = {
             "groups": self.log.read_bytes(),
             "not a mentalpoker log": b"This is some other file, of some length.",
+            "log files of version 2": MAGIC + b"\0\3",
             "version 2": (GOLDEN / "proved-v1.log").read_bytes(),
             "proved mode": (GOLDEN / "showdown-v2.log").read_bytes(),
             "game deal": Forger(replace(cases.TWO, game=b"holdem"), {}).forge(),
@@ -244,6 +256,15 @@ class Comparison(unittest.TestCase):
             refusal = run(sys.executable, HERE / "verify.py", path)
             self.assertEqual((refusal.returncode, refusal.stdout), (2, ""))
             self.assertRegex(refusal.stderr, rf"\Averify.py: .*{path.name}'\n\Z")
+
+
+class SigningKeys(unittest.TestCase):
+    """Nobody can sign with these keys, so no log shows why they are refused."""
+
+    def test_bad_keys(self) -> None:
+        signatures.check_key(tricks.little(3))
+        for y, problem in ((edwards.P + 3, "not canonical"), (2, "not on the curve")):
+            self.assertRaisesRegex(Invalid, problem, signatures.check_key, tricks.little(y))
 
 
 if __name__ == "__main__":

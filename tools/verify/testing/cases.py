@@ -27,6 +27,7 @@ from wire import SECOND, u32
 TWO = Setup()
 THREE = Setup(seats=3, deck=4)
 IN_TURN = Setup(dealing=2)
+LARGEST = Setup(seats=256, deck=8192, hands=2**31 - 1)
 MODP = Setup(group=b"modp2048", deck=2, cards=0)
 
 
@@ -65,7 +66,6 @@ OPENING = [
     Case("a direction mark in a name", {1: joins("a\u202eb".encode())}),
     Case("spaces around a name", {1: joins(b" a ")}),
     Case("a key of small order", {1: join_with_weak_key(little(1))}),
-    Case("a second encoding of a key", {1: join_with_weak_key(little(edwards.P + 1))}),
     Case("a key off the curve", {1: join_with_weak_key(little(2))}),
     Case("a seated key", {1: writes(lambda t, s: t.message(Kind.JOIN, s, t.keys[0], signer=0))}),
     Case("another's key", {1: writes(lambda t, s: t.message(Kind.JOIN, s, t.keys[3]))}),
@@ -116,11 +116,15 @@ POSTS = [
     Case("a post in the closing round", {CLOSE + 1: posts(1)}),
     Case("a post by a seat that is out", {SHUFFLE: LEAVE, SHUFFLE + 1: posts(1, by=0)}, ("0: it left",)),
     Case("a post by a seat that has just left", {CONFIRM: in_order(LEAVE, posts(1))}, ("0: it left",)),
+    Case(
+        "chat with a post's body",
+        {SHUFFLE: writes(lambda t, s: t.message(Kind.CHAT, s, bytes(7) + b"\1" + bytes(7), t.chain.identity))},
+    ),
     Case("old counters", {SHUFFLE: posts(0, 5, 5, 4, 2**64 - 1)}),
     Case("a post after its answers", {SHUFFLE: posts(1, answers=1)}),
     Case("a post before its answers", {SHUFFLE: posts(1, answers=2)}),
     Case("an answer in the post's own round", {CONFIRM + 1: posts(1, by=0, answers=1)}),
-    *(Case(f"a post of {size} bytes", {SHUFFLE: posts(1, size=size)}) for size in (0, 128, 129)),
+    *(Case(f"a post of {size} bytes", {SHUFFLE: posts(1, size=size)}) for size in (0, 1, 128, 129)),
     Case("nine posts", {SHUFFLE: posts(*range(1, 9)), CLOSE: posts(9)}),
     # The limit on unread posts comes first, so only a clock that runs back can reach the limit on their rate.
     *(
@@ -163,7 +167,10 @@ HELD = [
     Case("a leave with a body in a deposit", {UNSEAL: says(Kind.LEAVE, b"x")}, ("0: too many bytes",)),
     Case("a leave in a deposit", {UNSEAL: LEAVE}, ("0: it left",)),
     Case("too long a deposit", {UNSEAL: moves(lambda t, s: t.move(s) + bytes(999))}, ("0: too many bytes",)),
-    Case("a leave outside a deposit", {UNSEAL: writes(lambda t, s: t.message(Kind.LEAVE, s))}),
+    Case(
+        "leaves outside the deposits",
+        dict.fromkeys((UNSEAL, UNSEAL + 1), writes(lambda t, s: t.message(Kind.LEAVE, s))),
+    ),
     Case("a complaint outside a deposit", {UNSEAL: writes(lambda t, s: t.message(Kind.COMPLAINT, s))}),
     Case("a release with no receipts", {UNSEAL: writes(lambda t, _: t.release(), Mark.RELEASE)}),
     Case("a release with no mark", {UNSEAL: writes(lambda t, _: t.release())}),
@@ -217,7 +224,7 @@ CARDS = [
     # ways in which an even number can fail to be a point.
     *(
         Case(f"ristretto255 element {s}", {SHUFFLE: begins(little(s))}, (NO_ELEMENT,))
-        for s in (0, edwards.P + 3, edwards.P - 4, 2, 14, edwards.P - 1)
+        for s in (0, edwards.P + 4, edwards.P - 4, 2, 14, edwards.P - 1)
     ),
     # These are the identity, a number that is no square, and a second encoding.
     *(
@@ -244,14 +251,14 @@ IMPOSSIBLE_TERMS = [
     replace(TWO, mode=2),
     replace(TWO, dealing=3),
     replace(TWO, seats=1),
-    replace(TWO, seats=257, cards=0),
+    replace(LARGEST, seats=257),
     replace(TWO, deck=1, cards=0),
-    replace(TWO, deck=8193),
+    replace(LARGEST, deck=8193),
     replace(TWO, time_limit=SECOND // 10 - 1),
     replace(TWO, time_limit=30 * 24 * 3600 * SECOND + 1),
     replace(TWO, more_rules=b"x"),
     replace(TWO, board=2),
     replace(TWO, cards=0, board=0),
     replace(TWO, hands=0),
-    replace(TWO, hands=2**31),
+    replace(LARGEST, hands=2**31),
 ]

@@ -92,7 +92,7 @@ class Forger:
         self.tricks = dict(tricks)
         self.group = GROUPS[setup.group]
         self.rng = random.Random(1)
-        # There is one spare key, for a stranger.
+        # There are keys for three seats and a stranger.
         self.secrets = [self.rng.randrange(edwards.ORDER) for _ in range(4)]
         self.keys = [prover.public_key(secret) for secret in self.secrets]
         self.lock_keys = {self.group.generator: 1}
