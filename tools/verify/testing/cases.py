@@ -133,6 +133,7 @@ POSTS = [
     ),
     Case("a burst of posts", {SHUFFLE: in_order(waits(FIFTH * 9), posts(1, 2), waits(-17 * SECOND - 1), posts(3))}),
     Case("a post before 1970", {SHUFFLE: in_order(waits(-20 * SECOND), posts(1))}),
+    Case("a post at the last time", {SHUFFLE: in_order(waits(2**63 - 1), posts(1, 2))}),
 ]
 
 CLOCK = [
