@@ -14,13 +14,26 @@ type Attendance struct {
 	// Host is the seat that may give orders: the lowest that is neither out nor a bot.
 	// So the powers pass on to an acting host while the host is away. It is Nobody if there is none.
 	Host int
-	// Waiting has the names of newcomers who need the host's order to be seated. They do
+	// Waiting has the newcomers who need the host's order to be seated. They do
 	// once a player has been removed, who could otherwise come straight back under a new
 	// key. They also do once half of all the seat numbers are used, so that one holder of
 	// the invite cannot use up the rest by coming and going.
-	Waiting []string
+	Waiting []Newcomer
 	// Started says that play has begun, and Paused that the host has stopped it for now.
 	Started, Paused bool
+}
+
+// A Newcomer is someone who waits for the host's order to be seated.
+type Newcomer struct {
+	// Number is what the order names. Unlike a place in the queue, it does not change
+	// while the order is on its way.
+	Number int
+	Name   string
+}
+
+// placeInQueue returns the index in Waiting of the newcomer with this number, or −1.
+func (a Attendance) placeInQueue(number int) int {
+	return slices.IndexFunc(a.Waiting, func(n Newcomer) bool { return n.Number == number })
 }
 
 // An Attendee is one seat's part of the [Attendance].
@@ -83,7 +96,7 @@ func (a Attendance) Allows(seat int, post Post) error {
 	case PostPause:
 		return unless(a.Started && !a.Paused, "the table is not playing")
 	case PostAdmit:
-		return unless(post.Seat >= 0 && post.Seat < len(a.Waiting), "no such newcomer is waiting")
+		return unless(a.placeInQueue(post.Seat) >= 0, "no such newcomer is waiting")
 	case PostRemove:
 		if hasChair(post.Seat) && post.Seat < seat && !a.Seats[post.Seat].Bot {
 			return errors.New("that player is only away, and will be the host again")

@@ -21,7 +21,7 @@ func (u *usher) hasRoom() bool {
 
 // isWaiting reports whether a newcomer is waiting for the host's order.
 func (u *usher) isWaiting(key []byte) bool {
-	return slices.ContainsFunc(u.Waiting, func(encoded []byte) bool { return slices.Equal(requestOf(encoded).Key, key) })
+	return slices.ContainsFunc(u.Waiting, func(q queued) bool { return slices.Equal(requestOf(q.Request).Key, key) })
 }
 
 // considerRequest seats a newcomer, or has it wait for the host. If there is no room, the
@@ -37,7 +37,8 @@ func (u *usher) considerRequest(encoded []byte, b Break) {
 		// The oldest makes way, and asks again if it is still there. Otherwise requests that
 		// nobody stands behind could shut the queue for good.
 		const longestQueue = 16
-		u.Waiting = append(u.Waiting[max(0, len(u.Waiting)-longestQueue+1):], encoded)
+		u.Waiting = append(u.Waiting[max(0, len(u.Waiting)-longestQueue+1):], queued{u.Queued, encoded})
+		u.Queued++
 	}
 }
 

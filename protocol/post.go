@@ -28,7 +28,7 @@ const (
 	PostPause  PostKind = "pause"  // the host's order to deal no more hands for now
 	PostEnd    PostKind = "end"    // the host's order to close the table, or a bot's while there is no host
 	PostRemove PostKind = "remove" // the host's order to remove Seat
-	PostAdmit  PostKind = "admit"  // the host's order to seat the newcomer at index Seat of [Attendance.Waiting]
+	PostAdmit  PostKind = "admit"  // the host's order to seat the [Newcomer] whose number is Seat
 
 	PostChat PostKind = "chat" // Text, for the other players at once; see [Lobby.OnChat]
 )

@@ -43,7 +43,7 @@ func TestAPostReadsBackAndJunkDoesNot(t *testing.T) {
 
 func TestWhoMayPostWhat(t *testing.T) {
 	const host, guest, away, gone, bot = 0, 1, 2, 3, 4
-	playing := Attendance{Started: true, Waiting: []string{"Wren"}, Seats: []Attendee{
+	playing := Attendance{Started: true, Waiting: []Newcomer{{0, "Wren"}}, Seats: []Attendee{
 		{}, {Timeouts: 2}, {Away: true, Timeouts: 3}, {Gone: true, Timeouts: 3}, {Bot: true},
 	}}
 	hostless, paused := playing, playing
@@ -122,7 +122,9 @@ func TestANewcomerNeedsAChairASeatNumberAndATableThatTakesThem(t *testing.T) {
 	table.usher.obey(0, Post{Kind: PostRemove, Seat: 1}, Break{})
 	ask("third")
 	ask("fourth")
-	admit := func() { table.usher.obey(0, Post{Kind: PostAdmit}, Break{}) }
+	admit := func() {
+		table.usher.obey(0, Post{Kind: PostAdmit, Seat: table.Attendance().Waiting[0].Number}, Break{})
+	}
 	admit()
 	if admit(); len(table.Attendance().Present()) != 2 {
 		t.Error("the host's order seated three on two chairs")
@@ -175,10 +177,11 @@ func TestComingAndGoingCannotUseUpTheSeatNumbers(t *testing.T) {
 	ask("friend")
 	ask("friend")
 	waiting := table.Attendance().Waiting
-	if last := len(waiting) - 1; table.Seats() != MaxSeats/2 || waiting[last] != "friend" || waiting[last-1] != "pest 511" {
+	if last := len(waiting) - 1; table.Seats() != MaxSeats/2 || waiting[last].Name != "friend" || waiting[last-1].Name != "pest 511" {
 		t.Fatalf("%d seats, and %v wait", table.Seats(), waiting)
 	}
-	table.usher.obey(0, Post{Kind: PostAdmit, Seat: len(waiting) - 1}, Break{})
+	ask("a pest who moves the queue up while the order is on its way")
+	table.usher.obey(0, Post{Kind: PostAdmit, Seat: waiting[len(waiting)-1].Number}, Break{})
 	if table.Name(MaxSeats/2) != "friend" {
 		t.Error("the host could not seat a friend")
 	}

@@ -27,8 +27,15 @@ type seating struct {
 	// AnyRemoved says that some player has been removed, and may try again under a new key.
 	AnyRemoved bool       `json:"any_removed,omitempty"`
 	Seats      []presence `json:"seats"`
-	// Waiting has the encoded requests that need the host's order.
-	Waiting [][]byte `json:"waiting,omitempty"`
+	// Waiting has the requests that need the host's order, and Queued counts all that ever did.
+	Waiting []queued `json:"waiting,omitempty"`
+	Queued  int      `json:"queued,omitempty"`
+}
+
+// queued is an encoded request, with its [Newcomer.Number].
+type queued struct {
+	Number  int    `json:"number"`
+	Request []byte `json:"request"`
 }
 
 type presence struct {
@@ -52,8 +59,8 @@ func (u *usher) attendance() Attendance {
 	for _, timeout := range r.timeouts {
 		a.Seats[timeout.Seat].Timeouts++
 	}
-	for _, encoded := range u.Waiting {
-		a.Waiting = append(a.Waiting, requestOf(encoded).Name)
+	for _, q := range u.Waiting {
+		a.Waiting = append(a.Waiting, Newcomer{q.Number, requestOf(q.Request).Name})
 	}
 	return a
 }
@@ -135,8 +142,9 @@ func (u *usher) obey(seat int, post Post, b Break) {
 		u.Ended = true
 		u.table.dealer.InHand.Add(seat)
 	case PostAdmit:
-		request := requestOf(u.Waiting[post.Seat])
-		u.Waiting = slices.Delete(u.Waiting, post.Seat, post.Seat+1)
+		at := u.attendance().placeInQueue(post.Seat)
+		request := requestOf(u.Waiting[at].Request)
+		u.Waiting = slices.Delete(u.Waiting, at, at+1)
 		if u.hasRoom() {
 			u.seat(request, b)
 		}

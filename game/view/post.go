@@ -46,7 +46,7 @@ type PostOption struct {
 
 // A Target is a player whom a post can name.
 type Target struct {
-	// Seat is the number to post. For a newcomer it is a position in the queue.
+	// Seat is the number to post. For a newcomer it is no seat yet, but a number in the queue.
 	Seat int    `json:"seat"`
 	Name string `json:"name"`
 }
@@ -137,14 +137,19 @@ func (d *desk) options() (options []PostOption) {
 }
 
 func (d *desk) targets(kind protocol.PostKind) (targets []Target) {
-	names := d.names
-	if kind == protocol.PostAdmit {
-		names = d.attendance.Waiting
-	}
-	for seat, name := range names {
+	consider := func(seat int, name string) {
 		if _, err := d.judge(Post{Name: string(kind), Seat: &seat}); err == nil {
 			targets = append(targets, Target{seat, Clean(name)})
 		}
+	}
+	if kind == protocol.PostAdmit {
+		for _, newcomer := range d.attendance.Waiting {
+			consider(newcomer.Number, newcomer.Name)
+		}
+		return targets
+	}
+	for seat, name := range d.names {
+		consider(seat, name)
 	}
 	return targets
 }
