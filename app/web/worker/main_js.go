@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"fmt"
 	"syscall/js"
 
 	"example.com/mentalpoker/app/web/bridge"
@@ -15,6 +16,13 @@ func Main(games game.Registry) {
 
 // indexedDB is the database of glue/database.js.
 type indexedDB struct{ js.Value }
+
+func refused(cause error) error {
+	if cause == nil {
+		return nil
+	}
+	return fmt.Errorf("%w (%w)", errRefused, cause)
+}
 
 func (d indexedDB) get(key string) ([]byte, error) {
 	value, err := bridge.Await(d.Call("get", key))

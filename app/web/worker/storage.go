@@ -3,7 +3,6 @@ package worker
 import (
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"maps"
 	"sync"
 
@@ -15,13 +14,6 @@ var (
 	errCleared = errors.New("the browser's storage was cleared")
 	errRefused = errors.New("the browser will not store anything")
 )
-
-func refused(cause error) error {
-	if cause == nil {
-		return nil
-	}
-	return fmt.Errorf("%w (%w)", errRefused, cause)
-}
 
 // A database is what all the tabs of one site share.
 type database interface {
