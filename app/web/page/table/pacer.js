@@ -77,13 +77,14 @@ export class Pacer {
   #wait(next) {
     const shown = this.#shown, now = performance.now();
     if (!shown || this.#queue.some(({ view }) => view.behind) || document.hidden || now - next.arrived > mostLag) return 0;
-    // Nobody should wait for a new card, or lose their own time to the others' old moves.
-    const urgent = this.#queue.some(({ view }) => view.question || view.stage !== shown.view.stage);
+    const { pause, stage } = shown.view, queued = this.#queue.map(({ view }) => view);
+    if (pause !== "beat") return pause ? this.#shownAt + linger - now : 0;
     // Stages that follow each other with no move between, as when all are all-in, come one by one.
-    const coming = this.#queue.find(({ view }) => view.pause);
-    const runningOut = this.#began && coming !== undefined && coming.view.stage !== shown.view.stage;
-    const pauses = { linger, beat: runningOut ? suspense : urgent ? shortBeat : beat };
-    return shown.view.pause ? this.#shownAt + pauses[shown.view.pause] - now : 0;
+    const coming = queued.find((view) => view.pause);
+    if (this.#began && coming && coming.stage !== stage) return this.#shownAt + suspense - now;
+    // Nobody should wait for a new card, or lose their own time to the others' old moves.
+    if (queued.some((view) => view.stage !== stage)) return shown.arrived + shortBeat - now;
+    return this.#shownAt + (queued.some((view) => view.question) ? shortBeat : beat) - now;
   }
 
   #advance() {
