@@ -52,6 +52,7 @@ test("a reload, a locked screen, a new network and a second tab lose no card", a
   line.silence();
   await first.answer();
   await first.sees("#warning", /connection to the relay is lost/);
+  await first.sees("#status", /Sending your move/);
   await first.look("offline");
   await until(() => "a new connection", () => line.swallowed > 0);
   line.mend();

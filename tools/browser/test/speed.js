@@ -84,15 +84,16 @@ for (const [name, host] of /** @type {const} */ ([["Brotli", "127.0.0.1"], ["gzi
 }
 
 /**
- * Runs in the page. It folds at once until the last ten hands, calls in those at a
- * person's pace, and stops at the last. It also times each street of those hands, from the
- * engine's view of the closing bet to the frame that paints the new cards.
+ * Runs in the page. It folds at once until the last ten hands, calls in those once
+ * the question is on the screen, and stops at the last. It also times each street of those hands,
+ * from the engine's view of the closing bet to the frame that paints the new cards.
  * @param {number} lastHand
  */
 function autopilot(lastHand) {
   /** @type {number[]} */
   const streets = [];
-  let board = 0, lastMove = 0;
+  // Until the first call, the screen is still catching up with the fast hands.
+  let board = 0, lastMove = 0, called = false;
   /** @type {(cards: number, since: number) => number} */
   const timeStreet = (cards, since) => requestAnimationFrame(() => {
     const shown = document.querySelectorAll("#middle .card:not(.slot)").length;
@@ -102,13 +103,18 @@ function autopilot(lastHand) {
   /** @type {(view: import("../../../app/web/page/messages.js").View, engine: Worker) => void} */
   const hear = ({ hand, piles, news, question }, engine) => {
     const timed = hand > lastHand - 10, cards = piles?.[0]?.cards?.length ?? 0;
-    if (timed && cards > board && lastMove > 0) timeStreet(cards, lastMove);
+    if (timed && called && cards > board && lastMove > 0) timeStreet(cards, lastMove);
     if (cards !== board) lastMove = 0;
     if (news?.some(({ text }) => / (call|check|fold)/.test(text))) lastMove = performance.now();
     board = cards;
     if (!question || hand >= lastHand) return;
     const choose = question.options[timed ? 1 : 0]?.name;
-    setTimeout(() => engine.postMessage({ command: JSON.stringify({ do: "answer", id: question.id, answer: { choose } }) }), timed ? 5000 : 0);
+    const answer = () => {
+      if (timed && !document.querySelector(`#question[data-ready="${question.id}"]`)) return void setTimeout(answer, 500);
+      called = timed;
+      engine.postMessage({ command: JSON.stringify({ do: "answer", id: question.id, answer: { choose } }) });
+    };
+    answer();
   };
   class Piloted extends Worker {
     /** @param {ConstructorParameters<typeof Worker>} args */

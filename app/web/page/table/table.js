@@ -223,6 +223,7 @@ export class Table {
     this.#form = question && new QuestionForm(question, held, (answer) => {
       this.#send({ do: "answer", id: question.id, answer });
       this.#ask(undefined);
+      byId("status").textContent ||= "Sending your move…";
     });
     byId("idle").hidden = question !== undefined;
     byId("refusal").textContent = "";
