@@ -1,3 +1,4 @@
+// In a browser the program is the page's engine, which has no use for the other commands.
 package main
 
 import (
@@ -5,5 +6,4 @@ import (
 	"example.com/mentalpoker/game/builtin"
 )
 
-// In a browser the program is the page's engine, which has no use for the other commands.
 func main() { app.Main(builtin.Games()...) }

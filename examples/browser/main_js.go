@@ -1,3 +1,4 @@
+// In a browser the program is the demonstration's engine.
 package main
 
 import (
