@@ -11,13 +11,13 @@ import (
 // terms it calls begin, which returns an observer for the rest, or nil for none.
 //
 // A log that stops early gives [protocol.ErrTruncated], with a report of what there is.
-// It uses every core, for which it runs the game twice at once.
+// It uses every core, for which it runs the game twice at once, and reads the log on another goroutine.
 func Audit(ctx context.Context, log protocol.Log, games game.Registry, begin func(game.Match) (protocol.Observer, error)) (protocol.Report, error) {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	return audit(ctx, withScout(ctx, log, func(ctx context.Context, log protocol.Log) {
+	scouted, stop := withScout(ctx, log, func(ctx context.Context, log protocol.Log) {
 		_, _ = audit(ctx, log, games, func(game.Match) (protocol.Observer, error) { return nil, nil })
-	}), games, begin)
+	})
+	defer stop()
+	return audit(ctx, scouted, games, begin)
 }
 
 func audit(ctx context.Context, log protocol.Log, games game.Registry, begin func(game.Match) (protocol.Observer, error)) (protocol.Report, error) {

@@ -12,12 +12,13 @@ import (
 )
 
 // withScout returns a recorded log for one reader, ahead of whom read runs on the other
-// cores. Cancel ctx when that reader is finished.
-func withScout(ctx context.Context, log protocol.Log, read func(context.Context, protocol.Log)) protocol.Log {
+// cores. Call stop when that reader is finished. The log is not read after it returns.
+func withScout(ctx context.Context, log protocol.Log, read func(context.Context, protocol.Log)) (_ protocol.Log, stop func()) {
 	cores := runtime.GOMAXPROCS(0)
 	if cores == 1 {
-		return log
+		return log, func() {}
 	}
+	ctx, dismiss := context.WithCancel(ctx)
 	var mu sync.Mutex
 	ahead, behind := &branch{Log: log, mu: &mu}, &branch{Log: log, mu: &mu}
 	ahead.other, behind.other = behind, ahead
@@ -26,7 +27,10 @@ func withScout(ctx context.Context, log protocol.Log, read func(context.Context,
 		defer ahead.stop()
 		read(ctx, ahead)
 	})
-	return behind
+	return behind, func() {
+		dismiss()
+		behind.stop() // which waits for any read that has begun
+	}
 }
 
 // A branch is one of two readers of a log that can be read only once. Whichever comes
@@ -54,11 +58,11 @@ func (b *branch) Role() *scout.Role { return b.role }
 // Next implements [protocol.Log]. Both readers meet each of the log's errors, but
 // neither meets the end of the other's context.
 func (b *branch) Next(ctx context.Context, wait time.Duration) (protocol.Entry, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	if err := ctx.Err(); err != nil {
 		return protocol.Entry{}, err
 	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
 	if len(b.kept) > 0 {
 		first := b.kept[0]
 		b.kept[0], b.kept = reading{}, b.kept[1:]

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync/atomic"
 
 	"example.com/mentalpoker/app/session"
 	"example.com/mentalpoker/game"
@@ -26,9 +27,9 @@ func audit(ctx context.Context, file *io.SectionReader, games game.Registry, pos
 	if file == nil {
 		return logfile.ErrFormat
 	}
-	a := auditor{file: file, post: post}
+	a := auditor{file: &meteredFile{file: file}, post: post}
 	report := protocol.Report{Verdict: protocol.VerdictTruncated}
-	log, err := logfile.NewReader(file)
+	log, err := logfile.NewReader(a.file)
 	if err == nil {
 		report, err = session.Audit(ctx, log, games, a.begin)
 	}
@@ -44,7 +45,7 @@ func audit(ctx context.Context, file *io.SectionReader, games game.Registry, pos
 }
 
 type auditor struct {
-	file  *io.SectionReader
+	file  *meteredFile
 	post  func(Message)
 	last  view.View
 	steps int
@@ -69,6 +70,19 @@ func (a *auditor) begin(match game.Match) (protocol.Observer, error) {
 }
 
 func (a *auditor) tell(lines []view.Line) {
-	offset, _ := a.file.Seek(0, io.SeekCurrent) // That cannot fail.
-	a.post(Message{Audit: &Audit{Lines: lines, Progress: float64(offset) / float64(a.file.Size())}})
+	a.post(Message{Audit: &Audit{Lines: lines, Progress: a.file.progress()}})
 }
+
+// A meteredFile can tell one goroutine how much of it another has read.
+type meteredFile struct {
+	file *io.SectionReader
+	read atomic.Int64
+}
+
+func (m *meteredFile) Read(b []byte) (int, error) {
+	n, err := m.file.Read(b)
+	m.read.Add(int64(n))
+	return n, err
+}
+
+func (m *meteredFile) progress() float64 { return float64(m.read.Load()) / float64(m.file.Size()) }
