@@ -20,7 +20,7 @@ func TestHighestCardShownWins(t *testing.T) {
 	}{
 		{"9c As Kd", nil, "seat 1 wins"},
 		{"2c 7s 5d", nil, "nobody shows a card"},
-		{"9c As Kd", []protocoltest.Fault{{Seat: 1, Kind: protocoltest.Vanish, After: 4}}, "seat 2 wins"},
+		{"9c As Kd", []protocoltest.Fault{{Seat: 1, Kind: protocoltest.Vanish, After: 5}}, "seat 2 wins"},
 	} {
 		cards, err := game.ParseCards(test.cards)
 		if err != nil {
