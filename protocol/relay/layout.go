@@ -46,7 +46,7 @@ func (k keys) suits(limits frame.Hello, layout frame.Layout, config protocol.Con
 	const movesLeft = 4
 	move := uint64(k.envelopeSize(max(largestMessage(config), maxMessage)))
 	want := k.layoutFor(config, maxMessage)
-	writeTime := time.Duration(move) * time.Second / time.Duration(max(limits.WriteRate/uint64(want.Places), 1))
+	writeTime := time.Duration(move) * time.Second / time.Duration(max(want.TableRate(limits.WriteRate)/uint64(want.Places), 1))
 	fromPlainNATS := k.version == 1 && layout == frame.Layout{}
 	switch {
 	case layout != want && !fromPlainNATS:

@@ -14,8 +14,7 @@ import (
 func ownRelay(folder string) func(address string) (session.Server, session.Addresses, error) {
 	return func(address string) (session.Server, session.Addresses, error) {
 		// The host is connected for as long as it runs, so its one table never expires.
-		// An open table splits its rate among up to three times as many seats as it has chairs.
-		limits := server.Limits{Tables: 1, WriteRate: 3 * server.DefaultLimits().WriteRate}
+		limits := server.Limits{Tables: 1}
 		running, err := server.Start(server.Options{
 			Dir: filepath.Join(folder, session.RelayFolder), Listen: address, Hosted: true, Warn: listen.Warn, Limits: limits,
 			Page: page.ForRelay(),

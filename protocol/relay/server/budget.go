@@ -50,7 +50,7 @@ func (t *table) placeBudget(key string) *budget {
 	if t.places[key] == nil && t.state.Places[key] != nil {
 		const burstSeconds = 4
 		limits := t.server.limits
-		writeRate := float64(limits.WriteRate) / float64(t.placeCount())
+		writeRate := float64(t.settings.Layout.TableRate(uint64(limits.WriteRate))) / float64(t.placeCount())
 		b := newBudget(max(limits.ReadRate/t.placeCount(), 4*limits.WriteRate))
 		b.writes = rate.NewLimiter(rate.Limit(writeRate), max(int(burstSeconds*writeRate), t.largestEntry()+leastWrite))
 		b.left = t.loaded

@@ -28,7 +28,8 @@ type Limits struct {
 	Watchers, TableWatchers int
 	// WriteRate is the bytes that one table takes in a second, split evenly among its
 	// places. It applies only while some player has fallen behind in reading, so it bounds
-	// what a flood can make a player download, and does not slow a game.
+	// what a flood can make a player download, and does not slow a game. An open table
+	// takes three times as much, since most of its places are spare.
 	WriteRate int
 	// ReadRate is the bytes of old entries that one table's spectators fetch in a second.
 	// Its places split as much again, but each has at least four times WriteRate.

@@ -302,6 +302,10 @@ func TestTermsThatTheLimitsCannotMeetAreRefused(t *testing.T) {
 				w.Errorf("%+v: %v", each.limits, err)
 			}
 		}
+		w.start(Options{Listen: "usual:1"})
+		if _, _, err := w.tryCreate("usual:1", protocol.Config{Seats: 6, Open: true, TimeLimit: time.Second}, relay.Options{}); err != nil {
+			w.Errorf("spare places cost an open table its shortest time limit: %v", err)
+		}
 		w.start(Options{})
 		_, log := w.create(home, twoSeats, relay.Options{})
 		wantError(w, log.Append(w.ctx, make([]byte, 20<<10)), relay.ErrLimit)

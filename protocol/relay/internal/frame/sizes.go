@@ -61,6 +61,15 @@ type Layout struct {
 	Open bool `json:"open,omitempty"`
 }
 
+// TableRate returns the bytes a second that the table's places split, given the relay's
+// write rate. An open table has three times that, since about two of its places in three are spare.
+func (l Layout) TableRate(writeRate uint64) uint64 {
+	if l.Open {
+		return 3 * writeRate
+	}
+	return writeRate
+}
+
 // Valid reports whether a table can have this layout.
 func (l Layout) Valid() bool {
 	return l.Places >= 2 && l.Places <= protocol.MaxSeats && l.TimeLimit >= 0 &&
