@@ -43,6 +43,24 @@ func TestEntryCostsOneRoundTripAndNobodyWaitsForAnAnswer(t *testing.T) {
 	})
 }
 
+// A place remembers only its last write, so one from another process hides the one before.
+func TestWritesOfOneKeyAtTwoRelaysAreEachStoredOnce(t *testing.T) {
+	simulate(t, func(w *world) {
+		w.store.deaf = true // so that a relay is slow to see its own record
+		w.start(Options{})
+		w.start(Options{Listen: other})
+		stored := relay.Options{Dir: w.TempDir()}
+		invite, first := w.create(home, twoSeats, stored)
+		stored.Servers = other
+		second := w.open(invite, stored)
+		check(w, first.Append(w.ctx, []byte("first")))
+		time.Sleep(10 * time.Millisecond)
+		w.add(second, "second")
+		check(w, first.Flush(w.ctx))
+		w.wantEntries(w.open(invite, relay.Options{}), "first", "second")
+	})
+}
+
 func TestBacklogIsNeverQuiet(t *testing.T) {
 	simulate(t, func(w *world) {
 		w.start(Options{})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"example.com/mentalpoker/protocol/hold"
 	"example.com/mentalpoker/protocol/relay/server/internal/store"
 )
 
@@ -70,9 +71,9 @@ func (t *table) refresh(ctx context.Context, age time.Duration) error {
 	return nil
 }
 
-// write stores records until decide, which is called under the lock, returns none. It
-// never relies on the store's answer to know what was stored: it reads the table, and
-// decides again. So neither a lost answer nor another relay's record can make it fail.
+// write stores the record that decide returns, if any, and each release that is due. Unless
+// the store confirms the record, it reads the table and calls decide again, under the lock.
+// So neither a lost answer nor another relay's record can make it fail.
 func (t *table) write(ctx context.Context, decide func() (*store.Record, error)) error {
 	if err := take(ctx, t.turn); err != nil {
 		return err
@@ -80,9 +81,9 @@ func (t *table) write(ctx context.Context, decide func() (*store.Record, error))
 	defer func() { <-t.turn }()
 	// From here on the work is the table's, and goes on even if the client has gone.
 	ctx = t.server.ctx
-	var before uint64
+	var before, confirmed uint64
 	for progress := time.Now(); ; {
-		last, r, err := t.nextRecord(decide)
+		last, r, err := t.nextRecord(decide, confirmed)
 		if r == nil {
 			return err
 		}
@@ -92,6 +93,9 @@ func (t *table) write(ctx context.Context, decide func() (*store.Record, error))
 		err = t.server.store.Append(ctx, t.name, last, *r)
 		if errors.Is(err, store.ErrDisk) || errors.Is(err, store.ErrFull) {
 			return err
+		}
+		if err == nil && r.Mark != hold.MarkRelease {
+			confirmed = last + 1
 		}
 		// In a conflict the other record is on its way to us, as ours is after a success.
 		if t.await(last+1, err == nil) {
@@ -107,7 +111,9 @@ func (t *table) write(ctx context.Context, decide func() (*store.Record, error))
 	}
 }
 
-func (t *table) nextRecord(decide func() (*store.Record, error)) (last uint64, _ *store.Record, _ error) {
+// nextRecord returns what write must store next, if anything. Confirmed is the number of
+// decide's record, or 0 until the store has confirmed one.
+func (t *table) nextRecord(decide func() (*store.Record, error), confirmed uint64) (last uint64, _ *store.Record, _ error) {
 	t.server.mu.Lock()
 	defer t.server.mu.Unlock()
 	if t.failure != nil {
@@ -115,6 +121,10 @@ func (t *table) nextRecord(decide func() (*store.Record, error)) (last uint64, _
 	}
 	if release, due := t.state.release(); due {
 		return t.state.Last, &release, nil
+	}
+	// Decide would repeat the record, if its key has since written at another relay.
+	if confirmed != 0 && t.state.Last >= confirmed {
+		return t.state.Last, nil, nil
 	}
 	r, err := decide()
 	return t.state.Last, r, err
