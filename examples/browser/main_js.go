@@ -1,4 +1,3 @@
-// In a browser the program is the demonstration's engine.
 package main
 
 import (
@@ -29,6 +28,7 @@ type message struct {
 	Error        string `json:"error,omitempty"`
 }
 
+// In a browser the program is the demonstration's engine.
 func main() { bridge.Serve(handle) }
 
 func handle(text []byte, file *io.SectionReader) {
