@@ -84,11 +84,11 @@ func TestALatecomerIsDealtInAtTheNextHand(t *testing.T) {
 
 func TestATimeoutCostsOneHand(t *testing.T) {
 	s, silent := openTable(3, nil), true
-	s.Auditor = func(_ View, event Event) {
+	s.Room.Seats[1].Observer = alongWith(s.Room.Seats[1].Observer, func(_ View, event Event) {
 		if _, out := event.(*Fault); out {
 			silent = false
 		}
-	}
+	})
 	s.Relay = func(seat int, data []byte) [][]byte {
 		if seat == 1 && silent && len(data) > 500 { // its shuffle
 			return nil
@@ -133,11 +133,11 @@ func TestARestartAtAnOpenTableChangesNothing(t *testing.T) {
 
 // mute drops seat 1's answers to questions until it has been timed out that many times.
 func mute(s *setup, timeouts int) {
-	s.Auditor = func(_ View, event Event) {
+	s.Room.Seats[1].Observer = alongWith(s.Room.Seats[1].Observer, func(_ View, event Event) {
 		if fault, out := event.(*Fault); out && fault.Cause == TimedOut {
 			timeouts--
 		}
-	}
+	})
 	s.Relay = func(seat int, data []byte) [][]byte {
 		if m := parse(data); seat == 1 && timeouts > 0 && m.Kind == wire.Move && len(m.Body) < 10 {
 			return nil
@@ -236,7 +236,9 @@ func TestAnAnswerToARollCallIsEmpty(t *testing.T) {
 
 func alongWith(first, second Observer) Observer {
 	return func(view View, event Event) {
-		first(view, event)
+		if first != nil {
+			first(view, event)
+		}
 		second(view, event)
 	}
 }
