@@ -81,7 +81,7 @@ func TestMistakesOfAProgramsAuthorAreNamed(t *testing.T) {
 
 // This walks every flag of every command, so that a new one cannot be forgotten.
 func TestEveryPathExpandsATildeAndEveryNumberIsDecimal(t *testing.T) {
-	parser, err := Program{Name: "cutter", Games: game.Registry{game.Define("cut", cut)}}.parser(t.Context())
+	parser, err := Program{Name: "cutter", Games: game.Registry{game.Define("cut", cut)}}.parser(t.Context(), []string{"--help"})
 	if err != nil {
 		t.Fatal(err)
 	}

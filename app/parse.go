@@ -32,7 +32,7 @@ func (p Program) run(ctx context.Context, args []string) error {
 	if len(args) == 0 || args[0] == "help" {
 		args = append(args[min(1, len(args)):], "--help")
 	}
-	parser, err := p.narrowedForHelp(args).parser(ctx)
+	parser, err := p.narrowedForHelp(args).parser(ctx, args)
 	if err != nil {
 		return err
 	}
@@ -59,8 +59,21 @@ func (p Program) narrowedForHelp(args []string) Program {
 	return p
 }
 
+// commandsFor returns the commands that a command line can need. Setting up
+// the flags of all the others would add half to the time that the program takes to start.
+func (p Program) commandsFor(args []string) []cli.Command {
+	if slices.Equal(args, []string{"--version"}) {
+		return nil
+	}
+	all := p.commands()
+	if i := slices.IndexFunc(all, func(c cli.Command) bool { return c.Name == args[0] }); i >= 0 {
+		return all[i : i+1]
+	}
+	return all
+}
+
 // parser returns an error if the program's author has made a mistake.
-func (p Program) parser(ctx context.Context) (*kong.Kong, error) {
+func (p Program) parser(ctx context.Context, args []string) (*kong.Kong, error) {
 	playable := p.Games.Playable()
 	if err := p.Games.Check(); err != nil {
 		return nil, err
@@ -77,7 +90,7 @@ func (p Program) parser(ctx context.Context) (*kong.Kong, error) {
 		kong.Vars{"program": p.Name, "game": program.FirstGame, "games": listGames(playable), "groups": strings.Join(catalog.Names(), ", "), "version": p.version()},
 		relay.Defaults(),
 	}
-	for _, command := range p.commands() {
+	for _, command := range p.commandsFor(args) {
 		options = append(options, kong.DynamicCommand(command.Name, command.Summary, "", command.Flags))
 	}
 	parser, err := kong.New(&globalFlags{}, options...)
