@@ -20,6 +20,8 @@ test("a reload, a locked screen, a new network and a second tab lose no card", a
   await first.sees(myTurn);
   assert.deepEqual(await first.ownCards(), cards);
 
+  const [engine] = first.page.workers();
+  await engine?.evaluate("globalThis.made = []; WebSocket = class extends WebSocket { constructor(...args) { made.push(super(...args)); } }; null");
   const controls = await first.page.createCDPSession();
   await controls.send("Page.setWebLifecycleState", { state: "frozen" });
   line.cut();
@@ -28,8 +30,8 @@ test("a reload, a locked screen, a new network and a second tab lose no card", a
 
   // Neither the second tab nor the relay tells the first that it has lost the seat, as if
   // it were frozen. The move that it then makes must go nowhere.
-  const [engine] = first.page.workers();
   await engine?.evaluate("globalThis.kept = WebSocket; WebSocket = function () { throw new Error('frozen'); }; null");
+  await engine?.evaluate("made.forEach((socket) => socket.close())"); // One that is still connecting would outlast the cut.
   line.cut();
   line.mend();
   await first.sees("#warning", /connection to the relay is lost/);
