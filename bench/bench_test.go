@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -83,6 +84,9 @@ func TestPhasesAreCounted(t *testing.T) {
 }
 
 func TestCountingAddsNoAllocations(t *testing.T) {
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the race detector empties pools at random, so allocations vary")
+	}
 	work := func(g group.Group) func() {
 		k := g.Field().Uints([]uint64{1, 2}, 2)
 		return func() {
