@@ -43,6 +43,19 @@ func TestEachSeatWritesAtItsOwnRateOnEveryRelay(t *testing.T) {
 	})
 }
 
+func TestAnOpenTableSplitsThreeTimesTheWriteRate(t *testing.T) {
+	simulate(t, func(w *world) {
+		w.start(Options{Limits: Limits{WriteRate: 64 << 10}})
+		invite, flooder := w.create(home, openTable, relay.Options{})
+		w.add(w.open(invite, relay.Options{}), "seated, and not reading")
+		// Each of 14 places has 13.7 KiB a second. Of 512 KiB, the other may fall 256 KiB
+		// behind, and the burst is four seconds' worth.
+		if took := timed(func() { w.add(flooder, numbered(32, 16<<10)...) }); took < 13*time.Second || took > 17*time.Second {
+			w.Errorf("the flood takes %v", took)
+		}
+	})
+}
+
 // This is about what one seat writes in 250 hands, at far more than its rate.
 func TestNobodyWaitsForARateWhileAllKeepUp(t *testing.T) {
 	simulate(t, func(w *world) {
