@@ -79,13 +79,16 @@ func (fixture[L]) rounds(values int) int { return batches[L](values) }
 
 func (f fixture[L]) limbs() (l limbs) {
 	const top = limbBound - 1
-	switch f.random.IntN(8) {
+	switch f.random.IntN(9) {
 	case 0:
 		return limbs{}
 	case 1, 2:
 		return limbs{top, top, top, top, top}
 	case 3: // around p
 		return limbs{limbMask - 20 + f.random.Uint64N(24), limbMask, limbMask, limbMask, limbMask}
+	case 4: // whose products are just over 2^51, and so the furthest below their rounded values
+		const root = 47453133
+		return limbs{root, root, root, root, root}
 	}
 	for i := range l {
 		choices := []uint64{0, 1, limbMask, limbMask + 1, top, f.random.Uint64N(limbBound), f.random.Uint64N(limbBound)}

@@ -15,7 +15,7 @@ func generated() (paths []Curve) {
 	if x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512BW && x.HasAVX512VL && x.HasAVX512IFMA {
 		paths = append(paths, newPath(ifmaKernels()))
 	}
-	if x.HasAVX2 {
+	if x.HasAVX2 && x.HasFMA {
 		paths = append(paths, newPath(avx2Kernels()))
 	}
 	return paths

@@ -193,23 +193,23 @@ TEXT ·wasmMul(SB), $48-32
 	Get SP; I64Load $24; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get SP; I64Load $32; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get SP; I64Load $40; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R6; Get R0; I64Add; Set R0
-	Get R7; Get R1; I64Add; Set R1
-	Get R8; Get R2; I64Add; Set R2
-	Get R9; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R4; I64Store $0
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R5; I64Store $0
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R1; I64Store $16
 	Get R13; I32WrapI64; Get R2; I64Store $24
@@ -239,23 +239,23 @@ TEXT ·wasmAdd(SB), $8-32
 	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R6; Get R0; I64Add; Set R0
-	Get R7; Get R1; I64Add; Set R1
-	Get R8; Get R2; I64Add; Set R2
-	Get R9; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R4; I64Store $0
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R5; I64Store $0
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R1; I64Store $16
 	Get R13; I32WrapI64; Get R2; I64Store $24
@@ -285,23 +285,23 @@ TEXT ·wasmSub(SB), $8-32
 	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R6; Get R0; I64Add; Set R0
-	Get R7; Get R1; I64Add; Set R1
-	Get R8; Get R2; I64Add; Set R2
-	Get R9; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R4; I64Store $0
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R5; I64Store $0
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R1; I64Store $16
 	Get R13; I32WrapI64; Get R2; I64Store $24
@@ -450,23 +450,23 @@ TEXT ·wasmSquare(SB), $56-24
 	Get SP; I64Load $32; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get SP; I64Load $40; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get SP; I64Load $48; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R6; Get R0; I64Add; Set R0
-	Get R7; Get R1; I64Add; Set R1
-	Get R8; Get R2; I64Add; Set R2
-	Get R9; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R4; I64Store $0
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R5; I64Store $0
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R1; I64Store $16
 	Get R13; I32WrapI64; Get R2; I64Store $24
@@ -673,23 +673,23 @@ TEXT ·wasmDouble(SB), $304-32
 	Get SP; I64Load $32; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get SP; I64Load $40; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get SP; I64Load $48; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R6; Get R0; I64Add; Set R0
-	Get R7; Get R1; I64Add; Set R1
-	Get R8; Get R2; I64Add; Set R2
-	Get R9; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R4; I64Store $0
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R5; I64Store $0
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R1; I64Store $16
 	Get R13; I32WrapI64; Get R2; I64Store $24
@@ -878,23 +878,23 @@ TEXT ·wasmDouble(SB), $304-32
 	Get SP; I64Load $72; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get SP; I64Load $80; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get SP; I64Load $88; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R6; Get R0; I64Add; Set R0
-	Get R7; Get R1; I64Add; Set R1
-	Get R8; Get R2; I64Add; Set R2
-	Get R9; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R4; I64Store $40
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R5; I64Store $40
 	Get R13; I32WrapI64; Get R0; I64Store $48
 	Get R13; I32WrapI64; Get R1; I64Store $56
 	Get R13; I32WrapI64; Get R2; I64Store $64
@@ -909,23 +909,23 @@ TEXT ·wasmDouble(SB), $304-32
 	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R6; Get R0; I64Add; Set R0
-	Get R7; Get R1; I64Add; Set R1
-	Get R8; Get R2; I64Add; Set R2
-	Get R9; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R4; I64Store $120
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R5; I64Store $120
 	Get R13; I32WrapI64; Get R0; I64Store $128
 	Get R13; I32WrapI64; Get R1; I64Store $136
 	Get R13; I32WrapI64; Get R2; I64Store $144
@@ -1114,23 +1114,23 @@ TEXT ·wasmDouble(SB), $304-32
 	Get SP; I64Load $112; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get SP; I64Load $120; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get SP; I64Load $128; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R6; Get R0; I64Add; Set R0
-	Get R7; Get R1; I64Add; Set R1
-	Get R8; Get R2; I64Add; Set R2
-	Get R9; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R4; I64Store $80
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R5; I64Store $80
 	Get R13; I32WrapI64; Get R0; I64Store $88
 	Get R13; I32WrapI64; Get R1; I64Store $96
 	Get R13; I32WrapI64; Get R2; I64Store $104
@@ -1401,23 +1401,23 @@ TEXT ·wasmDouble(SB), $304-32
 	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R6; Get R0; I64Add; Set R0
-	Get R7; Get R1; I64Add; Set R1
-	Get R8; Get R2; I64Add; Set R2
-	Get R9; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R4; I64Store $80
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R5; I64Store $80
 	Get R13; I32WrapI64; Get R0; I64Store $88
 	Get R13; I32WrapI64; Get R1; I64Store $96
 	Get R13; I32WrapI64; Get R2; I64Store $104
@@ -1432,23 +1432,23 @@ TEXT ·wasmDouble(SB), $304-32
 	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R6; Get R0; I64Add; Set R0
-	Get R7; Get R1; I64Add; Set R1
-	Get R8; Get R2; I64Add; Set R2
-	Get R9; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R4; I64Store $40
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R5; I64Store $40
 	Get R13; I32WrapI64; Get R0; I64Store $48
 	Get R13; I32WrapI64; Get R1; I64Store $56
 	Get R13; I32WrapI64; Get R2; I64Store $64
@@ -1586,23 +1586,23 @@ TEXT ·wasmDouble(SB), $304-32
 	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R6; Get R0; I64Add; Set R0
-	Get R7; Get R1; I64Add; Set R1
-	Get R8; Get R2; I64Add; Set R2
-	Get R9; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R4; I64Store $0
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R5; I64Store $0
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R1; I64Store $16
 	Get R13; I32WrapI64; Get R2; I64Store $24
@@ -1745,23 +1745,23 @@ TEXT ·wasmDouble(SB), $304-32
 	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R6; Get R0; I64Add; Set R0
-	Get R7; Get R1; I64Add; Set R1
-	Get R8; Get R2; I64Add; Set R2
-	Get R9; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R4; I64Store $120
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R5; I64Store $120
 	Get R13; I32WrapI64; Get R0; I64Store $128
 	Get R13; I32WrapI64; Get R1; I64Store $136
 	Get R13; I32WrapI64; Get R2; I64Store $144
@@ -2150,23 +2150,23 @@ TEXT ·wasmExtend(SB), $168-24
 	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R6; Get R0; I64Add; Set R0
-	Get R7; Get R1; I64Add; Set R1
-	Get R8; Get R2; I64Add; Set R2
-	Get R9; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R4; I64Store $0
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R5; I64Store $0
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R1; I64Store $16
 	Get R13; I32WrapI64; Get R2; I64Store $24
@@ -2181,23 +2181,23 @@ TEXT ·wasmExtend(SB), $168-24
 	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R6; Get R0; I64Add; Set R0
-	Get R7; Get R1; I64Add; Set R1
-	Get R8; Get R2; I64Add; Set R2
-	Get R9; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R4; I64Store $40
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R5; I64Store $40
 	Get R13; I32WrapI64; Get R0; I64Store $48
 	Get R13; I32WrapI64; Get R1; I64Store $56
 	Get R13; I32WrapI64; Get R2; I64Store $64
@@ -2386,23 +2386,23 @@ TEXT ·wasmExtend(SB), $168-24
 	Get SP; I64Load $104; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get SP; I64Load $112; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get SP; I64Load $120; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R6; Get R0; I64Add; Set R0
-	Get R7; Get R1; I64Add; Set R1
-	Get R8; Get R2; I64Add; Set R2
-	Get R9; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R4; I64Store $80
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R5; I64Store $80
 	Get R13; I32WrapI64; Get R0; I64Store $88
 	Get R13; I32WrapI64; Get R1; I64Store $96
 	Get R13; I32WrapI64; Get R2; I64Store $104
@@ -2591,23 +2591,23 @@ TEXT ·wasmExtend(SB), $168-24
 	Get SP; I64Load $144; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get SP; I64Load $152; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get SP; I64Load $160; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R6; Get R0; I64Add; Set R0
-	Get R7; Get R1; I64Add; Set R1
-	Get R8; Get R2; I64Add; Set R2
-	Get R9; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R4; I64Store $120
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R5; I64Store $120
 	Get R13; I32WrapI64; Get R0; I64Store $128
 	Get R13; I32WrapI64; Get R1; I64Store $136
 	Get R13; I32WrapI64; Get R2; I64Store $144
@@ -2645,23 +2645,23 @@ TEXT ·wasmPrepare(SB), $48-24
 	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R6; Get R0; I64Add; Set R0
-	Get R7; Get R1; I64Add; Set R1
-	Get R8; Get R2; I64Add; Set R2
-	Get R9; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R4; I64Store $80
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R5; I64Store $80
 	Get R13; I32WrapI64; Get R0; I64Store $88
 	Get R13; I32WrapI64; Get R1; I64Store $96
 	Get R13; I32WrapI64; Get R2; I64Store $104
@@ -2845,23 +2845,23 @@ TEXT ·wasmPrepare(SB), $48-24
 	Get SP; I64Load $24; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get SP; I64Load $32; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get SP; I64Load $40; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R6; Get R0; I64Add; Set R0
-	Get R7; Get R1; I64Add; Set R1
-	Get R8; Get R2; I64Add; Set R2
-	Get R9; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R4; I64Store $120
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R5; I64Store $120
 	Get R13; I32WrapI64; Get R0; I64Store $128
 	Get R13; I32WrapI64; Get R1; I64Store $136
 	Get R13; I32WrapI64; Get R2; I64Store $144
@@ -3248,23 +3248,23 @@ TEXT ·wasmAddPoints(SB), $168-32
 	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R6; Get R0; I64Add; Set R0
-	Get R7; Get R1; I64Add; Set R1
-	Get R8; Get R2; I64Add; Set R2
-	Get R9; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R4; I64Store $0
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R5; I64Store $0
 	Get R13; I32WrapI64; Get R0; I64Store $8
 	Get R13; I32WrapI64; Get R1; I64Store $16
 	Get R13; I32WrapI64; Get R2; I64Store $24
@@ -3279,23 +3279,23 @@ TEXT ·wasmAddPoints(SB), $168-32
 	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R6; Get R0; I64Add; Set R0
-	Get R7; Get R1; I64Add; Set R1
-	Get R8; Get R2; I64Add; Set R2
-	Get R9; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R4; I64Store $80
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R5; I64Store $80
 	Get R13; I32WrapI64; Get R0; I64Store $88
 	Get R13; I32WrapI64; Get R1; I64Store $96
 	Get R13; I32WrapI64; Get R2; I64Store $104
@@ -3668,23 +3668,23 @@ TEXT ·wasmAddPoints(SB), $168-32
 	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R6; Get R0; I64Add; Set R0
-	Get R7; Get R1; I64Add; Set R1
-	Get R8; Get R2; I64Add; Set R2
-	Get R9; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R4; I64Store $40
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R5; I64Store $40
 	Get R13; I32WrapI64; Get R0; I64Store $48
 	Get R13; I32WrapI64; Get R1; I64Store $56
 	Get R13; I32WrapI64; Get R2; I64Store $64
@@ -3699,23 +3699,23 @@ TEXT ·wasmAddPoints(SB), $168-32
 	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R5
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
 	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R7
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R8
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R9
-	Get R4; I64Const $0x33; I64ShrU; Set R4
-	Get R4; I64Const $0x13; I64Mul; Set R4
-	Get R5; Get R4; I64Add; Set R4
 	Get R6; Get R0; I64Add; Set R0
-	Get R7; Get R1; I64Add; Set R1
-	Get R8; Get R2; I64Add; Set R2
-	Get R9; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R4; I64Store $120
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R13; I32WrapI64; Get R5; I64Store $120
 	Get R13; I32WrapI64; Get R0; I64Store $128
 	Get R13; I32WrapI64; Get R1; I64Store $136
 	Get R13; I32WrapI64; Get R2; I64Store $144

@@ -32,11 +32,11 @@ type avx2 struct {
 
 // newField gives the kernel a frame that is aligned, as Go's stack is not, so that
 // no slot straddles two cache lines.
-func (m *avx2) newField() narrow {
+func (m *avx2) newField() fused {
 	m.frame = Mem{Base: GP64()}
 	LEAQ(AllocLocal(32).Offset(31), m.frame.Base)
 	ANDQ(I8(-32), m.frame.Base)
-	return newNarrow(wordField{m})
+	return newFused(wordField{m})
 }
 
 func (m *avx2) slot() Op {
@@ -88,7 +88,7 @@ func (m *avx2) put(dst, x Op) { VMOVDQU(m.fetch(x), dst) }
 func (m *avx2) apply(op operator, x, y Op) Op {
 	instructions := [...]func(...Op){
 		plus: VPADDQ, minus: VPSUBQ, times: VPMULUDQ, shiftLeft: VPSLLQ, shiftRight: VPSRLQ,
-		and: variadic(VPAND), or: variadic(VPOR), xor: variadic(VPXOR),
+		and: variadic(VPAND), or: variadic(VPOR), xor: variadic(VPXOR), floatPlus: VADDPD,
 	}
 	return result(instructions[op], y, m.fetch(x))
 }
@@ -125,13 +125,8 @@ func (m *avx2) transpose(from, to func(row int) Mem) {
 	}
 }
 
-// avx2Quad is a [quadField]. A product reads its operands three times, and has no
-// registers to spare for them.
-type avx2Quad struct{ narrow }
-
-func (f avx2Quad) mul(x, y fe) fe { return f.narrow.mul(f.inFrame(x), f.inFrame(y)) }
-func (f avx2Quad) square(x fe) fe { return f.narrow.square(f.inFrame(x)) }
-func (f avx2Quad) load(x fe) fe   { return limbwise(func(i int) Op { return f.fetch(x[i]) }) }
+// avx2Quad is a [quadField].
+type avx2Quad struct{ fused }
 
 func (avx2Quad) permute(x fe, order uint64) fe {
 	return limbwise(func(i int) Op { return result(VPERMQ, Imm(order), x[i]) })

@@ -1,47 +1,133 @@
 package main
 
-import . "github.com/mmcloughlin/avo/operand"
+import (
+	"math"
 
-// narrow is the [field] of AVX2, which multiplies only 32 bits by 32. Limbs keep
-// their radix of 2^51, and are cut in two only inside a product.
-type narrow struct {
-	wordField
-	lows, highs fe // where a product keeps two of its three parts
-}
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+)
 
-func newNarrow(f wordField) narrow { return narrow{f, f.slots(), f.slots()} }
-
-func (f narrow) mul(x, y fe) fe    { return f.karatsuba(productOf(x, y)) }
-func (f narrow) square(x fe) fe    { return f.karatsuba(squareOf(x)) }
-func (f narrow) timesTwoD(x fe) fe { return f.mul(x, f.twoD()) }
-
-func (f narrow) low(limb Op) Op  { return f.with(and, limb, 1<<26-1) }
-func (f narrow) high(limb Op) Op { return f.apply(shiftRight, limb, Imm(26)) }
-
-func (f narrow) both(limb Op) Op {
-	limb = f.fetch(limb)
-	return f.apply(plus, f.low(limb), f.high(limb))
-}
-
-// karatsuba puts a product together from three products of parts, where cutting
-// limbs in two would otherwise take four. With a limb as low + 2^26·high, it is
-// lows + 2^26·(boths − lows − highs) + 2^52·highs.
+// fused is the [field] of AVX2. Its integer multiplier takes only 32 bits, so products
+// are worked out in floating point. A fused multiply-add rounds only once, and two of
+// them give both halves of a product of whole limbs, exactly. The idea is Emmart, Zheng
+// and Weems's (ARITH 2018). Here it rounds to nearest, which is how Go sets the CPU.
 //
-// A column of lows or highs gathers at most 1 + 19·4 products below 2^52, and one
-// of boths is four times that. The fullest limb is the first, below (77 + 19·2·5 + 1)·2^52.
-func (f narrow) karatsuba(of product) fe {
-	// A part is below 2^27, so 19 times it still fits the multiplier.
-	product := func(part func(limb Op) Op) fe { return of(ring{f, plus, times, f.constant(19), part}) }
-	f.store(f.lows, product(f.low))
-	f.store(f.highs, product(f.high))
-	var z, passed fe
-	for i, boths := range product(f.both) {
-		lows, highs := f.fetch(f.lows[i]), f.fetch(f.highs[i])
-		middle := f.apply(minus, f.apply(minus, boths, lows), highs)
-		z[i] = f.apply(plus, lows, f.apply(shiftLeft, f.with(and, middle, 1<<25-1), Imm(26)))
-		passed[(i+1)%5] = f.apply(plus, f.apply(plus, highs, highs), f.apply(shiftRight, middle, Imm(25)))
+// Every float is a whole number up to 2^105, and none is subnormal, so their
+// arithmetic takes fixed time.
+type fused struct {
+	wordField
+	lower fe // where a product keeps its first five columns, as it needs all 16 registers
+}
+
+func newFused(f wordField) fused { return fused{f, f.slots()} }
+
+func (f fused) keep(x fe) fe      { return f.inFrame(x) }
+func (f fused) timesTwoD(x fe) fe { return f.mul(x, f.twoD()) }
+
+// A grid lists the pairs of limbs to multiply, by the weight of their product.
+type grid [10][][2]Op
+
+func (g *grid) add(column int, x, y Op) { g[column] = append(g[column], [2]Op{x, y}) }
+
+func (f fused) mul(x, y fe) fe {
+	x, y = f.floats(x), f.floats(y)
+	var g grid
+	for i := range x {
+		for j := range y {
+			g.add(i+j, x[i], y[j])
+		}
 	}
-	top := passed[0] // which is too long for the multiplier, so 19 is 1 + 2 + 16
-	passed[0] = f.apply(plus, f.apply(plus, top, f.apply(plus, top, top)), f.apply(shiftLeft, top, Imm(4)))
-	return f.inFrame(f.add(z, passed))
+	return f.sum(g)
+}
+
+func (f fused) square(x fe) fe {
+	x = f.floats(x)
+	var g grid
+	for i := range x {
+		g.add(2*i, x[i], x[i])
+	}
+	for i := range x[:4] {
+		twice := f.apply(floatPlus, x[i], x[i])
+		for j := i + 1; j < len(x); j++ {
+			g.add(i+j, twice, x[j])
+		}
+	}
+	return f.sum(g)
+}
+
+// float returns a constant in a register.
+func (f fused) float(x float64) Op { return f.fetch(f.constant(math.Float64bits(x))) }
+
+// floats converts limbs below 2^52, by making each the fraction of 2^52 + limb.
+func (f fused) floats(x fe) fe {
+	offset := f.float(1 << 52)
+	return limbwise(func(i int) Op { return result(VSUBPD, offset, f.apply(or, offset, x[i])) })
+}
+
+// The last bit of a float from 2^104 to 2^105 is worth 2^52, and that of one from 2^52
+// to 2^53 is worth 1. In those ranges a float's bits count up with its value.
+const highOffset, lowOffset = 1 << 104, 3 << 51
+
+// halves returns a function that cuts x·y into 2^52·h + l, with l from −2^51 to 2^51.
+// Its results are the floats highOffset + 2^52·h and lowOffset − l. Between them comes
+// 2^52·h + lowOffset, which is exact because x·y is at most (2^52 − 1)².
+func (f fused) halves() func(x, y Op) (high, low Op) {
+	start, shift := f.float(highOffset), f.float(lowOffset-highOffset)
+	return func(x, y Op) (high, low Op) {
+		high = YMM()
+		VMOVDQU(start, high)
+		VFMADD231PD(x, y, high)
+		low = f.apply(floatPlus, high, shift)
+		VFNMADD231PD(x, y, low)
+		return high, low
+	}
+}
+
+// corrections returns what each limb needs to cancel the offsets of its halves, modulo
+// 2^64, plus 2^7·p. That keeps it positive: it has at most 1 + 19·4 = 77 low halves.
+func (g *grid) corrections() [5]uint64 {
+	limbs, weight := timesP(1<<7), [2]uint64{1, 19}
+	for k, column := range g {
+		for range column {
+			limbs[k%5] += weight[k/5] * math.Float64bits(lowOffset)
+			limbs[(k+1)%5] -= weight[(k+1)/5] * 2 * math.Float64bits(highOffset)
+		}
+	}
+	return limbs
+}
+
+// sum adds up the bits of the halves, as integers. A high half counts twice in the next
+// column. The fullest limb is the first, below 77·2^51 + 19·2·5·2^52 + 2^58 < 293·2^52.
+func (f fused) sum(g grid) (z fe) {
+	halves, corrections := f.halves(), g.corrections()
+	sum := f.constant(corrections[0])
+	for k, column := range g {
+		var highs Op
+		for i, pair := range column {
+			high, low := halves(pair[0], pair[1])
+			sum = f.apply(minus, sum, low)
+			if i > 0 {
+				high = f.apply(plus, highs, high)
+			}
+			highs = high
+		}
+		if k < 5 {
+			f.put(f.lower[k], sum)
+		} else {
+			z[k-5] = f.plus19Times(f.lower[k-5], sum)
+		}
+		if highs != nil {
+			sum = f.apply(plus, highs, highs)
+		}
+		if k < 4 {
+			sum = f.with(plus, sum, corrections[k+1])
+		}
+	}
+	return z
+}
+
+// plus19Times returns x + 19·y, for a y that is too long for the multiplier.
+func (f fused) plus19Times(x, y Op) Op {
+	thrice := f.apply(plus, f.apply(plus, y, x), f.apply(plus, y, y))
+	return f.apply(plus, thrice, f.apply(shiftLeft, y, Imm(4)))
 }

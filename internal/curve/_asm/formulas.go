@@ -54,7 +54,7 @@ func (t target) pointKernels() {
 func project(f field, dst, p point) {
 	xn, xd, yn, yd := p.coordinates()
 	outX, outY, outZ, outSum := dst.coordinates()
-	X := f.mul(xn, yd)
+	X := f.keep(f.mul(xn, yd))
 	f.store(outX, f.carry(X))
 	Y := f.mul(yn, xd)
 	f.store(outY, f.carry(Y))
@@ -67,7 +67,7 @@ func project(f field, dst, p point) {
 func double(f field, p, src point) {
 	xn, xd, yn, yd := p.coordinates()
 	X, Y, Z, XplusY := src.coordinates()
-	XX, YY := f.square(X), f.square(Y)
+	XX, YY := f.keep(f.square(X)), f.square(Y)
 	f.store(yn, f.carry(f.add(YY, XX)))
 	f.store(xd, f.carry(f.sub(YY, XX)))
 	f.store(xn, f.carry(f.sub(f.square(XplusY), yn)))
@@ -79,7 +79,7 @@ func double(f field, p, src point) {
 func extend(f field, e, p point) {
 	xn, xd, yn, yd := p.coordinates()
 	plus, minus, Z, T := e.coordinates()
-	X, Y := f.mul(xn, yd), f.mul(yn, xd)
+	X, Y := f.keep(f.mul(xn, yd)), f.mul(yn, xd)
 	f.store(plus, f.carry(f.add(Y, X)))
 	f.store(minus, f.carry(f.sub(Y, X)))
 	f.store(Z, f.carry(f.mul(xd, yd)))
@@ -104,11 +104,11 @@ type addend struct{ plus, minus, z2, t2d func() fe }
 func addPoints(f field, p, e point, q addend) {
 	xn, xd, yn, yd := p.coordinates()
 	plus, minus, Z, T := e.coordinates()
-	A := f.mul(minus, q.minus())
+	A := f.keep(f.mul(minus, q.minus()))
 	B := f.mul(plus, q.plus())
 	f.store(xn, f.carry(f.sub(B, A)))
 	f.store(yn, f.carry(f.add(B, A)))
-	D := f.mul(Z, q.z2())
+	D := f.keep(f.mul(Z, q.z2()))
 	C := f.mul(T, q.t2d())
 	f.store(xd, f.carry(f.add(D, C)))
 	f.store(yd, f.carry(f.sub(D, C)))

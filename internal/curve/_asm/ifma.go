@@ -95,6 +95,9 @@ func (f ifma) sub(x, y fe) fe {
 	return z
 }
 
+// keep has nothing to do, with 32 registers.
+func (ifma) keep(x fe) fe { return x }
+
 func (f ifma) timesTwoD(x fe) fe { return f.mul(x, f.constant(twoD)) }
 
 // negate replaces the carried x with 2p − x in the lanes of k, and returns it.

@@ -47,7 +47,7 @@ type machine interface {
 type field interface {
 	// mul returns x·y, loose, for limbs below 2^52. Its own are below 2^61 − 2^15.
 	mul(x, y fe) fe
-	// square returns x², with the bounds of mul.
+	// square returns x², as mul would, for a carried x.
 	square(x fe) fe
 	// add returns x + y, loose.
 	add(x, y fe) fe
@@ -57,6 +57,8 @@ type field interface {
 	carry(x fe) fe
 	// timesTwoD returns 2d·x, as mul would, for the curve's constant d.
 	timesTwoD(x fe) fe
+	// keep returns a product in a place where it can wait through the next one.
+	keep(x fe) fe
 	store(dst, x fe)
 }
 

@@ -22,6 +22,8 @@ func (f floating) mul(x, y fe) fe    { return f.combine(productOf(x, y)) }
 func (f floating) square(x fe) fe    { return f.combine(squareOf(x)) }
 func (f floating) timesTwoD(x fe) fe { return f.mul(x, f.twoD()) }
 
+func (floating) keep(x fe) fe { return x }
+
 func (f floating) sub(x, y fe) fe {
 	return limbwise(func(i int) Op { return f.apply(minus, x[i], y[i]) })
 }

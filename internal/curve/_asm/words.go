@@ -28,15 +28,17 @@ const (
 	xor
 	shiftLeft // whose y is an Imm
 	shiftRight
-	floatPlus // of WebAssembly only, like the next
-	floatTimes
+	floatPlus
+	floatTimes // of WebAssembly only
 )
 
 // A wordField is all of a [field] but its products, for CPUs with few registers.
-// It needs 13, so products wait in the frame.
 type wordField struct{ words }
 
 func (f wordField) slots() fe { return limbwise(func(int) Op { return f.slot() }) }
+
+// load returns x in registers.
+func (f wordField) load(x fe) fe { return limbwise(func(i int) Op { return f.fetch(x[i]) }) }
 
 func (f wordField) store(dst, x fe) {
 	for i := range x {
@@ -67,13 +69,14 @@ func (f wordField) sub(x, y fe) fe {
 }
 
 func (f wordField) carry(x fe) fe {
-	var z, passed fe
-	for i := range x {
-		limb := f.fetch(x[i])
-		z[i], passed[(i+1)%5] = f.with(and, limb, limbMask), f.apply(shiftRight, limb, Imm(51))
-	}
-	passed[0] = f.with(times, passed[0], 19)
-	return f.add(z, passed)
+	x, mask := f.load(x), f.fetch(f.constant(limbMask))
+	return limbwise(func(i int) Op {
+		passed := f.apply(shiftRight, x[(i+4)%5], Imm(51))
+		if i == 0 {
+			passed = f.with(times, passed, 19)
+		}
+		return f.apply(plus, f.apply(and, x[i], mask), passed)
+	})
 }
 
 func (f wordField) twoD() fe {
