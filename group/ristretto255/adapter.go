@@ -28,7 +28,7 @@ func (b backEnd) Grain() (powers, terms int) {
 }
 
 func (backEnd) Identity() curve.Point              { return curve.Identity() }
-func (backEnd) Generator() curve.Point             { return curve.Generator() }
+func (b backEnd) Generator() curve.Point           { return b.curve.Generator() }
 func (b backEnd) Equal(p, q curve.Point) bool      { return b.curve.Equal(p, q) }
 func (b backEnd) Mul(p, q curve.Point) curve.Point { return b.curve.Add(p, q) }
 

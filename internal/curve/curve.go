@@ -4,6 +4,8 @@ import (
 	"iter"
 	"sync"
 
+	"filippo.io/edwards25519"
+
 	"example.com/mentalpoker/group"
 )
 
@@ -16,6 +18,8 @@ type Curve interface {
 	// Lanes returns how many values a kernel works on at once.
 	Lanes() int
 
+	// Generator returns the base point of edwards25519.
+	Generator() Point
 	// Add returns p + q.
 	Add(p, q Point) Point
 	// Exp sets dst[i] = k·src[i].
@@ -39,6 +43,8 @@ type Curve interface {
 	// Derive is ristretto255's one-way map, from 64 uniform bytes for each point.
 	Derive(dst []Point, uniform []byte)
 
+	// FromEdwards returns the same point, whatever its order.
+	FromEdwards(p *edwards25519.Point) Point
 	// NewComb returns the comb of p.
 	NewComb(p Point) *Comb
 	// VarTimeDoubleExp returns s times the generator, plus k times the comb's point.
@@ -67,7 +73,7 @@ type path[L lanes] struct {
 func newPath[L lanes](k *kernels[L]) *path[L] {
 	c := &path[L]{kernels: k}
 	c.pool.New = func() any { return newWorkspace(k) }
-	c.generator = sync.OnceValue(func() *fixed[L] { return c.newFixed(c.NewComb(Generator())[:]) })
+	c.generator = sync.OnceValue(func() *fixed[L] { return c.newFixed(c.NewComb(c.Generator())[:]) })
 	return c
 }
 
@@ -126,9 +132,10 @@ func newWorkspace[L lanes](k *kernels[L]) *workspace[L] {
 		kernels: k, aligned: new(aligned[L]),
 		partials: make([]points[L], n), e: make([]extended[L], n), q: make([]addends[L], n),
 	}
-	for name := range w.constants {
+	for name, value := range constantWords {
+		l := k.form.limbs(value)
 		for i := range fieldBatches * laneCount[L]() {
-			column[L]{w, &w.constants[name]}.set(i, &constantLimbs[name])
+			column[L]{w, &w.constants[name]}.set(i, &l)
 		}
 	}
 	return w

@@ -1,12 +1,15 @@
 package curve
 
-import "filippo.io/edwards25519"
+import (
+	"filippo.io/edwards25519"
+	"filippo.io/edwards25519/field"
+)
 
-// FromEdwards returns the same point, whatever its order.
-func FromEdwards(p *edwards25519.Point) Point {
+func (c *path[L]) FromEdwards(p *edwards25519.Point) Point {
+	convert := func(x *field.Element) limbs { return c.kernels.form.limbs(parseWords(x.Bytes())) }
 	X, Y, Z, _ := p.ExtendedCoordinates()
-	z := parseLimbs(Z.Bytes())
-	return Point{xn: parseLimbs(X.Bytes()), xd: z, yn: parseLimbs(Y.Bytes()), yd: z}
+	z := convert(Z)
+	return Point{xn: convert(X), xd: z, yn: convert(Y), yd: z}
 }
 
 func (c *path[L]) EncodeEdwards(dst []byte, src []Point) {

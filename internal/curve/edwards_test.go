@@ -92,7 +92,7 @@ func (f fixture[L]) wholeCurve() {
 	var wg sync.WaitGroup
 	for n, A := range all {
 		wg.Go(func() {
-			comb, got := f.curve.NewComb(FromEdwards(A)), make([]byte, 32)
+			comb, got := f.curve.NewComb(f.curve.FromEdwards(A)), make([]byte, 32)
 			for i, x := range scalars {
 				y := []*big.Int{x, scalars[(i+1)%len(scalars)], scalars[len(scalars)-1-i]}[n%3]
 				s, si := both(x)

@@ -15,15 +15,15 @@ const (
 	constantCount
 )
 
-var constantLimbs = [constantCount]limbs{
-	feZero:         decimalLimbs("0"),
-	feOne:          decimalLimbs("1"),
-	feD:            decimalLimbs("37095705934669439343138083508754565189542113879843219016388785533085940283555"),
-	sqrtM1:         decimalLimbs("19681161376707505956807079304988542015446066515923890162744021073123829784752"),
-	sqrtADMinusOne: decimalLimbs("25063068953384623474111414158702152701244531502492656460079210482610430750235"),
-	invSqrtAMinusD: decimalLimbs("54469307008909316920995813868745141605393597292927456921205312896311721017578"),
-	oneMinusDSq:    decimalLimbs("1159843021668779879193775521855586647937357759715417654439879720876111806838"),
-	dMinusOneSq:    decimalLimbs("40440834346308536858101042469323190826248399146238708352240133220865137265952"),
+var constantWords = [constantCount]words{
+	feZero:         decimalWords("0"),
+	feOne:          decimalWords("1"),
+	feD:            decimalWords("37095705934669439343138083508754565189542113879843219016388785533085940283555"),
+	sqrtM1:         decimalWords("19681161376707505956807079304988542015446066515923890162744021073123829784752"),
+	sqrtADMinusOne: decimalWords("25063068953384623474111414158702152701244531502492656460079210482610430750235"),
+	invSqrtAMinusD: decimalWords("54469307008909316920995813868745141605393597292927456921205312896311721017578"),
+	oneMinusDSq:    decimalWords("1159843021668779879193775521855586647937357759715417654439879720876111806838"),
+	dMinusOneSq:    decimalWords("40440834346308536858101042469323190826248399146238708352240133220865137265952"),
 }
 
 // A wide has room for the longest column.
@@ -51,7 +51,7 @@ func (w *workspace[L]) constant(name constant) column[L] { return column[L]{w, &
 func (w *workspace[L]) parse(b []byte) column[L] {
 	z := w.column()
 	for i := range len(b) / 32 {
-		l := parseLimbs(b[32*i:])
+		l := w.form.limbs(parseWords(b[32*i:]))
 		z.set(i, &l)
 	}
 	return z
@@ -64,11 +64,10 @@ func (x column[L]) set(i int, l *limbs) { x.all[i/len(x.all[0][0])].setLane(i%le
 
 // put writes the canonical encodings of as many values as b has room for.
 func (x column[L]) put(b []byte) {
-	x = x.reduce()
 	var l limbs
 	for i := range len(b) / 32 {
 		x.get(i, &l)
-		l.put(b[32*i:])
+		x.w.form.least(l).put(b[32*i:])
 	}
 }
 
@@ -89,12 +88,6 @@ func (x column[L]) squares(times int) column[L] {
 	z := x.w.column()
 	copy(z.all[:x.w.columnBatches], x.all[:])
 	x.w.square(z.first(), x.w.columnBatches, times)
-	return z
-}
-
-func (x column[L]) reduce() column[L] {
-	z := x.w.column()
-	x.w.reduce(z.first(), x.first(), x.w.columnBatches)
 	return z
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"example.com/mentalpoker/internal/outside"
@@ -18,15 +19,22 @@ func plus(x, y *big.Int) *big.Int  { return mod(new(big.Int).Add(x, y)) }
 func minus(x, y *big.Int) *big.Int { return mod(new(big.Int).Sub(x, y)) }
 func times(x, y *big.Int) *big.Int { return mod(new(big.Int).Mul(x, y)) }
 
-func (x limbs) integer() *big.Int {
+func inRadix(bits uint, digits ...uint64) *big.Int {
 	z := new(big.Int)
-	for i := 4; i >= 0; i-- {
-		z.Lsh(z, 51).Add(z, new(big.Int).SetUint64(x[i]))
+	for _, digit := range slices.Backward(digits) {
+		z.Lsh(z, bits).Add(z, new(big.Int).SetUint64(digit))
 	}
 	return z
 }
 
-func (x *fe[L]) integer(lane int) *big.Int { return x.lane(lane).integer() }
+func (f fixture[L]) wholeWords() bool { return f.curve.kernels.form == wholeWords{} }
+
+func (f fixture[L]) integer(x limbs) *big.Int {
+	if f.wholeWords() {
+		return inRadix(64, x[:4]...)
+	}
+	return inRadix(51, x[:]...)
+}
 
 func (x *fe[L]) lane(i int) (l limbs) {
 	x.getLane(i, &l)
@@ -77,7 +85,23 @@ func eachPath(t *testing.T, test func(suite)) {
 // rounds returns how many batches make the given number of values.
 func (fixture[L]) rounds(values int) int { return batches[L](values) }
 
+// words draws them from next to the values at which a carry starts or stops.
+func (f fixture[L]) words() (l limbs) {
+	const ones = 1<<64 - 1
+	if f.random.IntN(4) == 0 { // around p and 2p
+		return limbs{ones - f.random.Uint64N(41), ones, ones, ones >> f.random.IntN(2), f.random.Uint64()}
+	}
+	for i := range l {
+		choices := []uint64{0, 0, 1, f.random.Uint64N(60), topBit - 1, topBit, ones / 19, ones / 38, ones, ones, f.random.Uint64()}
+		l[i] = choices[f.random.IntN(len(choices))]
+	}
+	return l
+}
+
 func (f fixture[L]) limbs() (l limbs) {
+	if f.wholeWords() {
+		return f.words()
+	}
 	const top = limbBound - 1
 	switch f.random.IntN(9) {
 	case 0:
@@ -108,12 +132,12 @@ func (f fixture[L]) fe() (x fe[L]) {
 func (f fixture[L]) check(what string, got limbs, want *big.Int) {
 	f.Helper()
 	for _, limb := range got {
-		if limb >= limbBound {
+		if limb >= limbBound && !f.wholeWords() {
 			f.Fatalf("%s: a limb of %x is out of bounds", what, got)
 		}
 	}
-	if minus(got.integer(), want).Sign() != 0 {
-		f.Fatalf("%s: got %x, want %x", what, mod(got.integer()), want)
+	if minus(f.integer(got), want).Sign() != 0 {
+		f.Fatalf("%s: got %x, want %x", what, mod(f.integer(got)), want)
 	}
 }
 
@@ -130,16 +154,18 @@ func (f fixture[L]) fieldKernels() {
 			x.all[i], y.all[i] = f.fe(), f.fe()
 		}
 		sum, difference, product, power := x.add(y), x.sub(y), x.mul(y), x.squares(2)
-		reduced, chosen, negative, zero := x.reduce(), choose(where, x, y), x.isNegative(), x.isZero()
+		chosen, negative, zero := choose(where, x, y), x.isNegative(), x.isZero()
 		for i := range n {
-			u, v := mod(x.at(i).integer()), y.at(i).integer()
+			u, v := mod(f.integer(x.at(i))), f.integer(y.at(i))
 			f.check("add", sum.at(i), plus(u, v))
 			f.check("sub", difference.at(i), minus(u, v))
 			f.check("mul", product.at(i), times(u, v))
 			f.check("squares", power.at(i), times(times(u, u), times(u, u)))
 			f.check("choose", chosen.at(i), []*big.Int{v, u}[where>>i&1])
-			if reduced.at(i) != decimalLimbs(u.String()) || uint(negative>>i&1) != u.Bit(0) || (zero>>i&1 == 1) != (u.Sign() == 0) {
-				f.Fatalf("%x: reduced to %x, negative %d, zero %d", x.at(i), reduced.at(i), negative>>i&1, zero>>i&1)
+			least := w.form.least(x.at(i))
+			f.check("limbs", w.form.limbs(least), u)
+			if least != decimalWords(u.String()) || uint(negative>>i&1) != u.Bit(0) || (zero>>i&1 == 1) != (u.Sign() == 0) {
+				f.Fatalf("%x: reduced to %x, negative %d, zero %d", x.at(i), least, negative>>i&1, zero>>i&1)
 			}
 		}
 	}

@@ -16,8 +16,8 @@ func laneCount[L lanes]() int {
 // batches returns how many batches n values take.
 func batches[L lanes](n int) int { return (n + laneCount[L]() - 1) / laneCount[L]() }
 
-// An fe is a batch of integers modulo p = 2^255 − 19, as five limbs of radix
-// 2^51. Every limb is below 2^51 + 2^18, in and out of every kernel.
+// An fe is a batch of integers modulo p = 2^255 − 19, each as five limbs in the
+// [form] of its path.
 type fe[L lanes] [5]L
 
 // points is a batch of points of edwards25519, with x = xn/xd and y = yn/yd.
@@ -28,8 +28,8 @@ type points[L lanes] struct{ xn, xd, yn, yd fe[L] }
 // extended is a batch of points as (Y+X, Y−X, Z, T), with x = X/Z, y = Y/Z and xy = T/Z.
 type extended[L lanes] struct{ plus, minus, z, t fe[L] }
 
-// addends is a batch of points as (Y+X, Y−X, 2Z, 2d·T). The limbs of t2d alone
-// may go up to 2^52, as they do when a point is negated.
+// addends is a batch of points as (Y+X, Y−X, 2Z, 2d·T). In radix 2^51, the limbs
+// of t2d alone may go up to 2^52, as they do when a point is negated.
 type addends[L lanes] struct{ plus, minus, z2, t2d fe[L] }
 
 // A table holds the multiples 1 to 8 of three batches. The kernels know its shape.
@@ -45,6 +45,7 @@ type quad [5][4]uint64
 // many batches as they need: digit ±j chooses ± addend j−1, and 0 the identity.
 type kernels[L lanes] struct {
 	path string
+	form form
 
 	// These set z = x·y, x + y and x − y. Here and below, z may be x or y.
 	mul, add, sub func(z, x, y *fe[L], n int)
@@ -66,8 +67,6 @@ type kernels[L lanes] struct {
 	// q as scratch.
 	window func(p *points[L], e *extended[L], q *addends[L], n int, t *table[L], digit uint64)
 
-	// reduce sets z to the least residue of x, with limbs below 2^51.
-	reduce func(z, x *fe[L], n int)
 	// These add to an empty set the lanes whose least residue is odd, or zero.
 	isOdd, isZero func(set *laneSet, x *fe[L], n int)
 	// choose sets z to x in the lanes of choice, and to y elsewhere.

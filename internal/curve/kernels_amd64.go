@@ -23,21 +23,21 @@ func generated() (paths []Curve) {
 
 func ifmaKernels() *kernels[eight] {
 	return &kernels[eight]{
-		path: "avx512-ifma",
-		mul:  ifmaMul, add: ifmaAdd, sub: ifmaSub, square: ifmaSquare,
+		path: "avx512-ifma", form: radix51{},
+		mul: ifmaMul, add: ifmaAdd, sub: ifmaSub, square: ifmaSquare,
 		double: ifmaDouble, extend: ifmaExtend, prepare: ifmaPrepare, addPoints: ifmaAddPoints,
 		addRow: ifmaAddRow, window: ifmaWindow,
-		reduce: ifmaReduce, isOdd: ifmaIsOdd, isZero: ifmaIsZero, choose: ifmaChoose,
+		isOdd: ifmaIsOdd, isZero: ifmaIsZero, choose: ifmaChoose,
 		transpose: ifmaTranspose, gather: ifmaGather, scatter: ifmaScatter, doubleQuad: ifmaDoubleQuad,
 	}
 }
 
 func avx2Kernels() *kernels[four] {
 	k := &kernels[four]{
-		path: "avx2",
-		mul:  avx2Mul, add: avx2Add, sub: avx2Sub, square: avx2Square,
+		path: "avx2", form: radix51{},
+		mul: avx2Mul, add: avx2Add, sub: avx2Sub, square: avx2Square,
 		double: avx2Double, extend: avx2Extend, prepare: avx2Prepare, addPoints: avx2AddPoints,
-		reduce: reduceLanes[four], isOdd: oddLanes[four], isZero: zeroLanes[four], choose: chooseLanes[four],
+		isOdd: oddLanes[four](radix51{}), isZero: zeroLanes[four](radix51{}), choose: chooseLanes[four],
 		transpose: avx2Transpose, gather: avx2Gather, scatter: avx2Scatter, doubleQuad: avx2DoubleQuad,
 	}
 	k.withLookUps(avx2Pick, avx2Scan)
@@ -54,7 +54,6 @@ func ifmaPrepare(q *addends[eight], e *extended[eight], n int)
 func ifmaAddPoints(p *points[eight], e *extended[eight], q *addends[eight], n int)
 func ifmaAddRow(p *points[eight], e *extended[eight], q *addends[eight], n int, row *addends[eight], digits *eight)
 func ifmaWindow(p *points[eight], e *extended[eight], q *addends[eight], n int, t *table[eight], digit uint64)
-func ifmaReduce(z, x *fe[eight], n int)
 func ifmaIsOdd(set *laneSet, x *fe[eight], n int)
 func ifmaIsZero(set *laneSet, x *fe[eight], n int)
 func ifmaChoose(z, x, y *fe[eight], n int, choice laneSet)

@@ -2303,57 +2303,6 @@ loop1:
 	VZEROUPPER
 	RET
 
-// func ifmaReduce(z *byte, x *byte, n int)
-// Requires: AVX, AVX512F, AVX512IFMA
-TEXT ·ifmaReduce(SB), $0-24
-	VPBROADCASTQ low51<>+0(SB), Z0
-	MOVQ         z+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+16(FP), DX
-
-loop1:
-	VMOVDQU64        (CX), Z1
-	VMOVDQU64        64(CX), Z2
-	VMOVDQU64        128(CX), Z3
-	VMOVDQU64        192(CX), Z4
-	VMOVDQU64        256(CX), Z5
-	VPBROADCASTQ     nineteen<>+0(SB), Z6
-	VPADDQ           Z1, Z6, Z6
-	VPSRLQ           $0x33, Z6, Z6
-	VPADDQ           Z2, Z6, Z6
-	VPSRLQ           $0x33, Z6, Z6
-	VPADDQ           Z3, Z6, Z6
-	VPSRLQ           $0x33, Z6, Z6
-	VPADDQ           Z4, Z6, Z6
-	VPSRLQ           $0x33, Z6, Z6
-	VPADDQ           Z5, Z6, Z6
-	VPSRLQ           $0x33, Z6, Z6
-	VPMADD52LUQ.BCST nineteen<>+0(SB), Z6, Z1
-	VPSRLQ           $0x33, Z1, Z6
-	VPADDQ           Z6, Z2, Z2
-	VPANDQ           Z0, Z1, Z1
-	VPSRLQ           $0x33, Z2, Z6
-	VPADDQ           Z6, Z3, Z3
-	VPANDQ           Z0, Z2, Z2
-	VPSRLQ           $0x33, Z3, Z6
-	VPADDQ           Z6, Z4, Z4
-	VPANDQ           Z0, Z3, Z3
-	VPSRLQ           $0x33, Z4, Z6
-	VPADDQ           Z6, Z5, Z5
-	VPANDQ           Z0, Z4, Z4
-	VPANDQ           Z0, Z5, Z5
-	VMOVDQU64        Z1, (AX)
-	VMOVDQU64        Z2, 64(AX)
-	VMOVDQU64        Z3, 128(AX)
-	VMOVDQU64        Z4, 192(AX)
-	VMOVDQU64        Z5, 256(AX)
-	ADDQ             $0x00000140, AX
-	ADDQ             $0x00000140, CX
-	DECQ             DX
-	JNZ              loop1
-	VZEROUPPER
-	RET
-
 // func ifmaIsOdd(set *byte, x *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512IFMA
 TEXT ·ifmaIsOdd(SB), $0-24

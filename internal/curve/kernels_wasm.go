@@ -6,7 +6,8 @@ package curve
 // 128-bit product to dozens of those, so the portable path is slow there.
 func generated() []Curve {
 	k := portableKernels()
-	k.path = "wasm"
+	k.path, k.form = "wasm", radix51{}
+	k.isOdd, k.isZero = oddLanes[single](k.form), zeroLanes[single](k.form)
 	k.mul, k.add, k.sub, k.square = wasmMul, wasmAdd, wasmSub, wasmSquare
 	k.double, k.extend, k.prepare, k.addPoints = wasmDouble, wasmExtend, wasmPrepare, wasmAddPoints
 	k.withLookUps(wasmPick, wasmScan)

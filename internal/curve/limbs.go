@@ -1,52 +1,44 @@
 package curve
 
-import (
-	"encoding/binary"
-	"math/big"
-	"slices"
-	"unsafe"
-)
-
-const limbMask = 1<<51 - 1
+import "unsafe"
 
 // limbs is one lane of an fe.
 type limbs [5]uint64
 
-func decimalLimbs(decimal string) limbs {
-	x, _ := new(big.Int).SetString(decimal, 10)
-	b := x.FillBytes(make([]byte, 32))
-	slices.Reverse(b)
-	return parseLimbs(b)
+// A form is the way in which a path's limbs stand for a number. In both forms, a
+// small number is its first limb.
+type form interface {
+	// limbs takes a number below 2^255.
+	limbs(x words) limbs
+	// least returns the least residue of x modulo p.
+	least(x limbs) words
 }
 
-// parseLimbs reads 32 little-endian bytes, and ignores the top bit.
-func parseLimbs(b []byte) limbs {
-	word := binary.LittleEndian.Uint64
+// radix51 is the form of the generated kernels, whose vector units have no carry
+// flag. Limb i counts 2^(51·i) times, and is below 2^51 + 2^18 in and out of every kernel.
+type radix51 struct{}
+
+const limbMask = 1<<51 - 1
+
+func (radix51) limbs(x words) limbs {
 	return limbs{
-		word(b) & limbMask, word(b[6:]) >> 3 & limbMask, word(b[12:]) >> 6 & limbMask,
-		word(b[19:]) >> 1 & limbMask, word(b[24:]) >> 12 & limbMask,
+		x.w0 & limbMask, (x.w0>>51 | x.w1<<13) & limbMask, (x.w1>>38 | x.w2<<26) & limbMask,
+		(x.w2>>25 | x.w3<<39) & limbMask, x.w3 >> 12,
 	}
 }
 
-// put writes reduced limbs as 32 little-endian bytes.
-func (x *limbs) put(b []byte) {
-	binary.LittleEndian.PutUint64(b, x[0]|x[1]<<51)
-	binary.LittleEndian.PutUint64(b[8:], x[1]>>13|x[2]<<38)
-	binary.LittleEndian.PutUint64(b[16:], x[2]>>26|x[3]<<25)
-	binary.LittleEndian.PutUint64(b[24:], x[3]>>39|x[4]<<12)
+func (radix51) least(x limbs) words {
+	low := words{x[0], x[1] >> 13, x[2] >> 26, x[3] >> 39}
+	sum, _ := low.plus(words{x[1] << 51, x[2] << 38, x[3] << 25, x[4] << 12}, 0)
+	return sum.least()
 }
 
-// reduce makes x its least residue. As x < 2p, it is enough to subtract p if
-// x + 19 reaches 2^255.
-func (x *limbs) reduce() {
-	overflow := (x[4] + (x[3]+(x[2]+(x[1]+(x[0]+19)>>51)>>51)>>51)>>51) >> 51
-	x0 := x[0] + 19*overflow
-	x1 := x[1] + x0>>51
-	x2 := x[2] + x1>>51
-	x3 := x[3] + x2>>51
-	x4 := x[4] + x3>>51
-	x[0], x[1], x[2], x[3], x[4] = x0&limbMask, x1&limbMask, x2&limbMask, x3&limbMask, x4&limbMask
-}
+// wholeWords is the form of the portable path: the first four limbs are any [words],
+// and the last is not used. A product then takes 21 multiplications instead of 25.
+type wholeWords struct{}
+
+func (wholeWords) limbs(x words) limbs { return limbs{x.w0, x.w1, x.w2, x.w3} }
+func (wholeWords) least(x limbs) words { return words{x[0], x[1], x[2], x[3]}.least() }
 
 // getLane copies lane i of x to l.
 func (x *fe[L]) getLane(i int, l *limbs) {
@@ -67,37 +59,27 @@ func array[T any](first *T, n int) []T { return unsafe.Slice(first, n) }
 
 // The kernels below work lane by lane, for CPUs that gain little from their own.
 
-func reduceLanes[L lanes](z, x *fe[L], n int) {
-	var l limbs
-	for batch := range n {
-		for lane := range laneCount[L]() {
-			array(x, n)[batch].getLane(lane, &l)
-			l.reduce()
-			array(z, n)[batch].setLane(lane, &l)
+// testLanes returns a kernel that adds to a set the lanes for whose least residue test returns 1.
+func testLanes[L lanes](f form, test func(words) uint64) func(set *laneSet, x *fe[L], n int) {
+	return func(set *laneSet, x *fe[L], n int) {
+		var l limbs
+		for i := range n * laneCount[L]() {
+			array(x, n)[i/laneCount[L]()].getLane(i%laneCount[L](), &l)
+			*set |= laneSet(test(f.least(l))) << i
 		}
 	}
 }
 
-// testLanes adds to set the lanes for whose least residue test returns 1.
-func testLanes[L lanes](set *laneSet, x *fe[L], n int, test func(limbs) uint64) {
-	var l limbs
-	for i := range n * laneCount[L]() {
-		array(x, n)[i/laneCount[L]()].getLane(i%laneCount[L](), &l)
-		l.reduce()
-		*set |= laneSet(test(l)) << i
-	}
+func oddLanes[L lanes](f form) func(set *laneSet, x *fe[L], n int) {
+	return testLanes[L](f, func(x words) uint64 { return x.w0 & 1 })
 }
 
-func oddLanes[L lanes](set *laneSet, x *fe[L], n int) {
-	testLanes(set, x, n, func(l limbs) uint64 { return l[0] & 1 })
+func zeroLanes[L lanes](f form) func(set *laneSet, x *fe[L], n int) {
+	return testLanes[L](f, func(x words) uint64 { return isZero(x.w0 | x.w1 | x.w2 | x.w3) })
 }
 
-func zeroLanes[L lanes](set *laneSet, x *fe[L], n int) {
-	testLanes(set, x, n, func(l limbs) uint64 { return isZero(l[0] | l[1] | l[2] | l[3] | l[4]) })
-}
-
-// isZero returns 1 if x is 0, and 0 if x is any other number below 2^63.
-func isZero(x uint64) uint64 { return (x - 1) >> 63 }
+// isZero returns 1 if x is 0, and otherwise 0.
+func isZero(x uint64) uint64 { return ^(x | -x) >> 63 }
 
 func chooseLanes[L lanes](z, x, y *fe[L], n int, choice laneSet) {
 	for batch := range n {

@@ -2,16 +2,16 @@ package curve
 
 // A Point is a point of edwards25519, which may represent an element of
 // ristretto255. It is one lane of a batch of points, whose order of fields the
-// kernels rely on. The zero value is not valid.
+// kernels rely on. Only the [Curve] that made it can read it, and the zero value is
+// not valid.
 type Point struct{ xn, xd, yn, yd limbs }
 
-// Identity returns the identity.
+// Identity returns the identity, on any path.
 func Identity() Point { return Point{xd: limbs{1}, yn: limbs{1}, yd: limbs{1}} }
 
-// Generator returns the base point of edwards25519, whose y is 4/5.
-func Generator() Point {
-	x := decimalLimbs("15112221349535400772501151409588531511454012693041857206046113283949847762202")
-	return Point{xn: x, xd: limbs{1}, yn: limbs{4}, yd: limbs{5}}
+func (c *path[L]) Generator() Point {
+	x := decimalWords("15112221349535400772501151409588531511454012693041857206046113283949847762202")
+	return Point{xn: c.kernels.form.limbs(x), xd: limbs{1}, yn: limbs{4}, yd: limbs{5}}
 }
 
 func (c *path[L]) Add(p, q Point) Point {

@@ -12,13 +12,16 @@ import (
 // A model is one lane of four coordinates, in math/big.
 type model [4]*big.Int
 
-func modelOf[L lanes](lane int, a, b, c, d *fe[L]) model {
-	return model{a.integer(lane), b.integer(lane), c.integer(lane), d.integer(lane)}
+func (f fixture[L]) model(batch interface{ coordinates() [4]*fe[L] }, lane int) (m model) {
+	for i, x := range batch.coordinates() {
+		m[i] = f.integer(x.lane(lane))
+	}
+	return m
 }
 
-func (p *points[L]) model(lane int) model   { return modelOf(lane, &p.xn, &p.xd, &p.yn, &p.yd) }
-func (e *extended[L]) model(lane int) model { return modelOf(lane, &e.plus, &e.minus, &e.z, &e.t) }
-func (q *addends[L]) model(lane int) model  { return modelOf(lane, &q.plus, &q.minus, &q.z2, &q.t2d) }
+func (p *points[L]) coordinates() [4]*fe[L]   { return [4]*fe[L]{&p.xn, &p.xd, &p.yn, &p.yd} }
+func (e *extended[L]) coordinates() [4]*fe[L] { return [4]*fe[L]{&e.plus, &e.minus, &e.z, &e.t} }
+func (q *addends[L]) coordinates() [4]*fe[L]  { return [4]*fe[L]{&q.plus, &q.minus, &q.z2, &q.t2d} }
 
 func (p model) xyzt() (X, Y, Z, T *big.Int) {
 	return times(p[0], p[3]), times(p[2], p[1]), times(p[1], p[3]), times(p[0], p[2])
@@ -74,7 +77,7 @@ func (f fixture[L]) double() {
 		p := f.points()
 		got, singles := []points[L]{p}, make([]Point, laneCount[L]())
 		w.store(singles, got)
-		want := func(lane int) model { return doubled(doubled(p.model(lane))) }
+		want := func(lane int) model { return doubled(doubled(f.model(&p, lane))) }
 		w.doubleAll(got, 2)
 		f.checkPoints("in a batch", &got[0], want)
 		for i := range singles {
@@ -93,7 +96,7 @@ func (f fixture[L]) prepare() {
 		p, q := f.points(), &w.q[0]
 		w.toAddends(w.q, []points[L]{p})
 		f.checkLanes("prepare", func(lane int) model {
-			X, Y, Z, T := p.model(lane).xyzt()
+			X, Y, Z, T := f.model(&p, lane).xyzt()
 			return model{plus(Y, X), minus(Y, X), plus(Z, Z), times(plus(d, d), T)}
 		}, &q.plus, &q.minus, &q.z2, &q.t2d)
 	}
@@ -117,12 +120,12 @@ func (f fixture[L]) addPoints() {
 		}
 		check := func(what string, addend func(i, lane int) model) {
 			for i := range p {
-				f.checkPoints(what, &p[i], func(lane int) model { return added(e[i].model(lane), addend(i, lane)) })
+				f.checkPoints(what, &p[i], func(lane int) model { return added(f.model(&e[i], lane), addend(i, lane)) })
 			}
 		}
 
 		w.addPoints(&p[0], &e[0], &q[0], len(p))
-		check("addPoints", func(i, lane int) model { return q[i].model(lane) })
+		check("addPoints", func(i, lane int) model { return f.model(&q[i], lane) })
 
 		var digits L
 		for i := range len(p) * lanes {
@@ -131,7 +134,7 @@ func (f fixture[L]) addPoints() {
 		w.digits = digits
 		w.addRow(&p[0], &e[0], &q[0], len(p), &row[0], &w.digits)
 		check("addRow", func(i, lane int) model {
-			return picked(digits[lane]>>(8*i)&0xff, func(j int) model { return row[j/lanes].model(j % lanes) })
+			return picked(digits[lane]>>(8*i)&0xff, func(j int) model { return f.model(&row[j/lanes], j%lanes) })
 		})
 
 		digit := uint64(round % digitCount)
@@ -140,7 +143,7 @@ func (f fixture[L]) addPoints() {
 		w.doubleAll(sixteenfold, window)
 		w.toExtended(sixteenfold) // into e
 		check("window", func(i, lane int) model {
-			return picked(digit, func(j int) model { return w.table[j][i].model(lane) })
+			return picked(digit, func(j int) model { return f.model(&w.table[j][i], lane) })
 		})
 	}
 }
@@ -158,7 +161,7 @@ func (f fixture[L]) moves() {
 		w.transpose(&w.rows[0], &w.table[0][batch])
 		for at := range w.rows {
 			base, first, q := at/rowBatches[L](), at%rowBatches[L]()*lanes, &w.rows[at]
-			f.checkLanes("transpose", func(lane int) model { return w.table[first+lane][batch].model(base) }, &q.plus, &q.minus, &q.z2, &q.t2d)
+			f.checkLanes("transpose", func(lane int) model { return f.model(&w.table[first+lane][batch], base) }, &q.plus, &q.minus, &q.z2, &q.t2d)
 		}
 	}
 }

@@ -4,10 +4,10 @@ package curve
 // that _asm generates, whose formulas.go gives the formulas.
 func portableKernels() *kernels[single] {
 	k := &kernels[single]{
-		path: "portable",
-		mul:  eachElement(multiplyAndCarry), add: eachElement(add), sub: eachElement(subtract), square: portableSquare,
+		path: "portable", form: wholeWords{},
+		mul: eachElement(multiplyInPlace), add: eachElement(add), sub: eachElement(subtract), square: portableSquare,
 		double: portableDouble, extend: portableExtend, prepare: portablePrepare, addPoints: portableAddPoints,
-		reduce: reduceLanes[single], isOdd: oddLanes[single], isZero: zeroLanes[single], choose: chooseLanes[single],
+		isOdd: oddLanes[single](wholeWords{}), isZero: zeroLanes[single](wholeWords{}), choose: chooseLanes[single],
 		transpose: portableTranspose, gather: portableGather, scatter: portableScatter,
 	}
 	k.withLookUps(portablePick, portableScan)
@@ -22,19 +22,19 @@ func eachElement(operation func(z, x, y *element)) func(z, x, y *element, n int)
 	}
 }
 
-func multiplyAndCarry(z, x, y *element) {
-	var loose element
-	multiply(&loose, x, y)
-	carry(z, &loose)
+func multiplyInPlace(z, x, y *element) {
+	var product element
+	multiply(&product, x, y)
+	setWords(z, wordsOf(&product))
 }
 
 func portableSquare(first *element, n, times int) {
-	var loose element
+	var squared element
 	all := array(first, n)
 	for range times {
 		for i := range all {
-			square(&loose, &all[i])
-			carry(&all[i], &loose)
+			square(&squared, &all[i])
+			setWords(&all[i], wordsOf(&squared))
 		}
 	}
 }
@@ -48,9 +48,6 @@ func portableDouble(first *points[single], _ *extended[single], n, times int) {
 			multiply(&Y, &p.yn, &p.xd)
 			multiply(&Z, &p.xd, &p.yd)
 			add(&XplusY, &X, &Y)
-			carry(&X, &X)
-			carry(&Y, &Y)
-			carry(&Z, &Z)
 
 			square(&XX, &X)
 			square(&YY, &Y)
@@ -58,8 +55,8 @@ func portableDouble(first *points[single], _ *extended[single], n, times int) {
 			square(&sumSquared, &XplusY)
 			add(&p.yn, &YY, &XX)
 			subtract(&p.xd, &YY, &XX)
-			subtract(&p.xn, &sumSquared, &p.yn)
 			add(&ZZ, &ZZ, &ZZ)
+			subtract(&p.xn, &sumSquared, &p.yn)
 			subtract(&p.yd, &ZZ, &p.xd)
 		}
 	}
@@ -75,14 +72,12 @@ func portableExtend(dst *extended[single], src *points[single], n int) {
 		multiply(&e.t, &p.xn, &p.yn)
 		add(&e.plus, &Y, &X)
 		subtract(&e.minus, &Y, &X)
-		carry(&e.z, &e.z)
-		carry(&e.t, &e.t)
 	}
 }
 
 // twoD is twice the curve's constant d.
 var twoD = func() (z element) {
-	z.setLane(0, &constantLimbs[feD])
+	setWords(&z, constantWords[feD])
 	add(&z, &z, &z)
 	return z
 }()
@@ -90,9 +85,10 @@ var twoD = func() (z element) {
 func portablePrepare(dst *addends[single], src *extended[single], n int) {
 	for i := range n {
 		q, e := &array(dst, n)[i], &array(src, n)[i]
-		q.plus, q.minus = e.plus, e.minus
+		setWords(&q.plus, wordsOf(&e.plus))
+		setWords(&q.minus, wordsOf(&e.minus))
 		add(&q.z2, &e.z, &e.z)
-		multiplyAndCarry(&q.t2d, &e.t, &twoD)
+		multiply(&q.t2d, &e.t, &twoD)
 	}
 }
 
@@ -119,7 +115,7 @@ func portablePick(q *addends[single], n int, row *addends[single], digits *singl
 
 func portableScan(q *addends[single], n int, t *table[single], digit uint64) {
 	for i := range n {
-		lookUp(&array(q, n)[i], batchOfTable(&t[0][i]), pointBatches, digit)
+		lookUp(&array(q, n)[i], batchOfTable(&t[0][i]), uint64(pointBatches), digit)
 	}
 }
 
@@ -130,43 +126,42 @@ func batchOfTable(first *addends[single]) []addends[single] {
 
 // lookUp sets q to the addend that a digit names, among eight that lie the given
 // distance apart. It reads all of them, and masks out the others.
-func lookUp(q *addends[single], entries []addends[single], distance int, biased uint64) {
+func lookUp(q *addends[single], entries []addends[single], distance, biased uint64) {
 	digit := biased - tableSize
 	negative := -(digit >> 63)
 	size := digit ^ negative - negative
 
-	var wanted [tableSize]uint64
-	for j := range wanted {
-		wanted[j] = -isZero(size ^ uint64(j+1))
+	*q = addends[single]{}
+	for j := range uint64(tableSize) {
+		e, mask := &entries[j*distance], -isZero(size^(j+1))
+		orMasked(&q.plus, &e.plus, mask)
+		orMasked(&q.minus, &e.minus, mask)
+		orMasked(&q.z2, &e.z2, mask)
+		orMasked(&q.t2d, &e.t2d, mask)
 	}
-	all, coordinates := array(&entries[0].plus, 4*len(entries)), array(&q.plus, 4)
-	for c := range coordinates {
-		var x0, x1, x2, x3, x4 uint64
-		for j, mask := range &wanted {
-			x := &all[4*j*distance+c]
-			x0, x1, x2, x3, x4 = x0|x[0][0]&mask, x1|x[1][0]&mask, x2|x[2][0]&mask, x3|x[3][0]&mask, x4|x[4][0]&mask
-		}
-		z := &coordinates[c]
-		z[0][0], z[1][0], z[2][0], z[3][0], z[4][0] = x0, x1, x2, x3, x4
-	}
-	clear(wanted[:]) // which spell the digit
 
 	zero := isZero(size) // the identity is (1, 1, 2, 0)
 	q.plus[0][0] |= zero
 	q.minus[0][0] |= zero
 	q.z2[0][0] |= 2 * zero
 
-	// Negating a point swaps its first two coordinates, and negates its last. The limbs
-	// of 2p − t2d are not carried, but they are below 2^52.
-	twoP := uint64(2 * firstOfP)
-	for i := range 5 {
+	// Negating a point swaps its first two coordinates, and negates its last.
+	var negated element
+	subtract(&negated, &negated, &q.t2d)
+	for i := range 4 {
 		swap := (q.plus[i][0] ^ q.minus[i][0]) & negative
 		q.plus[i][0] ^= swap
 		q.minus[i][0] ^= swap
-		t := q.t2d[i][0]
-		q.t2d[i][0] = t ^ (t^(twoP-t))&negative
-		twoP = 2 * restOfP
+		q.t2d[i][0] ^= (q.t2d[i][0] ^ negated[i][0]) & negative
 	}
+}
+
+// orMasked sets z |= x&mask.
+func orMasked(z, x *element, mask uint64) {
+	z[0][0] |= x[0][0] & mask
+	z[1][0] |= x[1][0] & mask
+	z[2][0] |= x[2][0] & mask
+	z[3][0] |= x[3][0] & mask
 }
 
 func portableTranspose(rows, table *addends[single]) {

@@ -32,7 +32,8 @@ func NewKey(public ed25519.PublicKey) *Key {
 			return nil
 		}
 		// A may have a part of small order, so it is the point that is negated, never k.
-		return curve.Fastest().NewComb(curve.FromEdwards(A.Negate(A)))
+		c := curve.Fastest()
+		return c.NewComb(c.FromEdwards(A.Negate(A)))
 	})}
 }
 

@@ -7,13 +7,6 @@ import (
 
 // ifmaLaneKernels emits the kernels that test lanes and choose among them.
 func ifmaLaneKernels(t target) {
-	t.kernel("Reduce", "z, x *, n int", func() {
-		f := newIFMA(ZMM)
-		t.forEach(t.feSize(), []string{"z", "x"}, func(at []Mem) {
-			f.store(t.element(at[0]), f.reduce(t.element(at[1])))
-		})
-	})
-
 	// A predicate tests least residues, and stores a byte for each batch.
 	predicate := func(name string, test func(f ifma, x fe, k Op)) {
 		t.kernel(name, "set, x *, n int", func() {
