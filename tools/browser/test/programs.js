@@ -6,12 +6,15 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
-const root = fileURLToPath(new URL("../../..", import.meta.url));
+export const root = fileURLToPath(new URL("../../..", import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), "mentalpoker-browser-"));
 /** @type {Program[]} */
 const running = [];
 
 export const newFolder = () => mkdtempSync(join(scratch, "folder-"));
+
+/** @param {number[]} values */
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 
 process.on("SIGTERM", () => process.exit(143));
 process.on("exit", () => {
@@ -29,11 +32,12 @@ const built = new Map();
 /**
  * Compiles one of the module's programs, once, and returns its path.
  * @param {string} folder
+ * @param {string} source Where the module is.
  */
-export function build(folder = "./cmd/mentalpoker") {
-  const path = built.get(folder) ?? join(newFolder(), "program.exe");
-  if (!built.has(folder)) execFileSync("go", ["build", "-buildvcs=false", "-o", path, folder], { cwd: root, stdio: "inherit" });
-  built.set(folder, path);
+export function build(folder = "./cmd/mentalpoker", source = root) {
+  const key = join(source, folder), path = built.get(key) ?? join(newFolder(), "program.exe");
+  if (!built.has(key)) execFileSync("go", ["build", "-buildvcs=false", "-o", path, folder], { cwd: source, stdio: "inherit" });
+  built.set(key, path);
   return path;
 }
 
@@ -59,9 +63,10 @@ export class Program {
    * @param {string[]} args
    * @param {string} [path]
    * @param {Record<string, string>} [environment]
+   * @param {string} [folder] Where it runs.
    */
-  constructor(args, path = build(), environment = {}) {
-    this.process = spawn(path, args, { cwd: newFolder(), env: { ...process.env, ...environment } });
+  constructor(args, path = build(), environment = {}, folder = newFolder()) {
+    this.process = spawn(path, args, { cwd: folder, env: { ...process.env, ...environment } });
     for (const stream of [this.process.stdout, this.process.stderr]) stream.setEncoding("utf8").on("data", (text) => (this.output += text));
     /** @type {Promise<number | null>} */
     this.status = new Promise((resolve) => this.process.on("close", resolve));

@@ -3,7 +3,7 @@
 import { request } from "node:http";
 import { Worker as Thread } from "node:worker_threads";
 import { Line, via } from "./line.js";
-import { build, Program, startRelay, stopPrograms, until } from "./programs.js";
+import { median, Program, startRelay, stopPrograms, until } from "./programs.js";
 import { chromium, plainHost, Visitor } from "./visitor.js";
 
 const hands = Number(process.env["HANDS"] ?? 300), myTurn = "#question:not([hidden])";
@@ -34,9 +34,6 @@ const following = setInterval(async () => {
 
 /** @type {(what: string, value: number, unit: string) => void} */
 const report = (what, value, unit) => console.log(`${what}: ${value.toFixed(2)} ${unit}`);
-
-/** @param {number[]} values */
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 
 /**
  * Returns the seconds from the start of a page's loading until an element is there.
@@ -154,16 +151,6 @@ while (reloads.length < 3) {
 }
 report(`From a reload at hand ${hands} to the question`, median(reloads), "s");
 await player.page.browserContext().close();
-
-// The demonstration's deal is timed at full speed.
-slow = false;
-const visitor = await Visitor.open(browser, await new Program([], build("./examples/browser")).prints(/Open (\S+) /));
-for (const which of ["first", "second", "third"]) {
-  await visitor.press("#start");
-  await visitor.press("#skip");
-  const seconds = /took ([\d.]+)/.exec(await visitor.sees("#deal[data-state=done] #story"))?.[1];
-  report(`The demonstration's ${which} deal, all six seats in one worker`, Number(seconds), "s");
-}
 
 clearInterval(following);
 await browser.close();
