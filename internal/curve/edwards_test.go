@@ -32,7 +32,7 @@ func (f fixture[L]) soil(junk []byte) {
 	soil(junk, w.q)
 	soil(junk, w.parts[:])
 	soil(junk, w.sliding.odd)
-	soil(junk, w.sliding.first[:])
+	soil(junk, w.sliding.lengths[:])
 	w.constants = constants
 }
 

@@ -26,24 +26,27 @@ const (
 	// The width of the windows of a fixed base, whose table serves many times.
 	fixedWidth = 7
 	// The tables of this many terms stay in cache, and are enough to make the
-	// doublings that each further lot repeats negligible.
+	// doublings that each further lot repeats negligible. A term's number fits a byte.
 	slidingTerms = 256
 )
 
 // oddCount returns how many odd multiples windows of the given width need.
 func oddCount(width int) int { return 1 << (width - 2) }
 
-// An addition is one digit of one term. Those of one sign at one bit position form a list.
-type addition struct {
-	next        int32 // an index plus one, or 0 at the end
-	term, index int16
-}
+// An addition is one digit of one term: it names an entry of that term's table.
+type addition struct{ term, index uint8 }
+
+// The additions of one sign at one bit position form a list, whose number is twice the
+// position, plus 1 for negative digits.
+const listCount = 2 * (signed.MaxBits + 1)
 
 type slidingScratch struct {
-	odd       []entry
-	tables    [][]entry // for each term
-	additions []addition
-	first     [signed.MaxBits + 1][2]int32 // the heads of the lists, the positive digits' first
+	odd    []entry
+	tables [][]entry // for each term
+	// Item i of a list is items[i][list]. Most lists are short, so this way round few
+	// cache lines are used.
+	items   [][listCount]addition
+	lengths [listCount]uint16
 }
 
 // oddMultiplesOf returns the tables of fixed bases, end to end.
@@ -94,8 +97,8 @@ func (c *path[L]) varTimeSliding(fixedOdd []entry, others []Point, length int, k
 	for from := 0; from < count; from += slidingTerms {
 		to := min(from+slidingTerms, count)
 		firstOther := min(max(from, known), to)
-		s.tables, s.additions = s.tables[:0], s.additions[:0]
-		clear(s.first[:])
+		s.tables, s.items = s.tables[:0], slices.Grow(s.items[:0], to-from)[:to-from]
+		clear(s.lengths[:])
 		for i := from; i < firstOther; i++ {
 			s.addTerm(fixedOdd[i*oddCount(fixedWidth):], fixedWidth, k(i), length)
 		}
@@ -116,45 +119,51 @@ func (c *path[L]) varTimeSliding(fixedOdd []entry, others []Point, length int, k
 	return sum[0]
 }
 
-// addTerm lists the digits of k in non-adjacent form: each is odd, and below
-// 2^(width−1) in size.
+// addTerm lists the digits of k in non-adjacent form: each is odd, and below 2^(width−1)
+// in size. It has no branch on the next bit, since the CPU could not predict that.
 func (s *slidingScratch) addTerm(odd []entry, width int, k exponent, length int) {
-	term := int16(len(s.tables))
+	term, size := uint8(len(s.tables)), uint(width)%64
 	s.tables = append(s.tables, odd)
-	for at, carry := 0, uint64(0); at <= length; {
-		ahead := group.Integer(k[:]).Window(at, 32) + carry
-		if ahead&1 == 0 {
-			at += bits.TrailingZeros32(uint32(ahead))
-			continue
+	carry := uint64(0)
+	for at := uint(0); at <= uint(length); {
+		// This has the bits from at up to end, and enough more for a digit that starts there.
+		ahead, end := group.Integer(k[:]).Window(int(at), 63)+carry, at+56
+		for {
+			zeros := uint(bits.TrailingZeros64(ahead))
+			if at+zeros >= end {
+				at = max(at, end)
+				break
+			}
+			at, ahead = at+zeros, ahead>>(zeros%64)
+			carry = ahead >> (size - 1) & 1 // which is 1 for a negative digit
+			list := 2*at + uint(carry)
+			s.items[s.lengths[list]][list] = addition{term, uint8((ahead ^ -carry) & (1<<size - 1) / 2)}
+			s.lengths[list]++
+			at, ahead = at+size, ahead>>size+carry
 		}
-		carry = ahead >> (width - 1) & 1 // which is 1 for a negative digit
-		index := ((ahead ^ -carry) & (1<<width - 1)) / 2
-		head := &s.first[at][carry]
-		s.additions = append(s.additions, addition{*head, term, int16(index)})
-		*head = int32(len(s.additions))
-		at += width
 	}
 }
 
 // varTimeRun makes the listed additions, from the top bit down, and returns
 // their sum. Each lane takes some of them, so the lanes are still to be added up.
 func (w *workspace[L]) varTimeRun(length int) []points[L] {
-	s, sum, e, zero := &w.sliding, &w.p[0], &w.e[0], &w.constants[feZero][0]
+	s, sum, e, q, zero := &w.sliding, &w.p[0], &w.e[0], &w.q[0], &w.constants[feZero][0]
 	w.setIdentity(w.p[:1])
 	for at := length; at >= 0; at-- {
 		w.double(sum, e, 1, 1)
-		for sign, next := range s.first[at] {
+		for sign := range 2 {
+			list := 2*at + sign
+			items := s.items[:s.lengths[list]]
 			// To subtract some points, it is cheaper to negate the sum before and after adding them.
-			negate := sign == 1 && next != 0
+			negate := sign == 1 && len(items) > 0
 			if negate {
 				w.sub(&sum.xn, zero, &sum.xn, 1)
 			}
-			for next != 0 {
-				var q *addends[L]
-				if a := s.additions[next-1]; laneCount[L]() == 1 { // an entry is a whole batch
-					q, next = (*addends[L])(unsafe.Pointer(&s.tables[a.term][a.index])), a.next
+			for i := 0; i < len(items); i += laneCount[L]() {
+				if a := items[i][list]; laneCount[L]() == 1 { // an entry is a whole batch
+					q = (*addends[L])(unsafe.Pointer(&s.tables[a.term][a.index]))
 				} else {
-					q, next = w.varTimeTake(next)
+					w.varTimeTake(q, items[i:], list)
 				}
 				w.extend(e, sum, 1)
 				w.addPoints(sum, e, q, 1)
@@ -167,20 +176,17 @@ func (w *workspace[L]) varTimeRun(length int) []points[L] {
 	return w.p[:1]
 }
 
-// varTimeTake returns the addends of as many additions of a list as there are lanes,
-// and the rest of the list. The identity fills spare lanes.
-func (w *workspace[L]) varTimeTake(next int32) (q *addends[L], rest int32) {
-	s := &w.sliding
+// varTimeTake sets q to the addends of a list's first items. The identity fills spare lanes.
+func (w *workspace[L]) varTimeTake(q *addends[L], items [][listCount]addition, list int) {
 	for lane := range laneCount[L]() {
-		if next == 0 {
-			w.singles[lane] = &identityEntry
-			continue
+		addend := &identityEntry
+		if lane < len(items) {
+			a := items[lane][list]
+			addend = &w.sliding.tables[a.term][a.index]
 		}
-		a := s.additions[next-1]
-		w.singles[lane], next = &s.tables[a.term][a.index], a.next
+		w.singles[lane] = addend
 	}
-	w.gather(asPoints(&w.q[0]), &w.singles)
-	return &w.q[0], next
+	w.gather(asPoints(q), &w.singles)
 }
 
 var identityEntry = entry{limbs{1}, limbs{1}, limbs{2}, limbs{}}
