@@ -2,7 +2,7 @@
 
 //go:build !purego
 
-TEXT ·wasmMul(SB), $48-32
+TEXT ·wasmMul(SB), $8-32
 	I64Load z+0(FP); Set R13
 	I64Load x+8(FP); Set R14
 	I64Load y+16(FP); Set R15
@@ -147,59 +147,46 @@ TEXT ·wasmMul(SB), $48-32
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R5
-	Get R5; I64Const $0x3b; I64Shl; Set R6
+	Get R5; I64Const $0x3d; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R5; I64Const $0x0c; I64Shl; Set R5
-	Get R5; I64Const $0x04; I64ShrU; Set R5
-	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R6
-	Get R6; I64Const $0x3b; I64Shl; Set R7
+	Get R6; I64Const $0x3d; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R6; I64Const $0x0c; I64Shl; Set R6
-	Get R6; I64Const $0x04; I64ShrU; Set R6
-	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R7
-	Get R7; I64Const $0x3b; I64Shl; Set R8
+	Get R7; I64Const $0x3d; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R7; I64Const $0x0c; I64Shl; Set R7
-	Get R7; I64Const $0x04; I64ShrU; Set R7
-	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R8
-	Get R8; I64Const $0x3b; I64Shl; Set R9
+	Get R8; I64Const $0x3d; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R8; I64Const $0x0c; I64Shl; Set R8
-	Get R8; I64Const $0x04; I64ShrU; Set R8
-	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
 	Get F16; I64ReinterpretF64; Set R9
-	Get R9; I64Const $0x3b; I64Shl; Set R10
+	Get R9; I64Const $0x3d; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R9; I64Const $0x0c; I64Shl; Set R9
-	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x0a; I64Shl; Set R9
 	Get R9; I64Const $0x13; I64Mul; Set R9
 	Get R1; Get R9; I64Add; Set R1
 	Get R2; Get R5; I64Add; Set R2
 	Get R3; Get R6; I64Add; Set R3
 	Get R4; Get R7; I64Add; Set R4
 	Get R0; Get R8; I64Add; Set R0
-	Get SP; Get R1; I64Store $8
-	Get SP; Get R2; I64Store $16
-	Get SP; Get R3; I64Store $24
-	Get SP; Get R4; I64Store $32
-	Get SP; Get R0; I64Store $40
-	Get SP; I64Load $8; I64Const $0x7ffffffffffed000; I64Add; Set R0
-	Get SP; I64Load $16; I64Const $0x7ffffffffffff000; I64Add; Set R1
-	Get SP; I64Load $24; I64Const $0x7ffffffffffff000; I64Add; Set R2
-	Get SP; I64Load $32; I64Const $0x7ffffffffffff000; I64Add; Set R3
-	Get SP; I64Load $40; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
 	Get R5; I64Const $0x13; I64Mul; Set R5
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R5; I64Add; Set R5
-	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R0; I64Add; Set R0
+	Get R6; Get R5; I64Add; Set R5
 	Get R1; I64Const $0x33; I64ShrU; Set R1
 	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R1; I64Add; Set R1
@@ -207,13 +194,16 @@ TEXT ·wasmMul(SB), $48-32
 	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R2; I64Add; Set R2
 	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
-	Get R4; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
 	Get R13; I32WrapI64; Get R5; I64Store $0
-	Get R13; I32WrapI64; Get R0; I64Store $8
-	Get R13; I32WrapI64; Get R1; I64Store $16
-	Get R13; I32WrapI64; Get R2; I64Store $24
-	Get R13; I32WrapI64; Get R3; I64Store $32
+	Get R13; I32WrapI64; Get R1; I64Store $8
+	Get R13; I32WrapI64; Get R2; I64Store $16
+	Get R13; I32WrapI64; Get R3; I64Store $24
+	Get R13; I32WrapI64; Get R0; I64Store $32
 	Get R13; I64Const $0x28; I64Add; Set R13
 	Get R14; I64Const $0x28; I64Add; Set R14
 	Get R15; I64Const $0x28; I64Add; Set R15
@@ -314,7 +304,7 @@ TEXT ·wasmSub(SB), $8-32
 	Get R0; I64Const $0; I64Ne; BrIf $0; End
 	RET
 
-TEXT ·wasmSquare(SB), $56-24
+TEXT ·wasmSquare(SB), $16-24
 	I64Load times+16(FP); Set R0
 	Get SP; Get R0; I64Store $0
 	Loop
@@ -404,59 +394,46 @@ TEXT ·wasmSquare(SB), $56-24
 	Get R7; Get R3; I64Add; Set R3
 	Get R4; Get R9; I64Mul; Set R4
 	Get R8; Get R4; I64Add; Set R4
-	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R5
-	Get R5; I64Const $0x3b; I64Shl; Set R6
+	Get R5; I64Const $0x3d; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R5; I64Const $0x0c; I64Shl; Set R5
-	Get R5; I64Const $0x04; I64ShrU; Set R5
-	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R6
-	Get R6; I64Const $0x3b; I64Shl; Set R7
+	Get R6; I64Const $0x3d; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R6; I64Const $0x0c; I64Shl; Set R6
-	Get R6; I64Const $0x04; I64ShrU; Set R6
-	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R7
-	Get R7; I64Const $0x3b; I64Shl; Set R8
+	Get R7; I64Const $0x3d; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R7; I64Const $0x0c; I64Shl; Set R7
-	Get R7; I64Const $0x04; I64ShrU; Set R7
-	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R8
-	Get R8; I64Const $0x3b; I64Shl; Set R9
+	Get R8; I64Const $0x3d; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R8; I64Const $0x0c; I64Shl; Set R8
-	Get R8; I64Const $0x04; I64ShrU; Set R8
-	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
 	Get F16; I64ReinterpretF64; Set R9
-	Get R9; I64Const $0x3b; I64Shl; Set R10
+	Get R9; I64Const $0x3d; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R9; I64Const $0x0c; I64Shl; Set R9
-	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x0a; I64Shl; Set R9
 	Get R9; I64Const $0x13; I64Mul; Set R9
 	Get R1; Get R9; I64Add; Set R1
 	Get R2; Get R5; I64Add; Set R2
 	Get R3; Get R6; I64Add; Set R3
 	Get R4; Get R7; I64Add; Set R4
 	Get R0; Get R8; I64Add; Set R0
-	Get SP; Get R1; I64Store $16
-	Get SP; Get R2; I64Store $24
-	Get SP; Get R3; I64Store $32
-	Get SP; Get R4; I64Store $40
-	Get SP; Get R0; I64Store $48
-	Get SP; I64Load $16; I64Const $0x7ffffffffffed000; I64Add; Set R0
-	Get SP; I64Load $24; I64Const $0x7ffffffffffff000; I64Add; Set R1
-	Get SP; I64Load $32; I64Const $0x7ffffffffffff000; I64Add; Set R2
-	Get SP; I64Load $40; I64Const $0x7ffffffffffff000; I64Add; Set R3
-	Get SP; I64Load $48; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
 	Get R5; I64Const $0x13; I64Mul; Set R5
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R5; I64Add; Set R5
-	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R0; I64Add; Set R0
+	Get R6; Get R5; I64Add; Set R5
 	Get R1; I64Const $0x33; I64ShrU; Set R1
 	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R1; I64Add; Set R1
@@ -464,13 +441,16 @@ TEXT ·wasmSquare(SB), $56-24
 	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R2; I64Add; Set R2
 	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
-	Get R4; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
 	Get R13; I32WrapI64; Get R5; I64Store $0
-	Get R13; I32WrapI64; Get R0; I64Store $8
-	Get R13; I32WrapI64; Get R1; I64Store $16
-	Get R13; I32WrapI64; Get R2; I64Store $24
-	Get R13; I32WrapI64; Get R3; I64Store $32
+	Get R13; I32WrapI64; Get R1; I64Store $8
+	Get R13; I32WrapI64; Get R2; I64Store $16
+	Get R13; I32WrapI64; Get R3; I64Store $24
+	Get R13; I32WrapI64; Get R0; I64Store $32
 	Get R13; I64Const $0x28; I64Add; Set R13
 	Get SP; I64Load $8; I64Const $0x01; I64Sub; Set R0
 	Get SP; Get R0; I64Store $8
@@ -480,7 +460,7 @@ TEXT ·wasmSquare(SB), $56-24
 	Get R0; I64Const $0; I64Ne; BrIf $0; End
 	RET
 
-TEXT ·wasmDouble(SB), $304-32
+TEXT ·wasmDouble(SB), $104-32
 	I64Load times+24(FP); Set R0
 	Get SP; Get R0; I64Store $0
 	Loop
@@ -627,36 +607,31 @@ TEXT ·wasmDouble(SB), $304-32
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R5
-	Get R5; I64Const $0x3b; I64Shl; Set R6
+	Get R5; I64Const $0x3d; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R5; I64Const $0x0c; I64Shl; Set R5
-	Get R5; I64Const $0x04; I64ShrU; Set R5
-	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R6
-	Get R6; I64Const $0x3b; I64Shl; Set R7
+	Get R6; I64Const $0x3d; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R6; I64Const $0x0c; I64Shl; Set R6
-	Get R6; I64Const $0x04; I64ShrU; Set R6
-	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R7
-	Get R7; I64Const $0x3b; I64Shl; Set R8
+	Get R7; I64Const $0x3d; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R7; I64Const $0x0c; I64Shl; Set R7
-	Get R7; I64Const $0x04; I64ShrU; Set R7
-	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R8
-	Get R8; I64Const $0x3b; I64Shl; Set R9
+	Get R8; I64Const $0x3d; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R8; I64Const $0x0c; I64Shl; Set R8
-	Get R8; I64Const $0x04; I64ShrU; Set R8
-	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
 	Get F16; I64ReinterpretF64; Set R9
-	Get R9; I64Const $0x3b; I64Shl; Set R10
+	Get R9; I64Const $0x3d; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R9; I64Const $0x0c; I64Shl; Set R9
-	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x0a; I64Shl; Set R9
 	Get R9; I64Const $0x13; I64Mul; Set R9
 	Get R1; Get R9; I64Add; Set R1
 	Get R2; Get R5; I64Add; Set R2
@@ -832,90 +807,77 @@ TEXT ·wasmDouble(SB), $304-32
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R5
-	Get R5; I64Const $0x3b; I64Shl; Set R6
+	Get R5; I64Const $0x3d; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R5; I64Const $0x0c; I64Shl; Set R5
-	Get R5; I64Const $0x04; I64ShrU; Set R5
-	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R6
-	Get R6; I64Const $0x3b; I64Shl; Set R7
+	Get R6; I64Const $0x3d; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R6; I64Const $0x0c; I64Shl; Set R6
-	Get R6; I64Const $0x04; I64ShrU; Set R6
-	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R7
-	Get R7; I64Const $0x3b; I64Shl; Set R8
+	Get R7; I64Const $0x3d; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R7; I64Const $0x0c; I64Shl; Set R7
-	Get R7; I64Const $0x04; I64ShrU; Set R7
-	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R8
-	Get R8; I64Const $0x3b; I64Shl; Set R9
+	Get R8; I64Const $0x3d; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R8; I64Const $0x0c; I64Shl; Set R8
-	Get R8; I64Const $0x04; I64ShrU; Set R8
-	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
 	Get F16; I64ReinterpretF64; Set R9
-	Get R9; I64Const $0x3b; I64Shl; Set R10
+	Get R9; I64Const $0x3d; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R9; I64Const $0x0c; I64Shl; Set R9
-	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x0a; I64Shl; Set R9
 	Get R9; I64Const $0x13; I64Mul; Set R9
 	Get R1; Get R9; I64Add; Set R1
 	Get R2; Get R5; I64Add; Set R2
 	Get R3; Get R6; I64Add; Set R3
 	Get R4; Get R7; I64Add; Set R4
 	Get R0; Get R8; I64Add; Set R0
-	Get SP; Get R1; I64Store $56
-	Get SP; Get R2; I64Store $64
-	Get SP; Get R3; I64Store $72
-	Get SP; Get R4; I64Store $80
-	Get SP; Get R0; I64Store $88
-	Get SP; I64Load $56; I64Const $0x7ffffffffffed000; I64Add; Set R0
-	Get SP; I64Load $64; I64Const $0x7ffffffffffff000; I64Add; Set R1
-	Get SP; I64Load $72; I64Const $0x7ffffffffffff000; I64Add; Set R2
-	Get SP; I64Load $80; I64Const $0x7ffffffffffff000; I64Add; Set R3
-	Get SP; I64Load $88; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R4; I64Const $0x33; I64ShrU; Set R5
-	Get R5; I64Const $0x13; I64Mul; Set R5
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R5; I64Add; Set R5
-	Get R0; I64Const $0x33; I64ShrU; Set R0
-	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R1; I64Add; Set R1
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R2; I64Add; Set R2
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
-	Get R4; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R5; I64Store $40
-	Get R13; I32WrapI64; Get R0; I64Store $48
-	Get R13; I32WrapI64; Get R1; I64Store $56
-	Get R13; I32WrapI64; Get R2; I64Store $64
-	Get R13; I32WrapI64; Get R3; I64Store $72
-	Get SP; I64Load $16; Get SP; I64Load $56; I64Add; Set R0
-	Get SP; I64Load $24; Get SP; I64Load $64; I64Add; Set R1
-	Get SP; I64Load $32; Get SP; I64Load $72; I64Add; Set R2
-	Get SP; I64Load $40; Get SP; I64Load $80; I64Add; Set R3
-	Get SP; I64Load $48; Get SP; I64Load $88; I64Add; Set R4
-	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
-	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R5
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R6
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R7
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R8
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R9
+	Get R9; I64Const $0x33; I64ShrU; Set R10
+	Get R10; I64Const $0x13; I64Mul; Set R10
+	Get R5; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R10; I64Add; Set R10
+	Get R5; I64Const $0x33; I64ShrU; Set R5
+	Get R6; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R5; I64Add; Set R5
+	Get R6; I64Const $0x33; I64ShrU; Set R6
+	Get R7; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R6; I64Add; Set R6
+	Get R7; I64Const $0x33; I64ShrU; Set R7
+	Get R8; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R7; I64Add; Set R7
+	Get R8; I64Const $0x33; I64ShrU; Set R8
+	Get R9; I64Const $0x0007ffffffffffff; I64And; Set R9
+	Get R9; Get R8; I64Add; Set R8
+	Get R13; I32WrapI64; Get R10; I64Store $40
+	Get R13; I32WrapI64; Get R5; I64Store $48
+	Get R13; I32WrapI64; Get R6; I64Store $56
+	Get R13; I32WrapI64; Get R7; I64Store $64
+	Get R13; I32WrapI64; Get R8; I64Store $72
+	Get SP; I64Load $16; Get R1; I64Add; Set R1
+	Get SP; I64Load $24; Get R2; I64Add; Set R2
+	Get SP; I64Load $32; Get R3; I64Add; Set R3
+	Get SP; I64Load $40; Get R4; I64Add; Set R4
+	Get SP; I64Load $48; Get R0; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
 	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
 	Get R5; I64Const $0x13; I64Mul; Set R5
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R5; I64Add; Set R5
-	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R0; I64Add; Set R0
+	Get R6; Get R5; I64Add; Set R5
 	Get R1; I64Const $0x33; I64ShrU; Set R1
 	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R1; I64Add; Set R1
@@ -923,13 +885,16 @@ TEXT ·wasmDouble(SB), $304-32
 	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R2; I64Add; Set R2
 	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
-	Get R4; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
 	Get R13; I32WrapI64; Get R5; I64Store $120
-	Get R13; I32WrapI64; Get R0; I64Store $128
-	Get R13; I32WrapI64; Get R1; I64Store $136
-	Get R13; I32WrapI64; Get R2; I64Store $144
-	Get R13; I32WrapI64; Get R3; I64Store $152
+	Get R13; I32WrapI64; Get R1; I64Store $128
+	Get R13; I32WrapI64; Get R2; I64Store $136
+	Get R13; I32WrapI64; Get R3; I64Store $144
+	Get R13; I32WrapI64; Get R0; I64Store $152
 	Get R14; I32WrapI64; I64Load $120; I64Const $0x4330000000000000; I64Or; Set R0
 	Get R0; F64ReinterpretI64; Set F16
 	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
@@ -1068,59 +1033,46 @@ TEXT ·wasmDouble(SB), $304-32
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R5
-	Get R5; I64Const $0x3b; I64Shl; Set R6
+	Get R5; I64Const $0x3d; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R5; I64Const $0x0c; I64Shl; Set R5
-	Get R5; I64Const $0x04; I64ShrU; Set R5
-	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R6
-	Get R6; I64Const $0x3b; I64Shl; Set R7
+	Get R6; I64Const $0x3d; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R6; I64Const $0x0c; I64Shl; Set R6
-	Get R6; I64Const $0x04; I64ShrU; Set R6
-	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R7
-	Get R7; I64Const $0x3b; I64Shl; Set R8
+	Get R7; I64Const $0x3d; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R7; I64Const $0x0c; I64Shl; Set R7
-	Get R7; I64Const $0x04; I64ShrU; Set R7
-	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R8
-	Get R8; I64Const $0x3b; I64Shl; Set R9
+	Get R8; I64Const $0x3d; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R8; I64Const $0x0c; I64Shl; Set R8
-	Get R8; I64Const $0x04; I64ShrU; Set R8
-	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
 	Get F16; I64ReinterpretF64; Set R9
-	Get R9; I64Const $0x3b; I64Shl; Set R10
+	Get R9; I64Const $0x3d; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R9; I64Const $0x0c; I64Shl; Set R9
-	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x0a; I64Shl; Set R9
 	Get R9; I64Const $0x13; I64Mul; Set R9
 	Get R1; Get R9; I64Add; Set R1
 	Get R2; Get R5; I64Add; Set R2
 	Get R3; Get R6; I64Add; Set R3
 	Get R4; Get R7; I64Add; Set R4
 	Get R0; Get R8; I64Add; Set R0
-	Get SP; Get R1; I64Store $96
-	Get SP; Get R2; I64Store $104
-	Get SP; Get R3; I64Store $112
-	Get SP; Get R4; I64Store $120
-	Get SP; Get R0; I64Store $128
-	Get SP; I64Load $96; I64Const $0x7ffffffffffed000; I64Add; Set R0
-	Get SP; I64Load $104; I64Const $0x7ffffffffffff000; I64Add; Set R1
-	Get SP; I64Load $112; I64Const $0x7ffffffffffff000; I64Add; Set R2
-	Get SP; I64Load $120; I64Const $0x7ffffffffffff000; I64Add; Set R3
-	Get SP; I64Load $128; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
 	Get R5; I64Const $0x13; I64Mul; Set R5
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R5; I64Add; Set R5
-	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R0; I64Add; Set R0
+	Get R6; Get R5; I64Add; Set R5
 	Get R1; I64Const $0x33; I64ShrU; Set R1
 	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R1; I64Add; Set R1
@@ -1128,13 +1080,16 @@ TEXT ·wasmDouble(SB), $304-32
 	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R2; I64Add; Set R2
 	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
-	Get R4; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
 	Get R13; I32WrapI64; Get R5; I64Store $80
-	Get R13; I32WrapI64; Get R0; I64Store $88
-	Get R13; I32WrapI64; Get R1; I64Store $96
-	Get R13; I32WrapI64; Get R2; I64Store $104
-	Get R13; I32WrapI64; Get R3; I64Store $112
+	Get R13; I32WrapI64; Get R1; I64Store $88
+	Get R13; I32WrapI64; Get R2; I64Store $96
+	Get R13; I32WrapI64; Get R3; I64Store $104
+	Get R13; I32WrapI64; Get R0; I64Store $112
 	Get R13; I64Const $0xa0; I64Add; Set R13
 	Get R14; I64Const $0xa0; I64Add; Set R14
 	Get SP; I64Load $8; I64Const $0x01; I64Sub; Set R0
@@ -1143,7 +1098,7 @@ TEXT ·wasmDouble(SB), $304-32
 	I64Load p+0(FP); Set R13
 	I64Load scratch+8(FP); Set R14
 	I64Load n+16(FP); Set R0
-	Get SP; Get R0; I64Store $136
+	Get SP; Get R0; I64Store $56
 	Loop
 	Get R14; I32WrapI64; I64Load $0; I64Const $0x4330000000000000; I64Or; Set R0
 	Get R0; F64ReinterpretI64; Set F16
@@ -1227,47 +1182,42 @@ TEXT ·wasmDouble(SB), $304-32
 	Get R7; Get R3; I64Add; Set R3
 	Get R4; Get R9; I64Mul; Set R4
 	Get R8; Get R4; I64Add; Set R4
-	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R5
-	Get R5; I64Const $0x3b; I64Shl; Set R6
+	Get R5; I64Const $0x3d; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R5; I64Const $0x0c; I64Shl; Set R5
-	Get R5; I64Const $0x04; I64ShrU; Set R5
-	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R6
-	Get R6; I64Const $0x3b; I64Shl; Set R7
+	Get R6; I64Const $0x3d; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R6; I64Const $0x0c; I64Shl; Set R6
-	Get R6; I64Const $0x04; I64ShrU; Set R6
-	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R7
-	Get R7; I64Const $0x3b; I64Shl; Set R8
+	Get R7; I64Const $0x3d; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R7; I64Const $0x0c; I64Shl; Set R7
-	Get R7; I64Const $0x04; I64ShrU; Set R7
-	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R8
-	Get R8; I64Const $0x3b; I64Shl; Set R9
+	Get R8; I64Const $0x3d; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R8; I64Const $0x0c; I64Shl; Set R8
-	Get R8; I64Const $0x04; I64ShrU; Set R8
-	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
 	Get F16; I64ReinterpretF64; Set R9
-	Get R9; I64Const $0x3b; I64Shl; Set R10
+	Get R9; I64Const $0x3d; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R9; I64Const $0x0c; I64Shl; Set R9
-	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x0a; I64Shl; Set R9
 	Get R9; I64Const $0x13; I64Mul; Set R9
 	Get R1; Get R9; I64Add; Set R1
 	Get R2; Get R5; I64Add; Set R2
 	Get R3; Get R6; I64Add; Set R3
 	Get R4; Get R7; I64Add; Set R4
 	Get R0; Get R8; I64Add; Set R0
-	Get SP; Get R1; I64Store $144
-	Get SP; Get R2; I64Store $152
-	Get SP; Get R3; I64Store $160
-	Get SP; Get R4; I64Store $168
-	Get SP; Get R0; I64Store $176
+	Get SP; Get R1; I64Store $64
+	Get SP; Get R2; I64Store $72
+	Get SP; Get R3; I64Store $80
+	Get SP; Get R4; I64Store $88
+	Get SP; Get R0; I64Store $96
 	Get R14; I32WrapI64; I64Load $40; I64Const $0x4330000000000000; I64Or; Set R0
 	Get R0; F64ReinterpretI64; Set F16
 	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
@@ -1350,64 +1300,82 @@ TEXT ·wasmDouble(SB), $304-32
 	Get R7; Get R3; I64Add; Set R3
 	Get R4; Get R9; I64Mul; Set R4
 	Get R8; Get R4; I64Add; Set R4
-	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R5
-	Get R5; I64Const $0x3b; I64Shl; Set R6
+	Get R5; I64Const $0x3d; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R5; I64Const $0x0c; I64Shl; Set R5
-	Get R5; I64Const $0x04; I64ShrU; Set R5
-	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R6
-	Get R6; I64Const $0x3b; I64Shl; Set R7
+	Get R6; I64Const $0x3d; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R6; I64Const $0x0c; I64Shl; Set R6
-	Get R6; I64Const $0x04; I64ShrU; Set R6
-	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R7
-	Get R7; I64Const $0x3b; I64Shl; Set R8
+	Get R7; I64Const $0x3d; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R7; I64Const $0x0c; I64Shl; Set R7
-	Get R7; I64Const $0x04; I64ShrU; Set R7
-	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R8
-	Get R8; I64Const $0x3b; I64Shl; Set R9
+	Get R8; I64Const $0x3d; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R8; I64Const $0x0c; I64Shl; Set R8
-	Get R8; I64Const $0x04; I64ShrU; Set R8
-	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
 	Get F16; I64ReinterpretF64; Set R9
-	Get R9; I64Const $0x3b; I64Shl; Set R10
+	Get R9; I64Const $0x3d; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R9; I64Const $0x0c; I64Shl; Set R9
-	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x0a; I64Shl; Set R9
 	Get R9; I64Const $0x13; I64Mul; Set R9
 	Get R1; Get R9; I64Add; Set R1
 	Get R2; Get R5; I64Add; Set R2
 	Get R3; Get R6; I64Add; Set R3
 	Get R4; Get R7; I64Add; Set R4
 	Get R0; Get R8; I64Add; Set R0
-	Get SP; Get R1; I64Store $184
-	Get SP; Get R2; I64Store $192
-	Get SP; Get R3; I64Store $200
-	Get SP; Get R4; I64Store $208
-	Get SP; Get R0; I64Store $216
-	Get SP; I64Load $184; Get SP; I64Load $144; I64Add; Set R0
-	Get SP; I64Load $192; Get SP; I64Load $152; I64Add; Set R1
-	Get SP; I64Load $200; Get SP; I64Load $160; I64Add; Set R2
-	Get SP; I64Load $208; Get SP; I64Load $168; I64Add; Set R3
-	Get SP; I64Load $216; Get SP; I64Load $176; I64Add; Set R4
-	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
-	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get R1; Get SP; I64Load $64; I64Add; Set R5
+	Get R2; Get SP; I64Load $72; I64Add; Set R6
+	Get R3; Get SP; I64Load $80; I64Add; Set R7
+	Get R4; Get SP; I64Load $88; I64Add; Set R8
+	Get R0; Get SP; I64Load $96; I64Add; Set R9
+	Get R5; I64Const $0x7ffffffffffed000; I64Add; Set R5
+	Get R6; I64Const $0x7ffffffffffff000; I64Add; Set R6
+	Get R7; I64Const $0x7ffffffffffff000; I64Add; Set R7
+	Get R8; I64Const $0x7ffffffffffff000; I64Add; Set R8
+	Get R9; I64Const $0x7ffffffffffff000; I64Add; Set R9
+	Get R9; I64Const $0x33; I64ShrU; Set R10
+	Get R10; I64Const $0x13; I64Mul; Set R10
+	Get R5; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R10; I64Add; Set R10
+	Get R5; I64Const $0x33; I64ShrU; Set R5
+	Get R6; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R5; I64Add; Set R5
+	Get R6; I64Const $0x33; I64ShrU; Set R6
+	Get R7; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R6; I64Add; Set R6
+	Get R7; I64Const $0x33; I64ShrU; Set R7
+	Get R8; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R7; I64Add; Set R7
+	Get R8; I64Const $0x33; I64ShrU; Set R8
+	Get R9; I64Const $0x0007ffffffffffff; I64And; Set R9
+	Get R9; Get R8; I64Add; Set R8
+	Get R13; I32WrapI64; Get R10; I64Store $80
+	Get R13; I32WrapI64; Get R5; I64Store $88
+	Get R13; I32WrapI64; Get R6; I64Store $96
+	Get R13; I32WrapI64; Get R7; I64Store $104
+	Get R13; I32WrapI64; Get R8; I64Store $112
+	Get R1; Get SP; I64Load $64; I64Sub; Set R1
+	Get R2; Get SP; I64Load $72; I64Sub; Set R2
+	Get R3; Get SP; I64Load $80; I64Sub; Set R3
+	Get R4; Get SP; I64Load $88; I64Sub; Set R4
+	Get R0; Get SP; I64Load $96; I64Sub; Set R0
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
 	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
 	Get R5; I64Const $0x13; I64Mul; Set R5
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R5; I64Add; Set R5
-	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R0; I64Add; Set R0
+	Get R6; Get R5; I64Add; Set R5
 	Get R1; I64Const $0x33; I64ShrU; Set R1
 	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R1; I64Add; Set R1
@@ -1415,44 +1383,16 @@ TEXT ·wasmDouble(SB), $304-32
 	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R2; I64Add; Set R2
 	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
-	Get R4; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R5; I64Store $80
-	Get R13; I32WrapI64; Get R0; I64Store $88
-	Get R13; I32WrapI64; Get R1; I64Store $96
-	Get R13; I32WrapI64; Get R2; I64Store $104
-	Get R13; I32WrapI64; Get R3; I64Store $112
-	Get SP; I64Load $184; Get SP; I64Load $144; I64Sub; Set R0
-	Get SP; I64Load $192; Get SP; I64Load $152; I64Sub; Set R1
-	Get SP; I64Load $200; Get SP; I64Load $160; I64Sub; Set R2
-	Get SP; I64Load $208; Get SP; I64Load $168; I64Sub; Set R3
-	Get SP; I64Load $216; Get SP; I64Load $176; I64Sub; Set R4
-	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
-	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
-	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
-	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
-	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R4; I64Const $0x33; I64ShrU; Set R5
-	Get R5; I64Const $0x13; I64Mul; Set R5
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R5; I64Add; Set R5
-	Get R0; I64Const $0x33; I64ShrU; Set R0
-	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R1; I64Add; Set R1
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R2; I64Add; Set R2
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
-	Get R4; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
 	Get R13; I32WrapI64; Get R5; I64Store $40
-	Get R13; I32WrapI64; Get R0; I64Store $48
-	Get R13; I32WrapI64; Get R1; I64Store $56
-	Get R13; I32WrapI64; Get R2; I64Store $64
-	Get R13; I32WrapI64; Get R3; I64Store $72
+	Get R13; I32WrapI64; Get R1; I64Store $48
+	Get R13; I32WrapI64; Get R2; I64Store $56
+	Get R13; I32WrapI64; Get R3; I64Store $64
+	Get R13; I32WrapI64; Get R0; I64Store $72
 	Get R14; I32WrapI64; I64Load $120; I64Const $0x4330000000000000; I64Or; Set R0
 	Get R0; F64ReinterpretI64; Set F16
 	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
@@ -1535,64 +1475,51 @@ TEXT ·wasmDouble(SB), $304-32
 	Get R7; Get R3; I64Add; Set R3
 	Get R4; Get R9; I64Mul; Set R4
 	Get R8; Get R4; I64Add; Set R4
-	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R5
-	Get R5; I64Const $0x3b; I64Shl; Set R6
+	Get R5; I64Const $0x3d; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R5; I64Const $0x0c; I64Shl; Set R5
-	Get R5; I64Const $0x04; I64ShrU; Set R5
-	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R6
-	Get R6; I64Const $0x3b; I64Shl; Set R7
+	Get R6; I64Const $0x3d; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R6; I64Const $0x0c; I64Shl; Set R6
-	Get R6; I64Const $0x04; I64ShrU; Set R6
-	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R7
-	Get R7; I64Const $0x3b; I64Shl; Set R8
+	Get R7; I64Const $0x3d; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R7; I64Const $0x0c; I64Shl; Set R7
-	Get R7; I64Const $0x04; I64ShrU; Set R7
-	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R8
-	Get R8; I64Const $0x3b; I64Shl; Set R9
+	Get R8; I64Const $0x3d; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R8; I64Const $0x0c; I64Shl; Set R8
-	Get R8; I64Const $0x04; I64ShrU; Set R8
-	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
 	Get F16; I64ReinterpretF64; Set R9
-	Get R9; I64Const $0x3b; I64Shl; Set R10
+	Get R9; I64Const $0x3d; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R9; I64Const $0x0c; I64Shl; Set R9
-	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x0a; I64Shl; Set R9
 	Get R9; I64Const $0x13; I64Mul; Set R9
 	Get R1; Get R9; I64Add; Set R1
 	Get R2; Get R5; I64Add; Set R2
 	Get R3; Get R6; I64Add; Set R3
 	Get R4; Get R7; I64Add; Set R4
 	Get R0; Get R8; I64Add; Set R0
-	Get SP; Get R1; I64Store $224
-	Get SP; Get R2; I64Store $232
-	Get SP; Get R3; I64Store $240
-	Get SP; Get R4; I64Store $248
-	Get SP; Get R0; I64Store $256
-	Get SP; I64Load $224; Get R13; I32WrapI64; I64Load $80; I64Sub; Set R0
-	Get SP; I64Load $232; Get R13; I32WrapI64; I64Load $88; I64Sub; Set R1
-	Get SP; I64Load $240; Get R13; I32WrapI64; I64Load $96; I64Sub; Set R2
-	Get SP; I64Load $248; Get R13; I32WrapI64; I64Load $104; I64Sub; Set R3
-	Get SP; I64Load $256; Get R13; I32WrapI64; I64Load $112; I64Sub; Set R4
-	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
-	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get R1; Get R13; I32WrapI64; I64Load $80; I64Sub; Set R1
+	Get R2; Get R13; I32WrapI64; I64Load $88; I64Sub; Set R2
+	Get R3; Get R13; I32WrapI64; I64Load $96; I64Sub; Set R3
+	Get R4; Get R13; I32WrapI64; I64Load $104; I64Sub; Set R4
+	Get R0; Get R13; I32WrapI64; I64Load $112; I64Sub; Set R0
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
 	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
 	Get R5; I64Const $0x13; I64Mul; Set R5
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R5; I64Add; Set R5
-	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R0; I64Add; Set R0
+	Get R6; Get R5; I64Add; Set R5
 	Get R1; I64Const $0x33; I64ShrU; Set R1
 	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R1; I64Add; Set R1
@@ -1600,13 +1527,16 @@ TEXT ·wasmDouble(SB), $304-32
 	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R2; I64Add; Set R2
 	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
-	Get R4; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
 	Get R13; I32WrapI64; Get R5; I64Store $0
-	Get R13; I32WrapI64; Get R0; I64Store $8
-	Get R13; I32WrapI64; Get R1; I64Store $16
-	Get R13; I32WrapI64; Get R2; I64Store $24
-	Get R13; I32WrapI64; Get R3; I64Store $32
+	Get R13; I32WrapI64; Get R1; I64Store $8
+	Get R13; I32WrapI64; Get R2; I64Store $16
+	Get R13; I32WrapI64; Get R3; I64Store $24
+	Get R13; I32WrapI64; Get R0; I64Store $32
 	Get R14; I32WrapI64; I64Load $80; I64Const $0x4330000000000000; I64Or; Set R0
 	Get R0; F64ReinterpretI64; Set F16
 	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
@@ -1689,69 +1619,56 @@ TEXT ·wasmDouble(SB), $304-32
 	Get R7; Get R3; I64Add; Set R3
 	Get R4; Get R9; I64Mul; Set R4
 	Get R8; Get R4; I64Add; Set R4
-	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R5
-	Get R5; I64Const $0x3b; I64Shl; Set R6
+	Get R5; I64Const $0x3d; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R5; I64Const $0x0c; I64Shl; Set R5
-	Get R5; I64Const $0x04; I64ShrU; Set R5
-	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R6
-	Get R6; I64Const $0x3b; I64Shl; Set R7
+	Get R6; I64Const $0x3d; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R6; I64Const $0x0c; I64Shl; Set R6
-	Get R6; I64Const $0x04; I64ShrU; Set R6
-	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R7
-	Get R7; I64Const $0x3b; I64Shl; Set R8
+	Get R7; I64Const $0x3d; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R7; I64Const $0x0c; I64Shl; Set R7
-	Get R7; I64Const $0x04; I64ShrU; Set R7
-	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R8
-	Get R8; I64Const $0x3b; I64Shl; Set R9
+	Get R8; I64Const $0x3d; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R8; I64Const $0x0c; I64Shl; Set R8
-	Get R8; I64Const $0x04; I64ShrU; Set R8
-	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
 	Get F16; I64ReinterpretF64; Set R9
-	Get R9; I64Const $0x3b; I64Shl; Set R10
+	Get R9; I64Const $0x3d; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R9; I64Const $0x0c; I64Shl; Set R9
-	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x0a; I64Shl; Set R9
 	Get R9; I64Const $0x13; I64Mul; Set R9
 	Get R1; Get R9; I64Add; Set R1
 	Get R2; Get R5; I64Add; Set R2
 	Get R3; Get R6; I64Add; Set R3
 	Get R4; Get R7; I64Add; Set R4
 	Get R0; Get R8; I64Add; Set R0
-	Get SP; Get R1; I64Store $264
-	Get SP; Get R2; I64Store $272
-	Get SP; Get R3; I64Store $280
-	Get SP; Get R4; I64Store $288
-	Get SP; Get R0; I64Store $296
-	Get SP; I64Load $264; Get SP; I64Load $264; I64Add; Set R0
-	Get SP; I64Load $272; Get SP; I64Load $272; I64Add; Set R1
-	Get SP; I64Load $280; Get SP; I64Load $280; I64Add; Set R2
-	Get SP; I64Load $288; Get SP; I64Load $288; I64Add; Set R3
-	Get SP; I64Load $296; Get SP; I64Load $296; I64Add; Set R4
-	Get R0; Get R13; I32WrapI64; I64Load $40; I64Sub; Set R0
-	Get R1; Get R13; I32WrapI64; I64Load $48; I64Sub; Set R1
-	Get R2; Get R13; I32WrapI64; I64Load $56; I64Sub; Set R2
-	Get R3; Get R13; I32WrapI64; I64Load $64; I64Sub; Set R3
-	Get R4; Get R13; I32WrapI64; I64Load $72; I64Sub; Set R4
-	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
-	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get R1; Get R1; I64Add; Set R1
+	Get R2; Get R2; I64Add; Set R2
+	Get R3; Get R3; I64Add; Set R3
+	Get R4; Get R4; I64Add; Set R4
+	Get R0; Get R0; I64Add; Set R0
+	Get R1; Get R13; I32WrapI64; I64Load $40; I64Sub; Set R1
+	Get R2; Get R13; I32WrapI64; I64Load $48; I64Sub; Set R2
+	Get R3; Get R13; I32WrapI64; I64Load $56; I64Sub; Set R3
+	Get R4; Get R13; I32WrapI64; I64Load $64; I64Sub; Set R4
+	Get R0; Get R13; I32WrapI64; I64Load $72; I64Sub; Set R0
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
 	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
 	Get R5; I64Const $0x13; I64Mul; Set R5
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R5; I64Add; Set R5
-	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R0; I64Add; Set R0
+	Get R6; Get R5; I64Add; Set R5
 	Get R1; I64Const $0x33; I64ShrU; Set R1
 	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R1; I64Add; Set R1
@@ -1759,24 +1676,27 @@ TEXT ·wasmDouble(SB), $304-32
 	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R2; I64Add; Set R2
 	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
-	Get R4; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
 	Get R13; I32WrapI64; Get R5; I64Store $120
-	Get R13; I32WrapI64; Get R0; I64Store $128
-	Get R13; I32WrapI64; Get R1; I64Store $136
-	Get R13; I32WrapI64; Get R2; I64Store $144
-	Get R13; I32WrapI64; Get R3; I64Store $152
+	Get R13; I32WrapI64; Get R1; I64Store $128
+	Get R13; I32WrapI64; Get R2; I64Store $136
+	Get R13; I32WrapI64; Get R3; I64Store $144
+	Get R13; I32WrapI64; Get R0; I64Store $152
 	Get R13; I64Const $0xa0; I64Add; Set R13
 	Get R14; I64Const $0xa0; I64Add; Set R14
-	Get SP; I64Load $136; I64Const $0x01; I64Sub; Set R0
-	Get SP; Get R0; I64Store $136
+	Get SP; I64Load $56; I64Const $0x01; I64Sub; Set R0
+	Get SP; Get R0; I64Store $56
 	Get R0; I64Const $0; I64Ne; BrIf $0; End
 	Get SP; I64Load $0; I64Const $0x01; I64Sub; Set R0
 	Get SP; Get R0; I64Store $0
 	Get R0; I64Const $0; I64Ne; BrIf $0; End
 	RET
 
-TEXT ·wasmExtend(SB), $168-24
+TEXT ·wasmExtend(SB), $48-24
 	I64Load e+0(FP); Set R13
 	I64Load p+8(FP); Set R14
 	I64Load n+16(FP); Set R0
@@ -1920,36 +1840,31 @@ TEXT ·wasmExtend(SB), $168-24
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R5
-	Get R5; I64Const $0x3b; I64Shl; Set R6
+	Get R5; I64Const $0x3d; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R5; I64Const $0x0c; I64Shl; Set R5
-	Get R5; I64Const $0x04; I64ShrU; Set R5
-	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R6
-	Get R6; I64Const $0x3b; I64Shl; Set R7
+	Get R6; I64Const $0x3d; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R6; I64Const $0x0c; I64Shl; Set R6
-	Get R6; I64Const $0x04; I64ShrU; Set R6
-	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R7
-	Get R7; I64Const $0x3b; I64Shl; Set R8
+	Get R7; I64Const $0x3d; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R7; I64Const $0x0c; I64Shl; Set R7
-	Get R7; I64Const $0x04; I64ShrU; Set R7
-	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R8
-	Get R8; I64Const $0x3b; I64Shl; Set R9
+	Get R8; I64Const $0x3d; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R8; I64Const $0x0c; I64Shl; Set R8
-	Get R8; I64Const $0x04; I64ShrU; Set R8
-	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
 	Get F16; I64ReinterpretF64; Set R9
-	Get R9; I64Const $0x3b; I64Shl; Set R10
+	Get R9; I64Const $0x3d; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R9; I64Const $0x0c; I64Shl; Set R9
-	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x0a; I64Shl; Set R9
 	Get R9; I64Const $0x13; I64Mul; Set R9
 	Get R1; Get R9; I64Add; Set R1
 	Get R2; Get R5; I64Add; Set R2
@@ -2099,64 +2014,82 @@ TEXT ·wasmExtend(SB), $168-24
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R5
-	Get R5; I64Const $0x3b; I64Shl; Set R6
+	Get R5; I64Const $0x3d; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R5; I64Const $0x0c; I64Shl; Set R5
-	Get R5; I64Const $0x04; I64ShrU; Set R5
-	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R6
-	Get R6; I64Const $0x3b; I64Shl; Set R7
+	Get R6; I64Const $0x3d; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R6; I64Const $0x0c; I64Shl; Set R6
-	Get R6; I64Const $0x04; I64ShrU; Set R6
-	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R7
-	Get R7; I64Const $0x3b; I64Shl; Set R8
+	Get R7; I64Const $0x3d; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R7; I64Const $0x0c; I64Shl; Set R7
-	Get R7; I64Const $0x04; I64ShrU; Set R7
-	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R8
-	Get R8; I64Const $0x3b; I64Shl; Set R9
+	Get R8; I64Const $0x3d; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R8; I64Const $0x0c; I64Shl; Set R8
-	Get R8; I64Const $0x04; I64ShrU; Set R8
-	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
 	Get F16; I64ReinterpretF64; Set R9
-	Get R9; I64Const $0x3b; I64Shl; Set R10
+	Get R9; I64Const $0x3d; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R9; I64Const $0x0c; I64Shl; Set R9
-	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x0a; I64Shl; Set R9
 	Get R9; I64Const $0x13; I64Mul; Set R9
 	Get R1; Get R9; I64Add; Set R1
 	Get R2; Get R5; I64Add; Set R2
 	Get R3; Get R6; I64Add; Set R3
 	Get R4; Get R7; I64Add; Set R4
 	Get R0; Get R8; I64Add; Set R0
-	Get SP; Get R1; I64Store $48
-	Get SP; Get R2; I64Store $56
-	Get SP; Get R3; I64Store $64
-	Get SP; Get R4; I64Store $72
-	Get SP; Get R0; I64Store $80
-	Get SP; I64Load $48; Get SP; I64Load $8; I64Add; Set R0
-	Get SP; I64Load $56; Get SP; I64Load $16; I64Add; Set R1
-	Get SP; I64Load $64; Get SP; I64Load $24; I64Add; Set R2
-	Get SP; I64Load $72; Get SP; I64Load $32; I64Add; Set R3
-	Get SP; I64Load $80; Get SP; I64Load $40; I64Add; Set R4
-	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
-	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get R1; Get SP; I64Load $8; I64Add; Set R5
+	Get R2; Get SP; I64Load $16; I64Add; Set R6
+	Get R3; Get SP; I64Load $24; I64Add; Set R7
+	Get R4; Get SP; I64Load $32; I64Add; Set R8
+	Get R0; Get SP; I64Load $40; I64Add; Set R9
+	Get R5; I64Const $0x7ffffffffffed000; I64Add; Set R5
+	Get R6; I64Const $0x7ffffffffffff000; I64Add; Set R6
+	Get R7; I64Const $0x7ffffffffffff000; I64Add; Set R7
+	Get R8; I64Const $0x7ffffffffffff000; I64Add; Set R8
+	Get R9; I64Const $0x7ffffffffffff000; I64Add; Set R9
+	Get R9; I64Const $0x33; I64ShrU; Set R10
+	Get R10; I64Const $0x13; I64Mul; Set R10
+	Get R5; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R10; I64Add; Set R10
+	Get R5; I64Const $0x33; I64ShrU; Set R5
+	Get R6; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R5; I64Add; Set R5
+	Get R6; I64Const $0x33; I64ShrU; Set R6
+	Get R7; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R6; I64Add; Set R6
+	Get R7; I64Const $0x33; I64ShrU; Set R7
+	Get R8; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R7; I64Add; Set R7
+	Get R8; I64Const $0x33; I64ShrU; Set R8
+	Get R9; I64Const $0x0007ffffffffffff; I64And; Set R9
+	Get R9; Get R8; I64Add; Set R8
+	Get R13; I32WrapI64; Get R10; I64Store $0
+	Get R13; I32WrapI64; Get R5; I64Store $8
+	Get R13; I32WrapI64; Get R6; I64Store $16
+	Get R13; I32WrapI64; Get R7; I64Store $24
+	Get R13; I32WrapI64; Get R8; I64Store $32
+	Get R1; Get SP; I64Load $8; I64Sub; Set R1
+	Get R2; Get SP; I64Load $16; I64Sub; Set R2
+	Get R3; Get SP; I64Load $24; I64Sub; Set R3
+	Get R4; Get SP; I64Load $32; I64Sub; Set R4
+	Get R0; Get SP; I64Load $40; I64Sub; Set R0
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
 	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
 	Get R5; I64Const $0x13; I64Mul; Set R5
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R5; I64Add; Set R5
-	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R0; I64Add; Set R0
+	Get R6; Get R5; I64Add; Set R5
 	Get R1; I64Const $0x33; I64ShrU; Set R1
 	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R1; I64Add; Set R1
@@ -2164,44 +2097,16 @@ TEXT ·wasmExtend(SB), $168-24
 	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R2; I64Add; Set R2
 	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
-	Get R4; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R5; I64Store $0
-	Get R13; I32WrapI64; Get R0; I64Store $8
-	Get R13; I32WrapI64; Get R1; I64Store $16
-	Get R13; I32WrapI64; Get R2; I64Store $24
-	Get R13; I32WrapI64; Get R3; I64Store $32
-	Get SP; I64Load $48; Get SP; I64Load $8; I64Sub; Set R0
-	Get SP; I64Load $56; Get SP; I64Load $16; I64Sub; Set R1
-	Get SP; I64Load $64; Get SP; I64Load $24; I64Sub; Set R2
-	Get SP; I64Load $72; Get SP; I64Load $32; I64Sub; Set R3
-	Get SP; I64Load $80; Get SP; I64Load $40; I64Sub; Set R4
-	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
-	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
-	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
-	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
-	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R4; I64Const $0x33; I64ShrU; Set R5
-	Get R5; I64Const $0x13; I64Mul; Set R5
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R5; I64Add; Set R5
-	Get R0; I64Const $0x33; I64ShrU; Set R0
-	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R1; I64Add; Set R1
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R2; I64Add; Set R2
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
-	Get R4; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
 	Get R13; I32WrapI64; Get R5; I64Store $40
-	Get R13; I32WrapI64; Get R0; I64Store $48
-	Get R13; I32WrapI64; Get R1; I64Store $56
-	Get R13; I32WrapI64; Get R2; I64Store $64
-	Get R13; I32WrapI64; Get R3; I64Store $72
+	Get R13; I32WrapI64; Get R1; I64Store $48
+	Get R13; I32WrapI64; Get R2; I64Store $56
+	Get R13; I32WrapI64; Get R3; I64Store $64
+	Get R13; I32WrapI64; Get R0; I64Store $72
 	Get R14; I32WrapI64; I64Load $120; I64Const $0x4330000000000000; I64Or; Set R0
 	Get R0; F64ReinterpretI64; Set F16
 	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
@@ -2340,59 +2245,46 @@ TEXT ·wasmExtend(SB), $168-24
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R5
-	Get R5; I64Const $0x3b; I64Shl; Set R6
+	Get R5; I64Const $0x3d; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R5; I64Const $0x0c; I64Shl; Set R5
-	Get R5; I64Const $0x04; I64ShrU; Set R5
-	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R6
-	Get R6; I64Const $0x3b; I64Shl; Set R7
+	Get R6; I64Const $0x3d; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R6; I64Const $0x0c; I64Shl; Set R6
-	Get R6; I64Const $0x04; I64ShrU; Set R6
-	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R7
-	Get R7; I64Const $0x3b; I64Shl; Set R8
+	Get R7; I64Const $0x3d; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R7; I64Const $0x0c; I64Shl; Set R7
-	Get R7; I64Const $0x04; I64ShrU; Set R7
-	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R8
-	Get R8; I64Const $0x3b; I64Shl; Set R9
+	Get R8; I64Const $0x3d; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R8; I64Const $0x0c; I64Shl; Set R8
-	Get R8; I64Const $0x04; I64ShrU; Set R8
-	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
 	Get F16; I64ReinterpretF64; Set R9
-	Get R9; I64Const $0x3b; I64Shl; Set R10
+	Get R9; I64Const $0x3d; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R9; I64Const $0x0c; I64Shl; Set R9
-	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x0a; I64Shl; Set R9
 	Get R9; I64Const $0x13; I64Mul; Set R9
 	Get R1; Get R9; I64Add; Set R1
 	Get R2; Get R5; I64Add; Set R2
 	Get R3; Get R6; I64Add; Set R3
 	Get R4; Get R7; I64Add; Set R4
 	Get R0; Get R8; I64Add; Set R0
-	Get SP; Get R1; I64Store $88
-	Get SP; Get R2; I64Store $96
-	Get SP; Get R3; I64Store $104
-	Get SP; Get R4; I64Store $112
-	Get SP; Get R0; I64Store $120
-	Get SP; I64Load $88; I64Const $0x7ffffffffffed000; I64Add; Set R0
-	Get SP; I64Load $96; I64Const $0x7ffffffffffff000; I64Add; Set R1
-	Get SP; I64Load $104; I64Const $0x7ffffffffffff000; I64Add; Set R2
-	Get SP; I64Load $112; I64Const $0x7ffffffffffff000; I64Add; Set R3
-	Get SP; I64Load $120; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
 	Get R5; I64Const $0x13; I64Mul; Set R5
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R5; I64Add; Set R5
-	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R0; I64Add; Set R0
+	Get R6; Get R5; I64Add; Set R5
 	Get R1; I64Const $0x33; I64ShrU; Set R1
 	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R1; I64Add; Set R1
@@ -2400,13 +2292,16 @@ TEXT ·wasmExtend(SB), $168-24
 	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R2; I64Add; Set R2
 	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
-	Get R4; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
 	Get R13; I32WrapI64; Get R5; I64Store $80
-	Get R13; I32WrapI64; Get R0; I64Store $88
-	Get R13; I32WrapI64; Get R1; I64Store $96
-	Get R13; I32WrapI64; Get R2; I64Store $104
-	Get R13; I32WrapI64; Get R3; I64Store $112
+	Get R13; I32WrapI64; Get R1; I64Store $88
+	Get R13; I32WrapI64; Get R2; I64Store $96
+	Get R13; I32WrapI64; Get R3; I64Store $104
+	Get R13; I32WrapI64; Get R0; I64Store $112
 	Get R14; I32WrapI64; I64Load $80; I64Const $0x4330000000000000; I64Or; Set R0
 	Get R0; F64ReinterpretI64; Set F16
 	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
@@ -2545,59 +2440,46 @@ TEXT ·wasmExtend(SB), $168-24
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R5
-	Get R5; I64Const $0x3b; I64Shl; Set R6
+	Get R5; I64Const $0x3d; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R5; I64Const $0x0c; I64Shl; Set R5
-	Get R5; I64Const $0x04; I64ShrU; Set R5
-	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R6
-	Get R6; I64Const $0x3b; I64Shl; Set R7
+	Get R6; I64Const $0x3d; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R6; I64Const $0x0c; I64Shl; Set R6
-	Get R6; I64Const $0x04; I64ShrU; Set R6
-	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R7
-	Get R7; I64Const $0x3b; I64Shl; Set R8
+	Get R7; I64Const $0x3d; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R7; I64Const $0x0c; I64Shl; Set R7
-	Get R7; I64Const $0x04; I64ShrU; Set R7
-	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R8
-	Get R8; I64Const $0x3b; I64Shl; Set R9
+	Get R8; I64Const $0x3d; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R8; I64Const $0x0c; I64Shl; Set R8
-	Get R8; I64Const $0x04; I64ShrU; Set R8
-	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
 	Get F16; I64ReinterpretF64; Set R9
-	Get R9; I64Const $0x3b; I64Shl; Set R10
+	Get R9; I64Const $0x3d; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R9; I64Const $0x0c; I64Shl; Set R9
-	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x0a; I64Shl; Set R9
 	Get R9; I64Const $0x13; I64Mul; Set R9
 	Get R1; Get R9; I64Add; Set R1
 	Get R2; Get R5; I64Add; Set R2
 	Get R3; Get R6; I64Add; Set R3
 	Get R4; Get R7; I64Add; Set R4
 	Get R0; Get R8; I64Add; Set R0
-	Get SP; Get R1; I64Store $128
-	Get SP; Get R2; I64Store $136
-	Get SP; Get R3; I64Store $144
-	Get SP; Get R4; I64Store $152
-	Get SP; Get R0; I64Store $160
-	Get SP; I64Load $128; I64Const $0x7ffffffffffed000; I64Add; Set R0
-	Get SP; I64Load $136; I64Const $0x7ffffffffffff000; I64Add; Set R1
-	Get SP; I64Load $144; I64Const $0x7ffffffffffff000; I64Add; Set R2
-	Get SP; I64Load $152; I64Const $0x7ffffffffffff000; I64Add; Set R3
-	Get SP; I64Load $160; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
 	Get R5; I64Const $0x13; I64Mul; Set R5
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R5; I64Add; Set R5
-	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R0; I64Add; Set R0
+	Get R6; Get R5; I64Add; Set R5
 	Get R1; I64Const $0x33; I64ShrU; Set R1
 	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R1; I64Add; Set R1
@@ -2605,13 +2487,16 @@ TEXT ·wasmExtend(SB), $168-24
 	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R2; I64Add; Set R2
 	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
-	Get R4; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
 	Get R13; I32WrapI64; Get R5; I64Store $120
-	Get R13; I32WrapI64; Get R0; I64Store $128
-	Get R13; I32WrapI64; Get R1; I64Store $136
-	Get R13; I32WrapI64; Get R2; I64Store $144
-	Get R13; I32WrapI64; Get R3; I64Store $152
+	Get R13; I32WrapI64; Get R1; I64Store $128
+	Get R13; I32WrapI64; Get R2; I64Store $136
+	Get R13; I32WrapI64; Get R3; I64Store $144
+	Get R13; I32WrapI64; Get R0; I64Store $152
 	Get R13; I64Const $0xa0; I64Add; Set R13
 	Get R14; I64Const $0xa0; I64Add; Set R14
 	Get SP; I64Load $0; I64Const $0x01; I64Sub; Set R0
@@ -2619,7 +2504,7 @@ TEXT ·wasmExtend(SB), $168-24
 	Get R0; I64Const $0; I64Ne; BrIf $0; End
 	RET
 
-TEXT ·wasmPrepare(SB), $48-24
+TEXT ·wasmPrepare(SB), $8-24
 	I64Load q+0(FP); Set R13
 	I64Load e+8(FP); Set R14
 	I64Load n+16(FP); Set R0
@@ -2799,59 +2684,46 @@ TEXT ·wasmPrepare(SB), $48-24
 	Get R3; Get R7; I64Add; Set R3
 	Get R5; Get R6; I64Mul; Set R5
 	Get R4; Get R5; I64Add; Set R4
-	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R5
-	Get R5; I64Const $0x3b; I64Shl; Set R6
+	Get R5; I64Const $0x3d; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R5; I64Const $0x0c; I64Shl; Set R5
-	Get R5; I64Const $0x04; I64ShrU; Set R5
-	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R6
-	Get R6; I64Const $0x3b; I64Shl; Set R7
+	Get R6; I64Const $0x3d; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R6; I64Const $0x0c; I64Shl; Set R6
-	Get R6; I64Const $0x04; I64ShrU; Set R6
-	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R7
-	Get R7; I64Const $0x3b; I64Shl; Set R8
+	Get R7; I64Const $0x3d; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R7; I64Const $0x0c; I64Shl; Set R7
-	Get R7; I64Const $0x04; I64ShrU; Set R7
-	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R8
-	Get R8; I64Const $0x3b; I64Shl; Set R9
+	Get R8; I64Const $0x3d; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R8; I64Const $0x0c; I64Shl; Set R8
-	Get R8; I64Const $0x04; I64ShrU; Set R8
-	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
 	Get F16; I64ReinterpretF64; Set R9
-	Get R9; I64Const $0x3b; I64Shl; Set R10
+	Get R9; I64Const $0x3d; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R9; I64Const $0x0c; I64Shl; Set R9
-	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x0a; I64Shl; Set R9
 	Get R9; I64Const $0x13; I64Mul; Set R9
 	Get R1; Get R9; I64Add; Set R1
 	Get R2; Get R5; I64Add; Set R2
 	Get R3; Get R6; I64Add; Set R3
 	Get R4; Get R7; I64Add; Set R4
 	Get R0; Get R8; I64Add; Set R0
-	Get SP; Get R1; I64Store $8
-	Get SP; Get R2; I64Store $16
-	Get SP; Get R3; I64Store $24
-	Get SP; Get R4; I64Store $32
-	Get SP; Get R0; I64Store $40
-	Get SP; I64Load $8; I64Const $0x7ffffffffffed000; I64Add; Set R0
-	Get SP; I64Load $16; I64Const $0x7ffffffffffff000; I64Add; Set R1
-	Get SP; I64Load $24; I64Const $0x7ffffffffffff000; I64Add; Set R2
-	Get SP; I64Load $32; I64Const $0x7ffffffffffff000; I64Add; Set R3
-	Get SP; I64Load $40; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
 	Get R5; I64Const $0x13; I64Mul; Set R5
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R5; I64Add; Set R5
-	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R0; I64Add; Set R0
+	Get R6; Get R5; I64Add; Set R5
 	Get R1; I64Const $0x33; I64ShrU; Set R1
 	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R1; I64Add; Set R1
@@ -2859,13 +2731,16 @@ TEXT ·wasmPrepare(SB), $48-24
 	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R2; I64Add; Set R2
 	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
-	Get R4; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
 	Get R13; I32WrapI64; Get R5; I64Store $120
-	Get R13; I32WrapI64; Get R0; I64Store $128
-	Get R13; I32WrapI64; Get R1; I64Store $136
-	Get R13; I32WrapI64; Get R2; I64Store $144
-	Get R13; I32WrapI64; Get R3; I64Store $152
+	Get R13; I32WrapI64; Get R1; I64Store $128
+	Get R13; I32WrapI64; Get R2; I64Store $136
+	Get R13; I32WrapI64; Get R3; I64Store $144
+	Get R13; I32WrapI64; Get R0; I64Store $152
 	Get R13; I64Const $0xa0; I64Add; Set R13
 	Get R14; I64Const $0xa0; I64Add; Set R14
 	Get SP; I64Load $0; I64Const $0x01; I64Sub; Set R0
@@ -2873,7 +2748,7 @@ TEXT ·wasmPrepare(SB), $48-24
 	Get R0; I64Const $0; I64Ne; BrIf $0; End
 	RET
 
-TEXT ·wasmAddPoints(SB), $168-32
+TEXT ·wasmAddPoints(SB), $88-32
 	I64Load p+0(FP); Set R13
 	I64Load e+8(FP); Set R14
 	I64Load q+16(FP); Set R15
@@ -3018,36 +2893,31 @@ TEXT ·wasmAddPoints(SB), $168-32
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R5
-	Get R5; I64Const $0x3b; I64Shl; Set R6
+	Get R5; I64Const $0x3d; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R5; I64Const $0x0c; I64Shl; Set R5
-	Get R5; I64Const $0x04; I64ShrU; Set R5
-	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R6
-	Get R6; I64Const $0x3b; I64Shl; Set R7
+	Get R6; I64Const $0x3d; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R6; I64Const $0x0c; I64Shl; Set R6
-	Get R6; I64Const $0x04; I64ShrU; Set R6
-	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R7
-	Get R7; I64Const $0x3b; I64Shl; Set R8
+	Get R7; I64Const $0x3d; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R7; I64Const $0x0c; I64Shl; Set R7
-	Get R7; I64Const $0x04; I64ShrU; Set R7
-	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R8
-	Get R8; I64Const $0x3b; I64Shl; Set R9
+	Get R8; I64Const $0x3d; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R8; I64Const $0x0c; I64Shl; Set R8
-	Get R8; I64Const $0x04; I64ShrU; Set R8
-	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
 	Get F16; I64ReinterpretF64; Set R9
-	Get R9; I64Const $0x3b; I64Shl; Set R10
+	Get R9; I64Const $0x3d; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R9; I64Const $0x0c; I64Shl; Set R9
-	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x0a; I64Shl; Set R9
 	Get R9; I64Const $0x13; I64Mul; Set R9
 	Get R1; Get R9; I64Add; Set R1
 	Get R2; Get R5; I64Add; Set R2
@@ -3197,64 +3067,82 @@ TEXT ·wasmAddPoints(SB), $168-32
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R5
-	Get R5; I64Const $0x3b; I64Shl; Set R6
+	Get R5; I64Const $0x3d; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R5; I64Const $0x0c; I64Shl; Set R5
-	Get R5; I64Const $0x04; I64ShrU; Set R5
-	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R6
-	Get R6; I64Const $0x3b; I64Shl; Set R7
+	Get R6; I64Const $0x3d; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R6; I64Const $0x0c; I64Shl; Set R6
-	Get R6; I64Const $0x04; I64ShrU; Set R6
-	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R7
-	Get R7; I64Const $0x3b; I64Shl; Set R8
+	Get R7; I64Const $0x3d; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R7; I64Const $0x0c; I64Shl; Set R7
-	Get R7; I64Const $0x04; I64ShrU; Set R7
-	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R8
-	Get R8; I64Const $0x3b; I64Shl; Set R9
+	Get R8; I64Const $0x3d; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R8; I64Const $0x0c; I64Shl; Set R8
-	Get R8; I64Const $0x04; I64ShrU; Set R8
-	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
 	Get F16; I64ReinterpretF64; Set R9
-	Get R9; I64Const $0x3b; I64Shl; Set R10
+	Get R9; I64Const $0x3d; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R9; I64Const $0x0c; I64Shl; Set R9
-	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x0a; I64Shl; Set R9
 	Get R9; I64Const $0x13; I64Mul; Set R9
 	Get R1; Get R9; I64Add; Set R1
 	Get R2; Get R5; I64Add; Set R2
 	Get R3; Get R6; I64Add; Set R3
 	Get R4; Get R7; I64Add; Set R4
 	Get R0; Get R8; I64Add; Set R0
-	Get SP; Get R1; I64Store $48
-	Get SP; Get R2; I64Store $56
-	Get SP; Get R3; I64Store $64
-	Get SP; Get R4; I64Store $72
-	Get SP; Get R0; I64Store $80
-	Get SP; I64Load $48; Get SP; I64Load $8; I64Sub; Set R0
-	Get SP; I64Load $56; Get SP; I64Load $16; I64Sub; Set R1
-	Get SP; I64Load $64; Get SP; I64Load $24; I64Sub; Set R2
-	Get SP; I64Load $72; Get SP; I64Load $32; I64Sub; Set R3
-	Get SP; I64Load $80; Get SP; I64Load $40; I64Sub; Set R4
-	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
-	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get R1; Get SP; I64Load $8; I64Sub; Set R5
+	Get R2; Get SP; I64Load $16; I64Sub; Set R6
+	Get R3; Get SP; I64Load $24; I64Sub; Set R7
+	Get R4; Get SP; I64Load $32; I64Sub; Set R8
+	Get R0; Get SP; I64Load $40; I64Sub; Set R9
+	Get R5; I64Const $0x7ffffffffffed000; I64Add; Set R5
+	Get R6; I64Const $0x7ffffffffffff000; I64Add; Set R6
+	Get R7; I64Const $0x7ffffffffffff000; I64Add; Set R7
+	Get R8; I64Const $0x7ffffffffffff000; I64Add; Set R8
+	Get R9; I64Const $0x7ffffffffffff000; I64Add; Set R9
+	Get R9; I64Const $0x33; I64ShrU; Set R10
+	Get R10; I64Const $0x13; I64Mul; Set R10
+	Get R5; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R10; I64Add; Set R10
+	Get R5; I64Const $0x33; I64ShrU; Set R5
+	Get R6; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R5; I64Add; Set R5
+	Get R6; I64Const $0x33; I64ShrU; Set R6
+	Get R7; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R6; I64Add; Set R6
+	Get R7; I64Const $0x33; I64ShrU; Set R7
+	Get R8; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R7; I64Add; Set R7
+	Get R8; I64Const $0x33; I64ShrU; Set R8
+	Get R9; I64Const $0x0007ffffffffffff; I64And; Set R9
+	Get R9; Get R8; I64Add; Set R8
+	Get R13; I32WrapI64; Get R10; I64Store $0
+	Get R13; I32WrapI64; Get R5; I64Store $8
+	Get R13; I32WrapI64; Get R6; I64Store $16
+	Get R13; I32WrapI64; Get R7; I64Store $24
+	Get R13; I32WrapI64; Get R8; I64Store $32
+	Get R1; Get SP; I64Load $8; I64Add; Set R1
+	Get R2; Get SP; I64Load $16; I64Add; Set R2
+	Get R3; Get SP; I64Load $24; I64Add; Set R3
+	Get R4; Get SP; I64Load $32; I64Add; Set R4
+	Get R0; Get SP; I64Load $40; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
 	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
 	Get R5; I64Const $0x13; I64Mul; Set R5
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R5; I64Add; Set R5
-	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R0; I64Add; Set R0
+	Get R6; Get R5; I64Add; Set R5
 	Get R1; I64Const $0x33; I64ShrU; Set R1
 	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R1; I64Add; Set R1
@@ -3262,44 +3150,16 @@ TEXT ·wasmAddPoints(SB), $168-32
 	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R2; I64Add; Set R2
 	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
-	Get R4; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R5; I64Store $0
-	Get R13; I32WrapI64; Get R0; I64Store $8
-	Get R13; I32WrapI64; Get R1; I64Store $16
-	Get R13; I32WrapI64; Get R2; I64Store $24
-	Get R13; I32WrapI64; Get R3; I64Store $32
-	Get SP; I64Load $48; Get SP; I64Load $8; I64Add; Set R0
-	Get SP; I64Load $56; Get SP; I64Load $16; I64Add; Set R1
-	Get SP; I64Load $64; Get SP; I64Load $24; I64Add; Set R2
-	Get SP; I64Load $72; Get SP; I64Load $32; I64Add; Set R3
-	Get SP; I64Load $80; Get SP; I64Load $40; I64Add; Set R4
-	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
-	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
-	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
-	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
-	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R4; I64Const $0x33; I64ShrU; Set R5
-	Get R5; I64Const $0x13; I64Mul; Set R5
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R5; I64Add; Set R5
-	Get R0; I64Const $0x33; I64ShrU; Set R0
-	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R1; I64Add; Set R1
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R2; I64Add; Set R2
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
-	Get R4; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
 	Get R13; I32WrapI64; Get R5; I64Store $80
-	Get R13; I32WrapI64; Get R0; I64Store $88
-	Get R13; I32WrapI64; Get R1; I64Store $96
-	Get R13; I32WrapI64; Get R2; I64Store $104
-	Get R13; I32WrapI64; Get R3; I64Store $112
+	Get R13; I32WrapI64; Get R1; I64Store $88
+	Get R13; I32WrapI64; Get R2; I64Store $96
+	Get R13; I32WrapI64; Get R3; I64Store $104
+	Get R13; I32WrapI64; Get R0; I64Store $112
 	Get R15; I32WrapI64; I64Load $80; I64Const $0x4330000000000000; I64Or; Set R0
 	Get R0; F64ReinterpretI64; Set F16
 	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
@@ -3438,47 +3298,42 @@ TEXT ·wasmAddPoints(SB), $168-32
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R5
-	Get R5; I64Const $0x3b; I64Shl; Set R6
+	Get R5; I64Const $0x3d; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R5; I64Const $0x0c; I64Shl; Set R5
-	Get R5; I64Const $0x04; I64ShrU; Set R5
-	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R6
-	Get R6; I64Const $0x3b; I64Shl; Set R7
+	Get R6; I64Const $0x3d; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R6; I64Const $0x0c; I64Shl; Set R6
-	Get R6; I64Const $0x04; I64ShrU; Set R6
-	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R7
-	Get R7; I64Const $0x3b; I64Shl; Set R8
+	Get R7; I64Const $0x3d; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R7; I64Const $0x0c; I64Shl; Set R7
-	Get R7; I64Const $0x04; I64ShrU; Set R7
-	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R8
-	Get R8; I64Const $0x3b; I64Shl; Set R9
+	Get R8; I64Const $0x3d; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R8; I64Const $0x0c; I64Shl; Set R8
-	Get R8; I64Const $0x04; I64ShrU; Set R8
-	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
 	Get F16; I64ReinterpretF64; Set R9
-	Get R9; I64Const $0x3b; I64Shl; Set R10
+	Get R9; I64Const $0x3d; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R9; I64Const $0x0c; I64Shl; Set R9
-	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x0a; I64Shl; Set R9
 	Get R9; I64Const $0x13; I64Mul; Set R9
 	Get R1; Get R9; I64Add; Set R1
 	Get R2; Get R5; I64Add; Set R2
 	Get R3; Get R6; I64Add; Set R3
 	Get R4; Get R7; I64Add; Set R4
 	Get R0; Get R8; I64Add; Set R0
-	Get SP; Get R1; I64Store $88
-	Get SP; Get R2; I64Store $96
-	Get SP; Get R3; I64Store $104
-	Get SP; Get R4; I64Store $112
-	Get SP; Get R0; I64Store $120
+	Get SP; Get R1; I64Store $48
+	Get SP; Get R2; I64Store $56
+	Get SP; Get R3; I64Store $64
+	Get SP; Get R4; I64Store $72
+	Get SP; Get R0; I64Store $80
 	Get R15; I32WrapI64; I64Load $120; I64Const $0x4330000000000000; I64Or; Set R0
 	Get R0; F64ReinterpretI64; Set F16
 	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
@@ -3617,64 +3472,82 @@ TEXT ·wasmAddPoints(SB), $168-32
 	Get R8; Get R3; I64Add; Set R3
 	Get R10; Get R4; I64Mul; Set R4
 	Get R9; Get R4; I64Add; Set R4
-	Get F17; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R5
-	Get R5; I64Const $0x3b; I64Shl; Set R6
+	Get R5; I64Const $0x3d; I64Shl; Set R6
 	Get R1; Get R6; I64Sub; Set R1
-	Get R5; I64Const $0x0c; I64Shl; Set R5
-	Get R5; I64Const $0x04; I64ShrU; Set R5
-	Get F18; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R6
-	Get R6; I64Const $0x3b; I64Shl; Set R7
+	Get R6; I64Const $0x3d; I64Shl; Set R7
 	Get R2; Get R7; I64Sub; Set R2
-	Get R6; I64Const $0x0c; I64Shl; Set R6
-	Get R6; I64Const $0x04; I64ShrU; Set R6
-	Get F19; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R7
-	Get R7; I64Const $0x3b; I64Shl; Set R8
+	Get R7; I64Const $0x3d; I64Shl; Set R8
 	Get R3; Get R8; I64Sub; Set R3
-	Get R7; I64Const $0x0c; I64Shl; Set R7
-	Get R7; I64Const $0x04; I64ShrU; Set R7
-	Get F20; F64Const $2596148429267413814265248164610048.0; F64Add; Set F17
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
 	Get F17; I64ReinterpretF64; Set R8
-	Get R8; I64Const $0x3b; I64Shl; Set R9
+	Get R8; I64Const $0x3d; I64Shl; Set R9
 	Get R4; Get R9; I64Sub; Set R4
-	Get R8; I64Const $0x0c; I64Shl; Set R8
-	Get R8; I64Const $0x04; I64ShrU; Set R8
-	Get F16; F64Const $2596148429267413814265248164610048.0; F64Add; Set F16
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
 	Get F16; I64ReinterpretF64; Set R9
-	Get R9; I64Const $0x3b; I64Shl; Set R10
+	Get R9; I64Const $0x3d; I64Shl; Set R10
 	Get R0; Get R10; I64Sub; Set R0
-	Get R9; I64Const $0x0c; I64Shl; Set R9
-	Get R9; I64Const $0x04; I64ShrU; Set R9
+	Get R9; I64Const $0x0a; I64Shl; Set R9
 	Get R9; I64Const $0x13; I64Mul; Set R9
 	Get R1; Get R9; I64Add; Set R1
 	Get R2; Get R5; I64Add; Set R2
 	Get R3; Get R6; I64Add; Set R3
 	Get R4; Get R7; I64Add; Set R4
 	Get R0; Get R8; I64Add; Set R0
-	Get SP; Get R1; I64Store $128
-	Get SP; Get R2; I64Store $136
-	Get SP; Get R3; I64Store $144
-	Get SP; Get R4; I64Store $152
-	Get SP; Get R0; I64Store $160
-	Get SP; I64Load $88; Get SP; I64Load $128; I64Add; Set R0
-	Get SP; I64Load $96; Get SP; I64Load $136; I64Add; Set R1
-	Get SP; I64Load $104; Get SP; I64Load $144; I64Add; Set R2
-	Get SP; I64Load $112; Get SP; I64Load $152; I64Add; Set R3
-	Get SP; I64Load $120; Get SP; I64Load $160; I64Add; Set R4
-	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
-	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get SP; I64Load $48; Get R1; I64Add; Set R5
+	Get SP; I64Load $56; Get R2; I64Add; Set R6
+	Get SP; I64Load $64; Get R3; I64Add; Set R7
+	Get SP; I64Load $72; Get R4; I64Add; Set R8
+	Get SP; I64Load $80; Get R0; I64Add; Set R9
+	Get R5; I64Const $0x7ffffffffffed000; I64Add; Set R5
+	Get R6; I64Const $0x7ffffffffffff000; I64Add; Set R6
+	Get R7; I64Const $0x7ffffffffffff000; I64Add; Set R7
+	Get R8; I64Const $0x7ffffffffffff000; I64Add; Set R8
+	Get R9; I64Const $0x7ffffffffffff000; I64Add; Set R9
+	Get R9; I64Const $0x33; I64ShrU; Set R10
+	Get R10; I64Const $0x13; I64Mul; Set R10
+	Get R5; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R10; I64Add; Set R10
+	Get R5; I64Const $0x33; I64ShrU; Set R5
+	Get R6; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R5; I64Add; Set R5
+	Get R6; I64Const $0x33; I64ShrU; Set R6
+	Get R7; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R6; I64Add; Set R6
+	Get R7; I64Const $0x33; I64ShrU; Set R7
+	Get R8; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R7; I64Add; Set R7
+	Get R8; I64Const $0x33; I64ShrU; Set R8
+	Get R9; I64Const $0x0007ffffffffffff; I64And; Set R9
+	Get R9; Get R8; I64Add; Set R8
+	Get R13; I32WrapI64; Get R10; I64Store $40
+	Get R13; I32WrapI64; Get R5; I64Store $48
+	Get R13; I32WrapI64; Get R6; I64Store $56
+	Get R13; I32WrapI64; Get R7; I64Store $64
+	Get R13; I32WrapI64; Get R8; I64Store $72
+	Get SP; I64Load $48; Get R1; I64Sub; Set R1
+	Get SP; I64Load $56; Get R2; I64Sub; Set R2
+	Get SP; I64Load $64; Get R3; I64Sub; Set R3
+	Get SP; I64Load $72; Get R4; I64Sub; Set R4
+	Get SP; I64Load $80; Get R0; I64Sub; Set R0
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
 	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
 	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
 	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
 	Get R5; I64Const $0x13; I64Mul; Set R5
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R5; I64Add; Set R5
-	Get R0; I64Const $0x33; I64ShrU; Set R0
 	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R0; I64Add; Set R0
+	Get R6; Get R5; I64Add; Set R5
 	Get R1; I64Const $0x33; I64ShrU; Set R1
 	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R1; I64Add; Set R1
@@ -3682,44 +3555,16 @@ TEXT ·wasmAddPoints(SB), $168-32
 	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
 	Get R6; Get R2; I64Add; Set R2
 	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
-	Get R4; Get R3; I64Add; Set R3
-	Get R13; I32WrapI64; Get R5; I64Store $40
-	Get R13; I32WrapI64; Get R0; I64Store $48
-	Get R13; I32WrapI64; Get R1; I64Store $56
-	Get R13; I32WrapI64; Get R2; I64Store $64
-	Get R13; I32WrapI64; Get R3; I64Store $72
-	Get SP; I64Load $88; Get SP; I64Load $128; I64Sub; Set R0
-	Get SP; I64Load $96; Get SP; I64Load $136; I64Sub; Set R1
-	Get SP; I64Load $104; Get SP; I64Load $144; I64Sub; Set R2
-	Get SP; I64Load $112; Get SP; I64Load $152; I64Sub; Set R3
-	Get SP; I64Load $120; Get SP; I64Load $160; I64Sub; Set R4
-	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
-	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
-	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
-	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
-	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
-	Get R4; I64Const $0x33; I64ShrU; Set R5
-	Get R5; I64Const $0x13; I64Mul; Set R5
-	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R5; I64Add; Set R5
-	Get R0; I64Const $0x33; I64ShrU; Set R0
-	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R0; I64Add; Set R0
-	Get R1; I64Const $0x33; I64ShrU; Set R1
-	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R1; I64Add; Set R1
-	Get R2; I64Const $0x33; I64ShrU; Set R2
-	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
-	Get R6; Get R2; I64Add; Set R2
-	Get R3; I64Const $0x33; I64ShrU; Set R3
-	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
-	Get R4; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
 	Get R13; I32WrapI64; Get R5; I64Store $120
-	Get R13; I32WrapI64; Get R0; I64Store $128
-	Get R13; I32WrapI64; Get R1; I64Store $136
-	Get R13; I32WrapI64; Get R2; I64Store $144
-	Get R13; I32WrapI64; Get R3; I64Store $152
+	Get R13; I32WrapI64; Get R1; I64Store $128
+	Get R13; I32WrapI64; Get R2; I64Store $136
+	Get R13; I32WrapI64; Get R3; I64Store $144
+	Get R13; I32WrapI64; Get R0; I64Store $152
 	Get R13; I64Const $0xa0; I64Add; Set R13
 	Get R14; I64Const $0xa0; I64Add; Set R14
 	Get R15; I64Const $0xa0; I64Add; Set R15

@@ -21,7 +21,6 @@ type fused struct {
 
 func newFused(f wordField) fused { return fused{f, f.slots()} }
 
-func (f fused) keep(x fe) fe      { return f.inFrame(x) }
 func (f fused) timesTwoD(x fe) fe { return f.mul(x, f.twoD()) }
 
 // A grid lists the pairs of limbs to multiply, by the weight of their product.

@@ -11,7 +11,7 @@ import (
 // nearly, and the low bits then correct the error. That takes 50 multiplications,
 // half of them on an otherwise idle unit, where cutting limbs in two takes 75.
 //
-// Every float is a whole number below 2^112, and none is subnormal, so adding and
+// Every float is a whole number below 2^114, and none is subnormal, so adding and
 // multiplying them takes fixed time. Here alone, loose limbs are signed.
 type floating struct {
 	wordField
@@ -21,8 +21,6 @@ type floating struct {
 func (f floating) mul(x, y fe) fe    { return f.combine(productOf(x, y)) }
 func (f floating) square(x fe) fe    { return f.combine(squareOf(x)) }
 func (f floating) timesTwoD(x fe) fe { return f.mul(x, f.twoD()) }
-
-func (floating) keep(x fe) fe { return x }
 
 func (f floating) sub(x, y fe) fe {
 	return limbwise(func(i int) Op { return f.apply(minus, x[i], y[i]) })
@@ -40,21 +38,22 @@ func (f floating) toFloat(limb Op) Op {
 	return f.apply(floatPlus, f.machine.asFloat(f.with(or, limb, math.Float64bits(offset))), F64(-offset))
 }
 
-// combine returns a product, with limbs below 2^61.1 in size.
+// combine returns a product, with limbs below 2^61.5 in size.
 //
 // A column is below 77·2^104, and its estimate has been rounded at most six times by
 // a relative 2^−53, so it is off by less than 2^59.9. Rounding that to a multiple of
-// 2^59 adds 2^58. The rest of the column is thus below 2^60.3 in size, and its low 64
+// 2^61 adds 2^60. The rest of the column is thus below 2^61 in size, and its low 64
 // bits are all of it. A limb receives less than 19·5·2^53 from the column before.
 func (f floating) combine(of product) fe {
 	estimates := of(ring{f, floatPlus, floatTimes, F64(19), f.toFloat})
 	var z, passed fe
 	for i, low := range of(ring{f, plus, times, f.constant(19), f.fetch}) {
-		// The last bit of a float from 2^111 up is worth 2^59, so its fraction is the multiple.
-		rounded := f.machine.asInteger(f.apply(floatPlus, estimates[i], F64(1<<111)))
-		z[i] = f.apply(minus, low, f.apply(shiftLeft, rounded, Imm(59)))
-		passed[(i+1)%5] = f.apply(shiftRight, f.apply(shiftLeft, rounded, Imm(12)), Imm(12-(59-51)))
+		// The last bit of a float from 2^113 up is worth 2^61, so its fraction is the multiple.
+		// Its exponent's last two bits are zero, so the shifts leave nothing of that.
+		rounded := f.machine.asInteger(f.apply(floatPlus, estimates[i], F64(1<<113)))
+		z[i] = f.apply(minus, low, f.apply(shiftLeft, rounded, Imm(61)))
+		passed[(i+1)%5] = f.apply(shiftLeft, rounded, Imm(61-51))
 	}
 	passed[0] = f.with(times, passed[0], 19)
-	return f.inFrame(f.add(z, passed))
+	return f.add(z, passed)
 }

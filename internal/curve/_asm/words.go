@@ -46,8 +46,8 @@ func (f wordField) store(dst, x fe) {
 	}
 }
 
-// inFrame returns x, moved out of its registers.
-func (f wordField) inFrame(x fe) fe {
+// keep moves x out of its registers, and into the frame.
+func (f wordField) keep(x fe) fe {
 	z := f.slots()
 	f.store(z, x)
 	return z
