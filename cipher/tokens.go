@@ -34,8 +34,8 @@ type digest [4]uint64
 func digests(g group.Group, cards group.Elements) []digest {
 	all := make([]digest, 0, cards.Len())
 	for encoding := range slices.Chunk(cards.Append(nil), g.Info().ElementSize) {
-		sum, word := sha256.Sum256(encoding), binary.LittleEndian.Uint64
-		all = append(all, digest{word(sum[0:]), word(sum[8:]), word(sum[16:]), word(sum[24:])})
+		sum, order := sha256.Sum256(encoding), binary.LittleEndian
+		all = append(all, digest{order.Uint64(sum[0:]), order.Uint64(sum[8:]), order.Uint64(sum[16:]), order.Uint64(sum[24:])})
 	}
 	return all
 }

@@ -6,11 +6,9 @@
 package ristretto255
 
 import (
-	"crypto"
-	_ "crypto/sha512" // for crypto.SHA512
+	"crypto/sha512"
+	"math"
 	"math/big"
-
-	"github.com/cloudflare/circl/expander"
 
 	"example.com/mentalpoker/group"
 	"example.com/mentalpoker/internal/curve"
@@ -36,11 +34,28 @@ func (backEnd) Order() *big.Int {
 }
 
 // expand returns the inputs to the one-way map, as in RFC 9380's hash_to_ristretto255.
+// For the length of one digest, expand_message_xmd is just two hashes.
 func expand(domain string, messages [][]byte) []byte {
-	xmd := expander.NewExpanderMD(crypto.SHA512, []byte(domain))
+	tag := []byte(domain)
+	if len(tag) > math.MaxUint8 {
+		short := sha512.Sum512([]byte("H2C-OVERSIZE-DST-" + domain))
+		tag = short[:]
+	}
+	tag = append(tag, byte(len(tag)))
+	var input []byte
+	hash := func(parts ...[]byte) [uniformSize]byte {
+		input = input[:0]
+		for _, part := range parts {
+			input = append(input, part...)
+		}
+		return sha512.Sum512(input)
+	}
+	var padding [sha512.BlockSize]byte
 	uniform := make([]byte, 0, len(messages)*uniformSize)
 	for _, message := range messages {
-		uniform = append(uniform, xmd.Expand(message, uniformSize)...)
+		b0 := hash(padding[:], message, []byte{0, uniformSize, 0}, tag)
+		b1 := hash(b0[:], []byte{1}, tag)
+		uniform = append(uniform, b1[:]...)
 	}
 	return uniform
 }

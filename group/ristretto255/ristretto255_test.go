@@ -149,3 +149,12 @@ func TestEdgeExponents(t *testing.T) {
 		}
 	})
 }
+
+// A tag of more than 255 bytes is replaced by its hash.
+func TestHashTakesTagsAndMessagesOfAnyLength(t *testing.T) {
+	messages := [][]byte{nil, bytes.Repeat([]byte{7}, 1000), {1}}
+	for _, length := range []int{1, 255, 256, 1000} {
+		tag := string(bytes.Repeat([]byte{'t'}, length))
+		checkEncoding(t, fmt.Sprint("a tag of ", length), New().Hash(tag, messages...), circl.Ristretto255().Hash(tag, messages...).Append(nil))
+	}
+}

@@ -1,6 +1,8 @@
 package curve
 
 import (
+	"filippo.io/edwards25519"
+
 	"example.com/mentalpoker/group"
 	"example.com/mentalpoker/internal/signed"
 )
@@ -43,11 +45,12 @@ func (c *path[L]) ExpGenerator(k group.Scalar) Point {
 	return c.onCombs(nil, digits...)
 }
 
-func (c *path[L]) VarTimeDoubleExp(s, k group.Integer, comb *Comb) Point {
+func (c *path[L]) VarTimeDoubleExp(s, k edwards25519.Scalar, comb *Comb) Point {
+	both := [...]exponent{parseWords(s.Bytes()).exponent(), parseWords(k.Bytes()).exponent()}
 	if !slidingPays[L](2 * teeth) {
-		return c.onCombs(comb[:], signed.Recode(s, window), signed.Recode(k, window))
+		return c.onCombs(comb[:], signed.Recode(both[0][:], window), signed.Recode(both[1][:], window))
 	}
 	return c.varTimeSliding(c.generator().odd(), comb[:], toothBits, func(term int) exponent {
-		return exponent{piece([...]group.Integer{s, k}[term/teeth], term%teeth)}
+		return exponent{piece(both[term/teeth][:], term%teeth)}
 	})
 }

@@ -48,7 +48,7 @@ type Curve interface {
 	// NewComb returns the comb of p.
 	NewComb(p Point) *Comb
 	// VarTimeDoubleExp returns s times the generator, plus k times the comb's point.
-	VarTimeDoubleExp(s, k group.Integer, comb *Comb) Point
+	VarTimeDoubleExp(s, k edwards25519.Scalar, comb *Comb) Point
 	// EncodeEdwards writes 32 bytes for each point of edwards25519, as in RFC 8032.
 	EncodeEdwards(dst []byte, src []Point)
 }

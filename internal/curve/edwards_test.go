@@ -2,7 +2,6 @@ package curve
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/hex"
 	"math/big"
 	"math/rand/v2"
@@ -13,8 +12,6 @@ import (
 	"unsafe"
 
 	"filippo.io/edwards25519"
-
-	"example.com/mentalpoker/group"
 )
 
 // The double multiplication of an Ed25519 verification, on scalars that a hash
@@ -58,18 +55,14 @@ func (f fixture[L]) wholeCurve() {
 		x := new(big.Int).Lsh(big.NewInt(1), min(bit, 252))
 		scalars = append(scalars, x, new(big.Int).Sub(x, big.NewInt(1)), new(big.Int).Rsh(x, 1))
 	}
-	both := func(x *big.Int) (*edwards25519.Scalar, group.Integer) {
+	scalar := func(x *big.Int) *edwards25519.Scalar {
 		b := x.FillBytes(make([]byte, 32))
 		slices.Reverse(b)
 		s, err := new(edwards25519.Scalar).SetCanonicalBytes(b)
 		if err != nil {
 			panic(err)
 		}
-		k := make(group.Integer, 4)
-		for i := range k {
-			k[i] = binary.LittleEndian.Uint64(b[8*i:])
-		}
-		return s, k
+		return s
 	}
 
 	b, _ := hex.DecodeString("26e8958fc2b227b045c3f489f2ef98f0d5dfac05d3c63339b13802886d53fc05")
@@ -95,10 +88,9 @@ func (f fixture[L]) wholeCurve() {
 			comb, got := f.curve.NewComb(f.curve.FromEdwards(A)), make([]byte, 32)
 			for i, x := range scalars {
 				y := []*big.Int{x, scalars[(i+1)%len(scalars)], scalars[len(scalars)-1-i]}[n%3]
-				s, si := both(x)
-				k, ki := both(y)
+				s, k := scalar(x), scalar(y)
 				f.soil(junk)
-				f.curve.EncodeEdwards(got, []Point{f.curve.VarTimeDoubleExp(si, ki, comb)})
+				f.curve.EncodeEdwards(got, []Point{f.curve.VarTimeDoubleExp(*s, *k, comb)})
 				if !bytes.Equal(got, new(edwards25519.Point).VarTimeDoubleScalarBaseMult(k, A, s).Bytes()) {
 					f.Errorf("%x·B + %x·%x: got %x", x, y, A.Bytes(), got)
 					return

@@ -14,6 +14,8 @@ const (
 // An exponent is a scalar's value, in little-endian words.
 type exponent [4]uint64
 
+func (x words) exponent() exponent { return exponent{x.w0, x.w1, x.w2, x.w3} }
+
 // recode returns the signed digits of k.
 func recode(k group.Scalar, width int) signed.Digits {
 	var x exponent

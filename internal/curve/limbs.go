@@ -27,10 +27,16 @@ func (radix51) limbs(x words) limbs {
 	}
 }
 
+// As x < 2p, it is enough to subtract p if x + 19 reaches 2^255.
 func (radix51) least(x limbs) words {
-	low := words{x[0], x[1] >> 13, x[2] >> 26, x[3] >> 39}
-	sum, _ := low.plus(words{x[1] << 51, x[2] << 38, x[3] << 25, x[4] << 12}, 0)
-	return sum.least()
+	overflow := (x[4] + (x[3]+(x[2]+(x[1]+(x[0]+19)>>51)>>51)>>51)>>51) >> 51
+	x0 := x[0] + 19*overflow
+	x1 := x[1] + x0>>51
+	x2 := x[2] + x1>>51
+	x3 := x[3] + x2>>51
+	x4 := x[4] + x3>>51
+	x0, x1, x2, x3, x4 = x0&limbMask, x1&limbMask, x2&limbMask, x3&limbMask, x4&limbMask
+	return words{x0 | x1<<51, x1>>13 | x2<<38, x2>>26 | x3<<25, x3>>39 | x4<<12}
 }
 
 // wholeWords is the form of the portable path: the first four limbs are any [words],

@@ -7,6 +7,7 @@ import (
 	"crypto/sha3"
 	"encoding/binary"
 	"io"
+	"iter"
 )
 
 // The labels; docs/formats.md says what is hashed under each.
@@ -41,32 +42,45 @@ const (
 	HiddenDie  = prefix2 + "hidden die"
 )
 
-// Write gives a hash each field behind its length, so that no two lists of
-// fields look alike.
-func Write(hash io.Writer, label string, fields ...[]byte) {
-	length := make([]byte, 4)
-	write := func(field []byte) {
-		binary.BigEndian.PutUint32(length, uint32(len(field)))
-		_, _ = hash.Write(length) // a hash never fails
-		_, _ = hash.Write(field)
+// framed yields what is hashed: the label and then each field, all behind their lengths,
+// so that no two lists of fields look alike. A hash of a known type that is fed from
+// this, and not through [Write], allocates nothing.
+func framed(label string, fields [][]byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		head := append(binary.BigEndian.AppendUint32(make([]byte, 0, 48), uint32(len(label))), label...)
+		for _, field := range fields {
+			if !yield(binary.BigEndian.AppendUint32(head, uint32(len(field)))) || !yield(field) {
+				return
+			}
+			head = head[:0]
+		}
+		yield(head)
 	}
-	write([]byte(label))
-	for _, field := range fields {
-		write(field)
+}
+
+// Write gives a hash the label and fields.
+func Write(hash io.Writer, label string, fields ...[]byte) {
+	for part := range framed(label, fields) {
+		_, _ = hash.Write(part) // a hash never fails
 	}
 }
 
 // Sum returns the SHA-256 digest of the label and fields.
-func Sum(label string, fields ...[]byte) [32]byte {
+func Sum(label string, fields ...[]byte) (sum [32]byte) {
 	hash := sha256.New()
-	Write(hash, label, fields...)
-	return [32]byte(hash.Sum(nil))
+	for part := range framed(label, fields) {
+		hash.Write(part)
+	}
+	hash.Sum(sum[:0])
+	return sum
 }
 
 // Stream returns the endless SHAKE256 output for the label and fields.
 func Stream(label string, fields ...[]byte) io.Reader {
 	hash := sha3.NewSHAKE256()
-	Write(hash, label, fields...)
+	for part := range framed(label, fields) {
+		_, _ = hash.Write(part)
+	}
 	return hash
 }
 

@@ -4,13 +4,11 @@ import (
 	"bytes"
 	"crypto/ed25519"
 	"crypto/sha512"
-	"encoding/binary"
 	"slices"
 	"sync"
 
 	"filippo.io/edwards25519"
 
-	"example.com/mentalpoker/group"
 	"example.com/mentalpoker/internal/curve"
 )
 
@@ -90,13 +88,5 @@ func (s Signed) expectedR() (curve.Point, bool) {
 	}
 	digest := sha512.Sum512(slices.Concat(s.Signature[:pointSize], s.Key.public, s.Message))
 	k, _ := new(edwards25519.Scalar).SetUniformBytes(digest[:]) // which refuses only another length
-	return curve.Fastest().VarTimeDoubleExp(integer(S), integer(k), s.Key.minusA()), true
-}
-
-func integer(s *edwards25519.Scalar) group.Integer {
-	b, x := s.Bytes(), make(group.Integer, 4)
-	for i := range x {
-		x[i] = binary.LittleEndian.Uint64(b[8*i:])
-	}
-	return x
+	return curve.Fastest().VarTimeDoubleExp(*S, *k, s.Key.minusA()), true
 }

@@ -35,7 +35,8 @@ func (v *delivery) strippers(i int) seats.Set {
 }
 
 // toStrip returns the copies that the seat must take its lock off.
-func (v *delivery) toStrip(seat int) (copies []*locks.Ciphertext) {
+func (v *delivery) toStrip(seat int) []*locks.Ciphertext {
+	copies := make([]*locks.Ciphertext, 0, len(v.copies))
 	for i, ciphertext := range v.copies {
 		if ciphertext.Locked.Has(seat) && v.recipients[i] != seat {
 			copies = append(copies, ciphertext)

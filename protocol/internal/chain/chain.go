@@ -152,8 +152,8 @@ func (c *Chain) authentic(m *wire.Message) bool {
 }
 
 func (c *Chain) signedBy(m *wire.Message, key *signature.Key) bool {
-	signed := *m // The check may run later.
-	return c.isOwn(m) || scout.Check(c.Role, m.Bytes, true, func() bool { return key.Verify(signed.Digest(), signed.Signature()) })
+	digest, signed := [32]byte(m.Digest()), m.Signature() // The check may run later, when m has changed.
+	return c.isOwn(m) || scout.Check(c.Role, m.Bytes, true, func() bool { return key.Verify(digest[:], signed) })
 }
 
 func (c *Chain) isOwn(m *wire.Message) bool {

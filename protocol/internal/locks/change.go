@@ -57,6 +57,9 @@ func byLock(seat int, cards []*Ciphertext, to *Lock) (parts []part) {
 			index[from] = i
 			parts = append(parts, part{from: from, to: to})
 		}
+		if parts[0].cards == nil { // the first part is usually the only one
+			parts[0].cards = make([]*Ciphertext, 0, len(cards))
+		}
 		parts[i].cards = append(parts[i].cards, c)
 	}
 	return parts
