@@ -10,6 +10,7 @@ import (
 	"example.com/mentalpoker/group"
 	"example.com/mentalpoker/group/circl"
 	"example.com/mentalpoker/group/grouptest"
+	"example.com/mentalpoker/internal/cputime"
 	"example.com/mentalpoker/internal/curve"
 )
 
@@ -77,15 +78,18 @@ func results(t *testing.T, g group.Group, n int) map[string]group.Elements {
 }
 
 func TestAgreesWithCircl(t *testing.T) {
-	lengths := []int{33, 52, 67, 790, 1701} // the last needs buckets, even when two cores share it
+	lengths := []int{33, 52, 67, 790, 1701}
 	if testing.Short() {
 		lengths = lengths[:3]
 	}
 	for n := range 21 {
-		lengths = append(lengths, n)
+		lengths = append([]int{n}, lengths...)
 	}
 	for _, n := range lengths {
 		want := results(t, circl.Ristretto255(), n)
+		if n > 1000 { // the last, which needs buckets unless cores share it
+			defer cputime.UseCores(1)()
+		}
 		for _, g := range paths() {
 			for name, got := range results(t, g, n) {
 				checkEncoding(t, fmt.Sprintf("%s: %s of %d", g.Info().Path, name, n), got, want[name].Append(nil))
@@ -114,6 +118,7 @@ func edgeExponents(t *testing.T, f *group.Field) group.Scalars {
 }
 
 func TestEdgeExponents(t *testing.T) {
+	defer cputime.UseCores(1)() // or the terms would be shared out
 	reference := circl.Ristretto255()
 	eachPath(t, func(t *testing.T, g group.Group) {
 		f, v, w := g.Field(), hashed(g, 2), hashed(reference, 2)
@@ -134,11 +139,11 @@ func TestEdgeExponents(t *testing.T) {
 		edges := edgeExponents(t, f)
 		longestShort := f.DrawShort(bytes.NewReader(bytes.Repeat([]byte{0xff}, 16)), 1)
 		check(longestShort, 1)
-		check(longestShort, 131)  // which four lanes give sliding windows
+		check(longestShort, 300)  // which one lane takes in two lots
 		check(longestShort, 1701) // which needs buckets
 		for i := range edges.Len() {
 			check(edges.Slice(i, i+1), 1)
-			check(edges.Slice(i, i+1), 131)
+			check(edges.Slice(i, i+1), 300)
 			if i == 0 || !testing.Short() {
 				check(edges.Slice(i, i+1), 1701)
 			}

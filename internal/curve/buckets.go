@@ -14,8 +14,11 @@ const (
 )
 
 // bucketsPay reports whether Pippenger's method beats Straus's. With few terms or
-// short exponents, adding up the buckets costs more than they save.
-func bucketsPay(terms, bits int) bool { return terms >= 800 && bits >= 128 }
+// short exponents, adding up the buckets costs more than they save. The counts are
+// where the two took the same time, on a path with that many lanes.
+func bucketsPay[L lanes](terms, bits int) bool {
+	return terms >= [...]int{1: 1400, 4: 420, 8: 800}[laneCount[L]()] && bits >= 128
+}
 
 // buckets has one for each window and size: the sum of the bases whose digit there is
 // ±size, with their signs. Size 0 takes the terms that add nothing.

@@ -47,7 +47,7 @@ func (c *path[L]) ExpGenerator(k group.Scalar) Point {
 
 func (c *path[L]) VarTimeDoubleExp(s, k edwards25519.Scalar, comb *Comb) Point {
 	both := [...]exponent{parseWords(s.Bytes()).exponent(), parseWords(k.Bytes()).exponent()}
-	if !slidingPays[L](2 * teeth) {
+	if !slidingPays[L]() {
 		return c.onCombs(comb[:], signed.Recode(both[0][:], window), signed.Recode(both[1][:], window))
 	}
 	return c.varTimeSliding(c.generator().odd(), comb[:], toothBits, func(term int) exponent {

@@ -106,7 +106,7 @@ type workspace[L lanes] struct {
 	// The columns of the current formula have this many batches, and have used this many values.
 	columnBatches, valuesUsed int
 
-	sliding slidingScratch
+	sliding slidingScratch[L]
 	singles [maxLanes]*Point
 	chosen  [digitBatches][maxLanes]*Point // buckets
 	parts   [maxLanes]Point

@@ -118,7 +118,7 @@ func everything(t *testing.T, c Curve, n int) map[string][]byte {
 	}
 	full := f.Draw(random, n)
 	note("VarTimeMultiExp", c.VarTimeMultiExp(p, full))
-	if bucketsPay(n, full.Bits()) {
+	if bucketsPay[octet](n, full.Bits()) {
 		return out
 	}
 	note("short MultiExp", c.MultiExp(p, f.DrawShort(random, n)))

@@ -57,14 +57,14 @@ func (c *path[L]) multiExp(t terms[L]) Point {
 
 func (c *path[L]) varTimeMultiExp(t terms[L]) Point {
 	switch {
-	case bucketsPay(t.count(), t.bits()):
+	case bucketsPay[L](t.count(), t.bits()):
 		bases := t.others
 		if t.known > 0 {
 			bases = slices.Concat(t.fixed.bases[:t.known], t.others)
 		}
 		return c.varTimePippenger(bases, t.bits(), t.exponent)
-	case slidingPays[L](t.count()):
-		var odd []entry
+	case slidingPays[L]():
+		var odd []addends[L]
 		if t.known > 0 {
 			odd = t.fixed.odd()[:t.known*oddCount(fixedWidth)]
 		}
@@ -83,7 +83,7 @@ type fixed[L lanes] struct {
 	curve *path[L]
 	bases []Point
 	rows  func() []addends[L]
-	odd   func() []entry
+	odd   func() []addends[L]
 }
 
 func (c *path[L]) Precompute(bases []Point) group.Table[Point] { return c.newFixed(bases) }
@@ -92,7 +92,7 @@ func (c *path[L]) newFixed(bases []Point) *fixed[L] {
 	return &fixed[L]{
 		curve: c, bases: bases,
 		rows: sync.OnceValue(func() []addends[L] { return c.rowsOf(bases) }),
-		odd:  sync.OnceValue(func() []entry { return c.oddMultiplesOf(bases) }),
+		odd:  sync.OnceValue(func() []addends[L] { return c.oddMultiplesOf(bases) }),
 	}
 }
 

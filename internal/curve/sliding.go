@@ -3,24 +3,16 @@ package curve
 import (
 	"math/bits"
 	"slices"
-	"unsafe"
 
 	"example.com/mentalpoker/group"
 	"example.com/mentalpoker/internal/signed"
 )
 
-// slidingPays reports whether sliding windows beat fixed ones. They skip the zeros of
-// an exponent, and so need a third fewer additions. But they fall in other places for
-// every term, so lanes must gather their addends, and stay idle unless there are many terms.
-func slidingPays[L lanes](terms int) bool {
-	return laneCount[L]() == 1 || laneCount[L]() == 4 && terms >= 64
-}
-
-// An entry is one lane of a batch of addends. It has the shape of a point, so that
-// the same kernels can gather and scatter it.
-type entry = Point
-
-func asPoints[L lanes](q *addends[L]) *points[L] { return (*points[L])(unsafe.Pointer(q)) }
+// slidingPays reports whether sliding windows beat fixed ones. They skip the zeros of an
+// exponent, and so need a third fewer additions. But they fall in other places for every
+// term, and gathering their addends into lanes costs as much as that saves. So in the
+// rest of this file, a batch is one point.
+func slidingPays[L lanes]() bool { return laneCount[L]() == 1 }
 
 const (
 	// The width of the windows of a fixed base, whose table serves many times.
@@ -40,9 +32,9 @@ type addition struct{ term, index uint8 }
 // position, plus 1 for negative digits.
 const listCount = 2 * (signed.MaxBits + 1)
 
-type slidingScratch struct {
-	odd    []entry
-	tables [][]entry // for each term
+type slidingScratch[L lanes] struct {
+	odd    []addends[L]
+	tables [][]addends[L] // for each term
 	// Item i of a list is items[i][list]. Most lists are short, so this way round few
 	// cache lines are used.
 	items   [][listCount]addition
@@ -50,40 +42,32 @@ type slidingScratch struct {
 }
 
 // oddMultiplesOf returns the tables of fixed bases, end to end.
-func (c *path[L]) oddMultiplesOf(bases []Point) []entry {
+func (c *path[L]) oddMultiplesOf(bases []Point) []addends[L] {
 	w := c.workspace()
 	defer c.pool.Put(w)
-	all := make([]entry, len(bases)*oddCount(fixedWidth))
-	w.oddMultiples(all, oddCount(fixedWidth), bases)
+	size := oddCount(fixedWidth)
+	all := make([]addends[L], len(bases)*size)
+	for i := range bases {
+		w.oddMultiples(all[i*size:][:size], bases[i:i+1])
+	}
 	return all
 }
 
-// oddMultiples fills odd with a table of the given size for each base. Entry j is 2j+1 times the base.
-func (w *workspace[L]) oddMultiples(odd []entry, size int, bases []Point) {
-	for from, to := range chunks[L](len(bases), pointBatches) {
-		p, twice, multiples := w.load(bases[from:to]), w.q, w.rows[:]
-		w.doubleAll(p, 1)
-		w.toAddends(twice, p)
-		w.load(bases[from:to])
-		for j := range size {
-			if j > 0 {
-				w.addPoints(&p[0], &w.e[0], &twice[0], len(p)) // toAddends left p in w.e
-			}
-			w.toAddends(multiples, p)
-			for batch := range p {
-				for lane := range laneCount[L]() {
-					base := min(from+batch*laneCount[L]()+lane, to-1) // as in load
-					w.singles[lane] = &odd[base*size+j]
-				}
-				w.scatter(asPoints(&multiples[batch]), &w.singles)
-			}
-		}
+// oddMultiples sets odd[j] to 2j+1 times the only base.
+func (w *workspace[L]) oddMultiples(odd []addends[L], base []Point) {
+	p, twice := w.load(base), w.q
+	w.doubleAll(p, 1)
+	w.toAddends(twice, p)
+	w.toAddends(odd, w.load(base))
+	for j := 1; j < len(odd); j++ {
+		w.addPoints(&p[0], &w.e[0], &twice[0], 1) // toAddends left p in w.e
+		w.toAddends(odd[j:], p)
 	}
 }
 
 // varTimeSliding is Straus's method with sliding windows. It adds up multiples of the
 // bases of fixedOdd and then of the others, given each term's exponent.
-func (c *path[L]) varTimeSliding(fixedOdd []entry, others []Point, length int, k func(term int) exponent) Point {
+func (c *path[L]) varTimeSliding(fixedOdd []addends[L], others []Point, length int, k func(term int) exponent) Point {
 	w := c.workspace()
 	defer c.pool.Put(w)
 	s, known := &w.sliding, len(fixedOdd)/oddCount(fixedWidth)
@@ -95,33 +79,28 @@ func (c *path[L]) varTimeSliding(fixedOdd []entry, others []Point, length int, k
 	total := w.partials[:1]
 	w.setIdentity(total)
 	for from := 0; from < count; from += slidingTerms {
-		to := min(from+slidingTerms, count)
-		firstOther := min(max(from, known), to)
-		s.tables, s.items = s.tables[:0], slices.Grow(s.items[:0], to-from)[:to-from]
+		terms, spare := min(slidingTerms, count-from), s.odd
+		s.tables, s.items = s.tables[:0], slices.Grow(s.items[:0], terms)[:terms]
 		clear(s.lengths[:])
-		for i := from; i < firstOther; i++ {
-			s.addTerm(fixedOdd[i*oddCount(fixedWidth):], fixedWidth, k(i), length)
-		}
-		if firstOther < to {
-			w.oddMultiples(s.odd, oddCount(width), others[firstOther-known:to-known])
-		}
-		for i := firstOther; i < to; i++ {
-			s.addTerm(s.odd[(i-firstOther)*oddCount(width):], width, k(i), length)
+		for i := from; i < from+terms; i++ {
+			if i < known {
+				s.addTerm(fixedOdd[i*oddCount(fixedWidth):], fixedWidth, k(i), length)
+				continue
+			}
+			w.oddMultiples(spare[:oddCount(width)], others[i-known:][:1])
+			s.addTerm(spare, width, k(i), length)
+			spare = spare[oddCount(width):]
 		}
 		w.toAddends(w.q, w.varTimeRun(length))
 		w.addTo(total, w.q)
 	}
-	sum := w.parts[:1]
-	w.store(w.parts[:], total)
-	for lane := 1; lane < laneCount[L](); lane++ {
-		w.sums(sum, sum, w.parts[lane:lane+1])
-	}
-	return sum[0]
+	w.store(w.parts[:1], total)
+	return w.parts[0]
 }
 
 // addTerm lists the digits of k in non-adjacent form: each is odd, and below 2^(width−1)
 // in size. It has no branch on the next bit, since the CPU could not predict that.
-func (s *slidingScratch) addTerm(odd []entry, width int, k exponent, length int) {
+func (s *slidingScratch[L]) addTerm(odd []addends[L], width int, k exponent, length int) {
 	term, size := uint8(len(s.tables)), uint(width)%64
 	s.tables = append(s.tables, odd)
 	carry := uint64(0)
@@ -144,10 +123,9 @@ func (s *slidingScratch) addTerm(odd []entry, width int, k exponent, length int)
 	}
 }
 
-// varTimeRun makes the listed additions, from the top bit down, and returns
-// their sum. Each lane takes some of them, so the lanes are still to be added up.
+// varTimeRun makes the listed additions, from the top bit down, and returns their sum.
 func (w *workspace[L]) varTimeRun(length int) []points[L] {
-	s, sum, e, q, zero := &w.sliding, &w.p[0], &w.e[0], &w.q[0], &w.constants[feZero][0]
+	s, sum, e, zero := &w.sliding, &w.p[0], &w.e[0], &w.constants[feZero][0]
 	w.setIdentity(w.p[:1])
 	for at := length; at >= 0; at-- {
 		w.double(sum, e, 1, 1)
@@ -159,14 +137,10 @@ func (w *workspace[L]) varTimeRun(length int) []points[L] {
 			if negate {
 				w.sub(&sum.xn, zero, &sum.xn, 1)
 			}
-			for i := 0; i < len(items); i += laneCount[L]() {
-				if a := items[i][list]; laneCount[L]() == 1 { // an entry is a whole batch
-					q = (*addends[L])(unsafe.Pointer(&s.tables[a.term][a.index]))
-				} else {
-					w.varTimeTake(q, items[i:], list)
-				}
+			for i := range items {
+				a := items[i][list]
 				w.extend(e, sum, 1)
-				w.addPoints(sum, e, q, 1)
+				w.addPoints(sum, e, &s.tables[a.term][a.index], 1)
 			}
 			if negate {
 				w.sub(&sum.xn, zero, &sum.xn, 1)
@@ -175,18 +149,3 @@ func (w *workspace[L]) varTimeRun(length int) []points[L] {
 	}
 	return w.p[:1]
 }
-
-// varTimeTake sets q to the addends of a list's first items. The identity fills spare lanes.
-func (w *workspace[L]) varTimeTake(q *addends[L], items [][listCount]addition, list int) {
-	for lane := range laneCount[L]() {
-		addend := &identityEntry
-		if lane < len(items) {
-			a := items[lane][list]
-			addend = &w.sliding.tables[a.term][a.index]
-		}
-		w.singles[lane] = addend
-	}
-	w.gather(asPoints(q), &w.singles)
-}
-
-var identityEntry = entry{limbs{1}, limbs{1}, limbs{2}, limbs{}}
