@@ -46,7 +46,7 @@ func (c *path[L]) ExpGenerator(k group.Scalar) Point {
 }
 
 func (c *path[L]) VarTimeDoubleExp(s, k edwards25519.Scalar, comb *Comb) Point {
-	both := [...]exponent{parseWords(s.Bytes()).exponent(), parseWords(k.Bytes()).exponent()}
+	both := [...]exponent{exponentOf(parseWords(s.Bytes())), exponentOf(parseWords(k.Bytes()))}
 	if !slidingPays[L]() {
 		return c.onCombs(comb[:], signed.Recode(both[0][:], window), signed.Recode(both[1][:], window))
 	}

@@ -14,7 +14,7 @@ const (
 // An exponent is a scalar's value, in little-endian words.
 type exponent [4]uint64
 
-func (x words) exponent() exponent { return exponent{x.w0, x.w1, x.w2, x.w3} }
+func exponentOf(x words) exponent { return exponent{x.W0, x.W1, x.W2, x.W3} }
 
 // recode returns the signed digits of k.
 func recode(k group.Scalar, width int) signed.Digits {

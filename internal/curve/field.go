@@ -67,7 +67,7 @@ func (x column[L]) put(b []byte) {
 	var l limbs
 	for i := range len(b) / 32 {
 		x.get(i, &l)
-		x.w.form.least(l).put(b[32*i:])
+		putWords(b[32*i:], x.w.form.least(l))
 	}
 }
 

@@ -1,6 +1,10 @@
 package curve
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"example.com/mentalpoker/internal/u256"
+)
 
 // limbs is one lane of an fe.
 type limbs [5]uint64
@@ -22,8 +26,8 @@ const limbMask = 1<<51 - 1
 
 func (radix51) limbs(x words) limbs {
 	return limbs{
-		x.w0 & limbMask, (x.w0>>51 | x.w1<<13) & limbMask, (x.w1>>38 | x.w2<<26) & limbMask,
-		(x.w2>>25 | x.w3<<39) & limbMask, x.w3 >> 12,
+		x.W0 & limbMask, (x.W0>>51 | x.W1<<13) & limbMask, (x.W1>>38 | x.W2<<26) & limbMask,
+		(x.W2>>25 | x.W3<<39) & limbMask, x.W3 >> 12,
 	}
 }
 
@@ -36,15 +40,15 @@ func (radix51) least(x limbs) words {
 	x3 := x[3] + x2>>51
 	x4 := x[4] + x3>>51
 	x0, x1, x2, x3, x4 = x0&limbMask, x1&limbMask, x2&limbMask, x3&limbMask, x4&limbMask
-	return words{x0 | x1<<51, x1>>13 | x2<<38, x2>>26 | x3<<25, x3>>39 | x4<<12}
+	return u256.Of(x0 | x1<<51, x1>>13 | x2<<38, x2>>26 | x3<<25, x3>>39 | x4<<12)
 }
 
 // wholeWords is the form of the portable path: the first four limbs are any [words],
 // and the last is not used. A product then takes 21 multiplications instead of 25.
 type wholeWords struct{}
 
-func (wholeWords) limbs(x words) limbs { return limbs{x.w0, x.w1, x.w2, x.w3} }
-func (wholeWords) least(x limbs) words { return words{x[0], x[1], x[2], x[3]}.least() }
+func (wholeWords) limbs(x words) limbs { return limbs{x.W0, x.W1, x.W2, x.W3} }
+func (wholeWords) least(x limbs) words { return least(u256.Of(x[0], x[1], x[2], x[3])) }
 
 // getLane copies lane i of x to l.
 func (x *fe[L]) getLane(i int, l *limbs) {
@@ -77,11 +81,11 @@ func testLanes[L lanes](f form, test func(words) uint64) func(set *laneSet, x *f
 }
 
 func oddLanes[L lanes](f form) func(set *laneSet, x *fe[L], n int) {
-	return testLanes[L](f, func(x words) uint64 { return x.w0 & 1 })
+	return testLanes[L](f, func(x words) uint64 { return x.W0 & 1 })
 }
 
 func zeroLanes[L lanes](f form) func(set *laneSet, x *fe[L], n int) {
-	return testLanes[L](f, func(x words) uint64 { return isZero(x.w0 | x.w1 | x.w2 | x.w3) })
+	return testLanes[L](f, func(x words) uint64 { return isZero(x.W0 | x.W1 | x.W2 | x.W3) })
 }
 
 // isZero returns 1 if x is 0, and otherwise 0.

@@ -50,6 +50,10 @@ func (m *Modulus) Words() int { return len(m.m) }
 
 // Add sets z = x + y.
 func (m *Modulus) Add(z, x, y []uint64) {
+	if len(m.m) == 4 {
+		add4((*four)(z), (*four)(x), (*four)(y), (*four)(m.m))
+		return
+	}
 	x, y = x[:len(z)], y[:len(z)]
 	var carry uint64
 	for i := range z {
@@ -93,7 +97,7 @@ func (m *Modulus) FromInteger(z, x []uint64) { m.Mul(z, x, m.rr) }
 // ToInteger sets z to x as a plain integer below m.
 func (m *Modulus) ToInteger(z, x []uint64) {
 	if len(m.m) == 4 {
-		divide4((*[4]uint64)(z), (*[4]uint64)(x), (*[4]uint64)(m.m), m.neg)
+		divide4((*four)(z), (*four)(x), (*four)(m.m), m.neg)
 		return
 	}
 	var scratch [2 * MaxWords]uint64
