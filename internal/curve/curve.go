@@ -124,6 +124,7 @@ type aligned[L lanes] struct {
 	constants [constantCount]wide[L]
 	digits    L
 	quad      quad
+	addend    quad
 }
 
 func newWorkspace[L lanes](k *kernels[L]) *workspace[L] {

@@ -78,6 +78,24 @@ func eightLanes() *path[octet] {
 	k.scatter = func(p *points[octet], singles *[maxLanes]*Point) {
 		eachLane(p, 1, func(p *points[single], _, lane int) { one.scatter(p, &[maxLanes]*Point{singles[lane]}) })
 	}
+	onQuad := func(q *quad, work func(p *points[single])) {
+		var p Point
+		q.get(&p)
+		work((*points[single])(unsafe.Pointer(&p)))
+		q.set(&p)
+	}
+	k.doubleQuad = func(q *quad, times int) { onQuad(q, func(p *points[single]) { one.double(p, nil, 1, times) }) }
+	k.addQuad = func(q, addend *quad) {
+		var e extended[single]
+		var a addends[single]
+		for i, limb := range addend {
+			a.z2[i][0], a.plus[i][0], a.t2d[i][0], a.minus[i][0] = limb[0], limb[1], limb[2], limb[3]
+		}
+		onQuad(q, func(p *points[single]) {
+			one.extend(&e, p, 1)
+			one.addPoints(p, &e, &a, 1)
+		})
+	}
 	k.transpose = func(rows, table *addends[octet]) {
 		eachLane(rows, tableSize, func(q *addends[single], base, j int) {
 			*q = *in[addends[single]](&array(table, j*pointBatches+1)[j*pointBatches], base)

@@ -60,6 +60,7 @@ type suite interface {
 	double()
 	prepare()
 	addPoints()
+	addQuad()
 	moves()
 	wholeCurve()
 }

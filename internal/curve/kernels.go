@@ -35,9 +35,6 @@ type addends[L lanes] struct{ plus, minus, z2, t2d fe[L] }
 // A table holds the multiples 1 to 8 of three batches. The kernels know its shape.
 type table[L lanes] [8][3]addends[L]
 
-// A quad is one point, with yd, yn, xd and xn in four lanes.
-type quad [5][4]uint64
-
 // kernels is the arithmetic of one kind of CPU.
 //
 // A kernel takes arrays of n ≥ 1 batches by their first item, and any times ≥ 1.
@@ -77,9 +74,11 @@ type kernels[L lanes] struct {
 	transpose func(rows, table *addends[L])
 	// gather sets each lane of p to the point that singles names, and scatter does the reverse.
 	gather, scatter func(p *points[L], singles *[maxLanes]*Point)
-	// doubleQuad sets p = 2^times·p, in about half the time of a batch. It is nil
-	// where a batch is one point anyway.
+
+	// These set p = 2^times·p, and p = p + q for an addend q. They take about half the time
+	// of a batch, and are nil where a batch is one point anyway.
 	doubleQuad func(p *quad, times int)
+	addQuad    func(p, q *quad)
 }
 
 // withLookUps makes addRow and window out of separate kernels that only look up

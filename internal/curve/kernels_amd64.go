@@ -24,11 +24,19 @@ func generated() (paths []Curve) {
 func ifmaKernels() *kernels[eight] {
 	return &kernels[eight]{
 		path: "avx512-ifma", form: radix51{},
-		mul: ifmaMul, add: ifmaAdd, sub: ifmaSub, square: ifmaSquare,
+		mul: ifmaMul, add: ifmaAdd, sub: ifmaSub,
+		square: func(z *fe[eight], n, times int) {
+			if n == 1 {
+				ifmaSquareOne(z, times)
+			} else {
+				ifmaSquare(z, n, times)
+			}
+		},
 		double: ifmaDouble, extend: ifmaExtend, prepare: ifmaPrepare, addPoints: ifmaAddPoints,
 		addRow: ifmaAddRow, window: ifmaWindow,
 		isOdd: ifmaIsOdd, isZero: ifmaIsZero, choose: ifmaChoose,
-		transpose: ifmaTranspose, gather: ifmaGather, scatter: ifmaScatter, doubleQuad: ifmaDoubleQuad,
+		transpose: ifmaTranspose, gather: ifmaGather, scatter: ifmaScatter,
+		doubleQuad: ifmaDoubleQuad, addQuad: ifmaAddQuad,
 	}
 }
 
@@ -38,7 +46,8 @@ func avx2Kernels() *kernels[four] {
 		mul: avx2Mul, add: avx2Add, sub: avx2Sub, square: avx2Square,
 		double: avx2Double, extend: avx2Extend, prepare: avx2Prepare, addPoints: avx2AddPoints,
 		isOdd: oddLanes[four](radix51{}), isZero: zeroLanes[four](radix51{}), choose: chooseLanes[four],
-		transpose: avx2Transpose, gather: avx2Gather, scatter: avx2Scatter, doubleQuad: avx2DoubleQuad,
+		transpose: avx2Transpose, gather: avx2Gather, scatter: avx2Scatter,
+		doubleQuad: avx2DoubleQuad, addQuad: avx2AddQuad,
 	}
 	k.withLookUps(avx2Pick, avx2Scan)
 	return k
@@ -48,6 +57,7 @@ func ifmaMul(z, x, y *fe[eight], n int)
 func ifmaAdd(z, x, y *fe[eight], n int)
 func ifmaSub(z, x, y *fe[eight], n int)
 func ifmaSquare(z *fe[eight], n, times int)
+func ifmaSquareOne(z *fe[eight], times int)
 func ifmaDouble(p *points[eight], scratch *extended[eight], n, times int)
 func ifmaExtend(e *extended[eight], p *points[eight], n int)
 func ifmaPrepare(q *addends[eight], e *extended[eight], n int)
@@ -61,6 +71,7 @@ func ifmaTranspose(rows, table *addends[eight])
 func ifmaGather(p *points[eight], singles *[maxLanes]*Point)
 func ifmaScatter(p *points[eight], singles *[maxLanes]*Point)
 func ifmaDoubleQuad(p *quad, times int)
+func ifmaAddQuad(p, q *quad)
 
 func avx2Mul(z, x, y *fe[four], n int)
 func avx2Add(z, x, y *fe[four], n int)
@@ -76,3 +87,4 @@ func avx2Transpose(rows, table *addends[four])
 func avx2Gather(p *points[four], singles *[maxLanes]*Point)
 func avx2Scatter(p *points[four], singles *[maxLanes]*Point)
 func avx2DoubleQuad(p *quad, times int)
+func avx2AddQuad(p, q *quad)

@@ -4880,30 +4880,46 @@ loop1:
 	VPADDQ           Y19, Y19, Y19
 	VPXORQ           Y0, Y0, Y20
 	VPMADD52LUQ      Y6, Y1, Y20
-	VPMADD52LUQ      Y6, Y2, Y11
-	VPMADD52LUQ      Y6, Y3, Y12
-	VPMADD52LUQ      Y6, Y4, Y13
-	VPMADD52LUQ      Y6, Y5, Y14
-	VPMADD52LUQ      Y7, Y1, Y11
-	VPMADD52LUQ      Y7, Y2, Y12
-	VPMADD52LUQ      Y7, Y3, Y13
-	VPMADD52LUQ      Y7, Y4, Y14
-	VPMADD52LUQ      Y7, Y5, Y15
-	VPMADD52LUQ      Y8, Y1, Y12
-	VPMADD52LUQ      Y8, Y2, Y13
-	VPMADD52LUQ      Y8, Y3, Y14
-	VPMADD52LUQ      Y8, Y4, Y15
-	VPMADD52LUQ      Y8, Y5, Y16
-	VPMADD52LUQ      Y9, Y1, Y13
-	VPMADD52LUQ      Y9, Y2, Y14
-	VPMADD52LUQ      Y9, Y3, Y15
-	VPMADD52LUQ      Y9, Y4, Y16
-	VPMADD52LUQ      Y9, Y5, Y17
-	VPMADD52LUQ      Y10, Y1, Y14
-	VPMADD52LUQ      Y10, Y2, Y15
-	VPMADD52LUQ      Y10, Y3, Y16
-	VPMADD52LUQ      Y10, Y4, Y17
-	VPMADD52LUQ      Y10, Y5, Y18
+	VPXORQ           Y0, Y0, Y21
+	VPMADD52LUQ      Y6, Y2, Y21
+	VPXORQ           Y0, Y0, Y22
+	VPMADD52LUQ      Y6, Y3, Y22
+	VPXORQ           Y0, Y0, Y23
+	VPMADD52LUQ      Y6, Y4, Y23
+	VPXORQ           Y0, Y0, Y24
+	VPMADD52LUQ      Y6, Y5, Y24
+	VPMADD52LUQ      Y7, Y1, Y21
+	VPMADD52LUQ      Y7, Y2, Y22
+	VPMADD52LUQ      Y7, Y3, Y23
+	VPMADD52LUQ      Y7, Y4, Y24
+	VPXORQ           Y0, Y0, Y6
+	VPMADD52LUQ      Y7, Y5, Y6
+	VPMADD52LUQ      Y8, Y1, Y22
+	VPMADD52LUQ      Y8, Y2, Y23
+	VPMADD52LUQ      Y8, Y3, Y24
+	VPMADD52LUQ      Y8, Y4, Y6
+	VPXORQ           Y0, Y0, Y7
+	VPMADD52LUQ      Y8, Y5, Y7
+	VPMADD52LUQ      Y9, Y1, Y23
+	VPMADD52LUQ      Y9, Y2, Y24
+	VPMADD52LUQ      Y9, Y3, Y6
+	VPMADD52LUQ      Y9, Y4, Y7
+	VPXORQ           Y0, Y0, Y8
+	VPMADD52LUQ      Y9, Y5, Y8
+	VPMADD52LUQ      Y10, Y1, Y24
+	VPMADD52LUQ      Y10, Y2, Y6
+	VPMADD52LUQ      Y10, Y3, Y7
+	VPMADD52LUQ      Y10, Y4, Y8
+	VPXORQ           Y0, Y0, Y1
+	VPMADD52LUQ      Y10, Y5, Y1
+	VPADDQ           Y21, Y11, Y11
+	VPADDQ           Y22, Y12, Y12
+	VPADDQ           Y23, Y13, Y13
+	VPADDQ           Y24, Y14, Y14
+	VPADDQ           Y6, Y15, Y15
+	VPADDQ           Y7, Y16, Y16
+	VPADDQ           Y8, Y17, Y17
+	VPADDQ           Y1, Y18, Y18
 	VPMULLQ.BCST     nineteen<>+0(SB), Y15, Y15
 	VPADDQ           Y15, Y20, Y20
 	VPMULLQ.BCST     nineteen<>+0(SB), Y16, Y16
@@ -4968,20 +4984,32 @@ loop1:
 	VPXORQ           Y0, Y0, Y13
 	VPMADD52HUQ      Y1, Y1, Y13
 	VPMADD52LUQ      Y1, Y2, Y13
-	VPMADD52LUQ      Y1, Y3, Y6
-	VPMADD52LUQ      Y1, Y4, Y7
-	VPMADD52LUQ      Y1, Y5, Y8
-	VPMADD52HUQ      Y2, Y2, Y7
-	VPMADD52LUQ      Y2, Y3, Y7
-	VPMADD52LUQ      Y2, Y4, Y8
-	VPMADD52LUQ      Y2, Y5, Y9
-	VPMADD52HUQ      Y3, Y3, Y9
-	VPMADD52LUQ      Y3, Y4, Y9
-	VPMADD52LUQ      Y3, Y5, Y10
-	VPMADD52HUQ      Y4, Y4, Y11
-	VPMADD52LUQ      Y4, Y5, Y11
 	VPXORQ           Y0, Y0, Y14
-	VPMADD52HUQ      Y5, Y5, Y14
+	VPMADD52LUQ      Y1, Y3, Y14
+	VPXORQ           Y0, Y0, Y15
+	VPMADD52LUQ      Y1, Y4, Y15
+	VPXORQ           Y0, Y0, Y16
+	VPMADD52LUQ      Y1, Y5, Y16
+	VPMADD52HUQ      Y2, Y2, Y15
+	VPMADD52LUQ      Y2, Y3, Y15
+	VPMADD52LUQ      Y2, Y4, Y16
+	VPXORQ           Y0, Y0, Y17
+	VPMADD52LUQ      Y2, Y5, Y17
+	VPMADD52HUQ      Y3, Y3, Y17
+	VPMADD52LUQ      Y3, Y4, Y17
+	VPXORQ           Y0, Y0, Y18
+	VPMADD52LUQ      Y3, Y5, Y18
+	VPXORQ           Y0, Y0, Y19
+	VPMADD52HUQ      Y4, Y4, Y19
+	VPMADD52LUQ      Y4, Y5, Y19
+	VPXORQ           Y0, Y0, Y20
+	VPMADD52HUQ      Y5, Y5, Y20
+	VPADDQ           Y14, Y6, Y6
+	VPADDQ           Y15, Y7, Y7
+	VPADDQ           Y16, Y8, Y8
+	VPADDQ           Y17, Y9, Y9
+	VPADDQ           Y18, Y10, Y10
+	VPADDQ           Y19, Y11, Y11
 	VPADDQ           Y13, Y13, Y13
 	VPADDQ           Y6, Y6, Y6
 	VPADDQ           Y7, Y7, Y7
@@ -4990,55 +5018,63 @@ loop1:
 	VPADDQ           Y10, Y10, Y10
 	VPADDQ           Y11, Y11, Y11
 	VPADDQ           Y12, Y12, Y12
-	VPADDQ           Y14, Y14, Y14
-	VPXORQ           Y0, Y0, Y15
-	VPMADD52LUQ      Y1, Y1, Y15
-	VPMADD52LUQ      Y2, Y2, Y6
-	VPMADD52LUQ      Y3, Y3, Y8
-	VPMADD52LUQ      Y4, Y4, Y10
-	VPMADD52LUQ      Y5, Y5, Y12
+	VPADDQ           Y20, Y20, Y20
+	VPXORQ           Y0, Y0, Y14
+	VPMADD52LUQ      Y1, Y1, Y14
+	VPXORQ           Y0, Y0, Y1
+	VPMADD52LUQ      Y2, Y2, Y1
+	VPXORQ           Y0, Y0, Y2
+	VPMADD52LUQ      Y3, Y3, Y2
+	VPXORQ           Y0, Y0, Y3
+	VPMADD52LUQ      Y4, Y4, Y3
+	VPXORQ           Y0, Y0, Y4
+	VPMADD52LUQ      Y5, Y5, Y4
+	VPADDQ           Y1, Y6, Y6
+	VPADDQ           Y2, Y8, Y8
+	VPADDQ           Y3, Y10, Y10
+	VPADDQ           Y4, Y12, Y12
 	VPMULLQ.BCST     nineteen<>+0(SB), Y9, Y9
-	VPADDQ           Y9, Y15, Y15
+	VPADDQ           Y9, Y14, Y14
 	VPMULLQ.BCST     nineteen<>+0(SB), Y10, Y10
 	VPADDQ           Y10, Y13, Y13
 	VPMULLQ.BCST     nineteen<>+0(SB), Y11, Y11
 	VPADDQ           Y11, Y6, Y6
 	VPMULLQ.BCST     nineteen<>+0(SB), Y12, Y12
 	VPADDQ           Y12, Y7, Y7
-	VPMULLQ.BCST     nineteen<>+0(SB), Y14, Y14
-	VPADDQ           Y14, Y8, Y8
-	VPADDQ.BCST      bias<>+0(SB), Y15, Y1
+	VPMULLQ.BCST     nineteen<>+0(SB), Y20, Y20
+	VPADDQ           Y20, Y8, Y8
+	VPADDQ.BCST      bias<>+0(SB), Y14, Y1
 	VPADDQ.BCST      bias<>+8(SB), Y13, Y2
 	VPADDQ.BCST      bias<>+16(SB), Y6, Y3
 	VPADDQ.BCST      bias<>+24(SB), Y7, Y4
 	VPADDQ.BCST      bias<>+32(SB), Y8, Y5
 	MOVL             $0x00000001, DX
 	KMOVB            DX, K1
-	VPADDQ           Y15, Y1, K1, Y1
+	VPADDQ           Y14, Y1, K1, Y1
 	VPADDQ           Y13, Y2, K1, Y2
 	VPADDQ           Y6, Y3, K1, Y3
 	VPADDQ           Y7, Y4, K1, Y4
 	VPADDQ           Y8, Y5, K1, Y5
-	VPERMQ           $0x59, Y15, Y9
+	VPERMQ           $0x59, Y14, Y9
 	VPERMQ           $0x59, Y13, Y10
 	VPERMQ           $0x59, Y6, Y11
 	VPERMQ           $0x59, Y7, Y12
-	VPERMQ           $0x59, Y8, Y14
+	VPERMQ           $0x59, Y8, Y15
 	MOVL             $0x00000003, DX
 	KMOVB            DX, K1
 	VPADDQ           Y9, Y1, K1, Y1
 	VPADDQ           Y10, Y2, K1, Y2
 	VPADDQ           Y11, Y3, K1, Y3
 	VPADDQ           Y12, Y4, K1, Y4
-	VPADDQ           Y14, Y5, K1, Y5
+	VPADDQ           Y15, Y5, K1, Y5
 	MOVL             $0x0000000c, DX
 	KMOVB            DX, K1
 	VPSUBQ           Y9, Y1, K1, Y1
 	VPSUBQ           Y10, Y2, K1, Y2
 	VPSUBQ           Y11, Y3, K1, Y3
 	VPSUBQ           Y12, Y4, K1, Y4
-	VPSUBQ           Y14, Y5, K1, Y5
-	VPERMQ           $0xaa, Y15, Y9
+	VPSUBQ           Y15, Y5, K1, Y5
+	VPERMQ           $0xaa, Y14, Y9
 	VPERMQ           $0xaa, Y13, Y10
 	VPERMQ           $0xaa, Y6, Y6
 	VPERMQ           $0xaa, Y7, Y7
@@ -5077,6 +5113,442 @@ loop1:
 	VMOVDQU64        Y3, 64(AX)
 	VMOVDQU64        Y4, 96(AX)
 	VMOVDQU64        Y5, 128(AX)
+	VZEROUPPER
+	RET
+
+// func ifmaAddQuad(p *byte, q *byte)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512IFMA, AVX512VL
+TEXT ·ifmaAddQuad(SB), $0-16
+	VPBROADCASTQ     low51<>+0(SB), Y0
+	MOVQ             p+0(FP), AX
+	MOVQ             q+8(FP), CX
+	VPERMQ           $0xf6, (AX), Y1
+	VPERMQ           $0xf6, 32(AX), Y2
+	VPERMQ           $0xf6, 64(AX), Y3
+	VPERMQ           $0xf6, 96(AX), Y4
+	VPERMQ           $0xf6, 128(AX), Y5
+	VPERMQ           $0x18, (AX), Y6
+	VPERMQ           $0x18, 32(AX), Y7
+	VPERMQ           $0x18, 64(AX), Y8
+	VPERMQ           $0x18, 96(AX), Y9
+	VPERMQ           $0x18, 128(AX), Y10
+	VPXORQ           Y0, Y0, Y11
+	VPMADD52HUQ      Y1, Y6, Y11
+	VPXORQ           Y0, Y0, Y12
+	VPMADD52HUQ      Y1, Y7, Y12
+	VPXORQ           Y0, Y0, Y13
+	VPMADD52HUQ      Y1, Y8, Y13
+	VPXORQ           Y0, Y0, Y14
+	VPMADD52HUQ      Y1, Y9, Y14
+	VPXORQ           Y0, Y0, Y15
+	VPMADD52HUQ      Y1, Y10, Y15
+	VPMADD52HUQ      Y2, Y6, Y12
+	VPMADD52HUQ      Y2, Y7, Y13
+	VPMADD52HUQ      Y2, Y8, Y14
+	VPMADD52HUQ      Y2, Y9, Y15
+	VPXORQ           Y0, Y0, Y16
+	VPMADD52HUQ      Y2, Y10, Y16
+	VPMADD52HUQ      Y3, Y6, Y13
+	VPMADD52HUQ      Y3, Y7, Y14
+	VPMADD52HUQ      Y3, Y8, Y15
+	VPMADD52HUQ      Y3, Y9, Y16
+	VPXORQ           Y0, Y0, Y17
+	VPMADD52HUQ      Y3, Y10, Y17
+	VPMADD52HUQ      Y4, Y6, Y14
+	VPMADD52HUQ      Y4, Y7, Y15
+	VPMADD52HUQ      Y4, Y8, Y16
+	VPMADD52HUQ      Y4, Y9, Y17
+	VPXORQ           Y0, Y0, Y18
+	VPMADD52HUQ      Y4, Y10, Y18
+	VPMADD52HUQ      Y5, Y6, Y15
+	VPMADD52HUQ      Y5, Y7, Y16
+	VPMADD52HUQ      Y5, Y8, Y17
+	VPMADD52HUQ      Y5, Y9, Y18
+	VPXORQ           Y0, Y0, Y19
+	VPMADD52HUQ      Y5, Y10, Y19
+	VPADDQ           Y11, Y11, Y11
+	VPADDQ           Y12, Y12, Y12
+	VPADDQ           Y13, Y13, Y13
+	VPADDQ           Y14, Y14, Y14
+	VPADDQ           Y15, Y15, Y15
+	VPADDQ           Y16, Y16, Y16
+	VPADDQ           Y17, Y17, Y17
+	VPADDQ           Y18, Y18, Y18
+	VPADDQ           Y19, Y19, Y19
+	VPXORQ           Y0, Y0, Y20
+	VPMADD52LUQ      Y1, Y6, Y20
+	VPXORQ           Y0, Y0, Y21
+	VPMADD52LUQ      Y1, Y7, Y21
+	VPXORQ           Y0, Y0, Y22
+	VPMADD52LUQ      Y1, Y8, Y22
+	VPXORQ           Y0, Y0, Y23
+	VPMADD52LUQ      Y1, Y9, Y23
+	VPXORQ           Y0, Y0, Y24
+	VPMADD52LUQ      Y1, Y10, Y24
+	VPMADD52LUQ      Y2, Y6, Y21
+	VPMADD52LUQ      Y2, Y7, Y22
+	VPMADD52LUQ      Y2, Y8, Y23
+	VPMADD52LUQ      Y2, Y9, Y24
+	VPXORQ           Y0, Y0, Y1
+	VPMADD52LUQ      Y2, Y10, Y1
+	VPMADD52LUQ      Y3, Y6, Y22
+	VPMADD52LUQ      Y3, Y7, Y23
+	VPMADD52LUQ      Y3, Y8, Y24
+	VPMADD52LUQ      Y3, Y9, Y1
+	VPXORQ           Y0, Y0, Y2
+	VPMADD52LUQ      Y3, Y10, Y2
+	VPMADD52LUQ      Y4, Y6, Y23
+	VPMADD52LUQ      Y4, Y7, Y24
+	VPMADD52LUQ      Y4, Y8, Y1
+	VPMADD52LUQ      Y4, Y9, Y2
+	VPXORQ           Y0, Y0, Y3
+	VPMADD52LUQ      Y4, Y10, Y3
+	VPMADD52LUQ      Y5, Y6, Y24
+	VPMADD52LUQ      Y5, Y7, Y1
+	VPMADD52LUQ      Y5, Y8, Y2
+	VPMADD52LUQ      Y5, Y9, Y3
+	VPXORQ           Y0, Y0, Y4
+	VPMADD52LUQ      Y5, Y10, Y4
+	VPADDQ           Y21, Y11, Y11
+	VPADDQ           Y22, Y12, Y12
+	VPADDQ           Y23, Y13, Y13
+	VPADDQ           Y24, Y14, Y14
+	VPADDQ           Y1, Y15, Y15
+	VPADDQ           Y2, Y16, Y16
+	VPADDQ           Y3, Y17, Y17
+	VPADDQ           Y4, Y18, Y18
+	VPMULLQ.BCST     nineteen<>+0(SB), Y15, Y15
+	VPADDQ           Y15, Y20, Y20
+	VPMULLQ.BCST     nineteen<>+0(SB), Y16, Y16
+	VPADDQ           Y16, Y11, Y11
+	VPMULLQ.BCST     nineteen<>+0(SB), Y17, Y17
+	VPADDQ           Y17, Y12, Y12
+	VPMULLQ.BCST     nineteen<>+0(SB), Y18, Y18
+	VPADDQ           Y18, Y13, Y13
+	VPMULLQ.BCST     nineteen<>+0(SB), Y19, Y19
+	VPADDQ           Y19, Y14, Y14
+	VPERMQ           $0x64, Y20, Y1
+	VPERMQ           $0x64, Y11, Y2
+	VPERMQ           $0x64, Y12, Y3
+	VPERMQ           $0x64, Y13, Y4
+	VPERMQ           $0x64, Y14, Y5
+	VPERMQ           $0xff, Y20, Y6
+	VPERMQ           $0xff, Y11, Y7
+	VPERMQ           $0xff, Y12, Y8
+	VPERMQ           $0xff, Y13, Y9
+	VPERMQ           $0xff, Y14, Y10
+	VPADDQ.BCST      bias<>+0(SB), Y1, Y1
+	VPADDQ.BCST      bias<>+8(SB), Y2, Y2
+	VPADDQ.BCST      bias<>+16(SB), Y3, Y3
+	VPADDQ.BCST      bias<>+24(SB), Y4, Y4
+	VPADDQ.BCST      bias<>+32(SB), Y5, Y5
+	MOVL             $0x00000002, DX
+	KMOVB            DX, K1
+	VPADDQ           Y6, Y1, K1, Y1
+	VPADDQ           Y7, Y2, K1, Y2
+	VPADDQ           Y8, Y3, K1, Y3
+	VPADDQ           Y9, Y4, K1, Y4
+	VPADDQ           Y10, Y5, K1, Y5
+	MOVL             $0x00000008, DX
+	KMOVB            DX, K1
+	VPSUBQ           Y6, Y1, K1, Y1
+	VPSUBQ           Y7, Y2, K1, Y2
+	VPSUBQ           Y8, Y3, K1, Y3
+	VPSUBQ           Y9, Y4, K1, Y4
+	VPSUBQ           Y10, Y5, K1, Y5
+	VPANDQ           Y0, Y1, Y6
+	VPANDQ           Y0, Y2, Y7
+	VPANDQ           Y0, Y3, Y8
+	VPANDQ           Y0, Y4, Y9
+	VPANDQ           Y0, Y5, Y10
+	VPSRLQ           $0x33, Y5, Y5
+	VPMADD52LUQ.BCST nineteen<>+0(SB), Y5, Y6
+	VPSRLQ           $0x33, Y1, Y1
+	VPADDQ           Y1, Y7, Y7
+	VPSRLQ           $0x33, Y2, Y1
+	VPADDQ           Y1, Y8, Y8
+	VPSRLQ           $0x33, Y3, Y1
+	VPADDQ           Y1, Y9, Y9
+	VPSRLQ           $0x33, Y4, Y1
+	VPADDQ           Y1, Y10, Y10
+	VMOVDQU64        (CX), Y1
+	VMOVDQU64        32(CX), Y2
+	VMOVDQU64        64(CX), Y3
+	VMOVDQU64        96(CX), Y4
+	VMOVDQU64        128(CX), Y5
+	VPXORQ           Y0, Y0, Y11
+	VPMADD52HUQ      Y6, Y1, Y11
+	VPXORQ           Y0, Y0, Y12
+	VPMADD52HUQ      Y6, Y2, Y12
+	VPXORQ           Y0, Y0, Y13
+	VPMADD52HUQ      Y6, Y3, Y13
+	VPXORQ           Y0, Y0, Y14
+	VPMADD52HUQ      Y6, Y4, Y14
+	VPXORQ           Y0, Y0, Y15
+	VPMADD52HUQ      Y6, Y5, Y15
+	VPMADD52HUQ      Y7, Y1, Y12
+	VPMADD52HUQ      Y7, Y2, Y13
+	VPMADD52HUQ      Y7, Y3, Y14
+	VPMADD52HUQ      Y7, Y4, Y15
+	VPXORQ           Y0, Y0, Y16
+	VPMADD52HUQ      Y7, Y5, Y16
+	VPMADD52HUQ      Y8, Y1, Y13
+	VPMADD52HUQ      Y8, Y2, Y14
+	VPMADD52HUQ      Y8, Y3, Y15
+	VPMADD52HUQ      Y8, Y4, Y16
+	VPXORQ           Y0, Y0, Y17
+	VPMADD52HUQ      Y8, Y5, Y17
+	VPMADD52HUQ      Y9, Y1, Y14
+	VPMADD52HUQ      Y9, Y2, Y15
+	VPMADD52HUQ      Y9, Y3, Y16
+	VPMADD52HUQ      Y9, Y4, Y17
+	VPXORQ           Y0, Y0, Y18
+	VPMADD52HUQ      Y9, Y5, Y18
+	VPMADD52HUQ      Y10, Y1, Y15
+	VPMADD52HUQ      Y10, Y2, Y16
+	VPMADD52HUQ      Y10, Y3, Y17
+	VPMADD52HUQ      Y10, Y4, Y18
+	VPXORQ           Y0, Y0, Y19
+	VPMADD52HUQ      Y10, Y5, Y19
+	VPADDQ           Y11, Y11, Y11
+	VPADDQ           Y12, Y12, Y12
+	VPADDQ           Y13, Y13, Y13
+	VPADDQ           Y14, Y14, Y14
+	VPADDQ           Y15, Y15, Y15
+	VPADDQ           Y16, Y16, Y16
+	VPADDQ           Y17, Y17, Y17
+	VPADDQ           Y18, Y18, Y18
+	VPADDQ           Y19, Y19, Y19
+	VPXORQ           Y0, Y0, Y20
+	VPMADD52LUQ      Y6, Y1, Y20
+	VPXORQ           Y0, Y0, Y21
+	VPMADD52LUQ      Y6, Y2, Y21
+	VPXORQ           Y0, Y0, Y22
+	VPMADD52LUQ      Y6, Y3, Y22
+	VPXORQ           Y0, Y0, Y23
+	VPMADD52LUQ      Y6, Y4, Y23
+	VPXORQ           Y0, Y0, Y24
+	VPMADD52LUQ      Y6, Y5, Y24
+	VPMADD52LUQ      Y7, Y1, Y21
+	VPMADD52LUQ      Y7, Y2, Y22
+	VPMADD52LUQ      Y7, Y3, Y23
+	VPMADD52LUQ      Y7, Y4, Y24
+	VPXORQ           Y0, Y0, Y6
+	VPMADD52LUQ      Y7, Y5, Y6
+	VPMADD52LUQ      Y8, Y1, Y22
+	VPMADD52LUQ      Y8, Y2, Y23
+	VPMADD52LUQ      Y8, Y3, Y24
+	VPMADD52LUQ      Y8, Y4, Y6
+	VPXORQ           Y0, Y0, Y7
+	VPMADD52LUQ      Y8, Y5, Y7
+	VPMADD52LUQ      Y9, Y1, Y23
+	VPMADD52LUQ      Y9, Y2, Y24
+	VPMADD52LUQ      Y9, Y3, Y6
+	VPMADD52LUQ      Y9, Y4, Y7
+	VPXORQ           Y0, Y0, Y8
+	VPMADD52LUQ      Y9, Y5, Y8
+	VPMADD52LUQ      Y10, Y1, Y24
+	VPMADD52LUQ      Y10, Y2, Y6
+	VPMADD52LUQ      Y10, Y3, Y7
+	VPMADD52LUQ      Y10, Y4, Y8
+	VPXORQ           Y0, Y0, Y1
+	VPMADD52LUQ      Y10, Y5, Y1
+	VPADDQ           Y21, Y11, Y11
+	VPADDQ           Y22, Y12, Y12
+	VPADDQ           Y23, Y13, Y13
+	VPADDQ           Y24, Y14, Y14
+	VPADDQ           Y6, Y15, Y15
+	VPADDQ           Y7, Y16, Y16
+	VPADDQ           Y8, Y17, Y17
+	VPADDQ           Y1, Y18, Y18
+	VPMULLQ.BCST     nineteen<>+0(SB), Y15, Y15
+	VPADDQ           Y15, Y20, Y20
+	VPMULLQ.BCST     nineteen<>+0(SB), Y16, Y16
+	VPADDQ           Y16, Y11, Y11
+	VPMULLQ.BCST     nineteen<>+0(SB), Y17, Y17
+	VPADDQ           Y17, Y12, Y12
+	VPMULLQ.BCST     nineteen<>+0(SB), Y18, Y18
+	VPADDQ           Y18, Y13, Y13
+	VPMULLQ.BCST     nineteen<>+0(SB), Y19, Y19
+	VPADDQ           Y19, Y14, Y14
+	VPERMQ           $0x44, Y20, Y1
+	VPERMQ           $0x44, Y11, Y2
+	VPERMQ           $0x44, Y12, Y3
+	VPERMQ           $0x44, Y13, Y4
+	VPERMQ           $0x44, Y14, Y5
+	VPERMQ           $0xee, Y20, Y6
+	VPERMQ           $0xee, Y11, Y7
+	VPERMQ           $0xee, Y12, Y8
+	VPERMQ           $0xee, Y13, Y9
+	VPERMQ           $0xee, Y14, Y10
+	VPADDQ.BCST      bias<>+0(SB), Y1, Y1
+	VPADDQ.BCST      bias<>+8(SB), Y2, Y2
+	VPADDQ.BCST      bias<>+16(SB), Y3, Y3
+	VPADDQ.BCST      bias<>+24(SB), Y4, Y4
+	VPADDQ.BCST      bias<>+32(SB), Y5, Y5
+	MOVL             $0x00000006, CX
+	KMOVB            CX, K1
+	VPADDQ           Y6, Y1, K1, Y1
+	VPADDQ           Y7, Y2, K1, Y2
+	VPADDQ           Y8, Y3, K1, Y3
+	VPADDQ           Y9, Y4, K1, Y4
+	VPADDQ           Y10, Y5, K1, Y5
+	MOVL             $0x00000009, CX
+	KMOVB            CX, K1
+	VPSUBQ           Y6, Y1, K1, Y1
+	VPSUBQ           Y7, Y2, K1, Y2
+	VPSUBQ           Y8, Y3, K1, Y3
+	VPSUBQ           Y9, Y4, K1, Y4
+	VPSUBQ           Y10, Y5, K1, Y5
+	VPANDQ           Y0, Y1, Y6
+	VPANDQ           Y0, Y2, Y7
+	VPANDQ           Y0, Y3, Y8
+	VPANDQ           Y0, Y4, Y9
+	VPANDQ           Y0, Y5, Y0
+	VPSRLQ           $0x33, Y5, Y5
+	VPMADD52LUQ.BCST nineteen<>+0(SB), Y5, Y6
+	VPSRLQ           $0x33, Y1, Y1
+	VPADDQ           Y1, Y7, Y7
+	VPSRLQ           $0x33, Y2, Y1
+	VPADDQ           Y1, Y8, Y8
+	VPSRLQ           $0x33, Y3, Y1
+	VPADDQ           Y1, Y9, Y9
+	VPSRLQ           $0x33, Y4, Y1
+	VPADDQ           Y1, Y0, Y0
+	VMOVDQU64        Y6, (AX)
+	VMOVDQU64        Y7, 32(AX)
+	VMOVDQU64        Y8, 64(AX)
+	VMOVDQU64        Y9, 96(AX)
+	VMOVDQU64        Y0, 128(AX)
+	VZEROUPPER
+	RET
+
+// func ifmaSquareOne(z *byte, times int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512IFMA
+TEXT ·ifmaSquareOne(SB), $0-16
+	VPBROADCASTQ low51<>+0(SB), Z0
+	MOVQ         z+0(FP), AX
+	VMOVDQU64    (AX), Z1
+	VMOVDQU64    64(AX), Z2
+	VMOVDQU64    128(AX), Z3
+	VMOVDQU64    192(AX), Z4
+	VMOVDQU64    256(AX), Z5
+	MOVQ         times+8(FP), CX
+
+loop1:
+	VPXORQ           Z0, Z0, Z6
+	VPMADD52HUQ      Z1, Z2, Z6
+	VPXORQ           Z0, Z0, Z7
+	VPMADD52HUQ      Z1, Z3, Z7
+	VPXORQ           Z0, Z0, Z8
+	VPMADD52HUQ      Z1, Z4, Z8
+	VPXORQ           Z0, Z0, Z9
+	VPMADD52HUQ      Z1, Z5, Z9
+	VPMADD52HUQ      Z2, Z3, Z8
+	VPMADD52HUQ      Z2, Z4, Z9
+	VPXORQ           Z0, Z0, Z10
+	VPMADD52HUQ      Z2, Z5, Z10
+	VPMADD52HUQ      Z3, Z4, Z10
+	VPXORQ           Z0, Z0, Z11
+	VPMADD52HUQ      Z3, Z5, Z11
+	VPXORQ           Z0, Z0, Z12
+	VPMADD52HUQ      Z4, Z5, Z12
+	VPADDQ           Z6, Z6, Z6
+	VPADDQ           Z7, Z7, Z7
+	VPADDQ           Z8, Z8, Z8
+	VPADDQ           Z9, Z9, Z9
+	VPADDQ           Z10, Z10, Z10
+	VPADDQ           Z11, Z11, Z11
+	VPADDQ           Z12, Z12, Z12
+	VPXORQ           Z0, Z0, Z13
+	VPMADD52HUQ      Z1, Z1, Z13
+	VPMADD52LUQ      Z1, Z2, Z13
+	VPXORQ           Z0, Z0, Z14
+	VPMADD52LUQ      Z1, Z3, Z14
+	VPXORQ           Z0, Z0, Z15
+	VPMADD52LUQ      Z1, Z4, Z15
+	VPXORQ           Z0, Z0, Z16
+	VPMADD52LUQ      Z1, Z5, Z16
+	VPMADD52HUQ      Z2, Z2, Z15
+	VPMADD52LUQ      Z2, Z3, Z15
+	VPMADD52LUQ      Z2, Z4, Z16
+	VPXORQ           Z0, Z0, Z17
+	VPMADD52LUQ      Z2, Z5, Z17
+	VPMADD52HUQ      Z3, Z3, Z17
+	VPMADD52LUQ      Z3, Z4, Z17
+	VPXORQ           Z0, Z0, Z18
+	VPMADD52LUQ      Z3, Z5, Z18
+	VPXORQ           Z0, Z0, Z19
+	VPMADD52HUQ      Z4, Z4, Z19
+	VPMADD52LUQ      Z4, Z5, Z19
+	VPXORQ           Z0, Z0, Z20
+	VPMADD52HUQ      Z5, Z5, Z20
+	VPADDQ           Z14, Z6, Z6
+	VPADDQ           Z15, Z7, Z7
+	VPADDQ           Z16, Z8, Z8
+	VPADDQ           Z17, Z9, Z9
+	VPADDQ           Z18, Z10, Z10
+	VPADDQ           Z19, Z11, Z11
+	VPADDQ           Z13, Z13, Z13
+	VPADDQ           Z6, Z6, Z6
+	VPADDQ           Z7, Z7, Z7
+	VPADDQ           Z8, Z8, Z8
+	VPADDQ           Z9, Z9, Z9
+	VPADDQ           Z10, Z10, Z10
+	VPADDQ           Z11, Z11, Z11
+	VPADDQ           Z12, Z12, Z12
+	VPADDQ           Z20, Z20, Z20
+	VPXORQ           Z0, Z0, Z14
+	VPMADD52LUQ      Z1, Z1, Z14
+	VPXORQ           Z0, Z0, Z1
+	VPMADD52LUQ      Z2, Z2, Z1
+	VPXORQ           Z0, Z0, Z2
+	VPMADD52LUQ      Z3, Z3, Z2
+	VPXORQ           Z0, Z0, Z3
+	VPMADD52LUQ      Z4, Z4, Z3
+	VPXORQ           Z0, Z0, Z4
+	VPMADD52LUQ      Z5, Z5, Z4
+	VPADDQ           Z1, Z6, Z6
+	VPADDQ           Z2, Z8, Z8
+	VPADDQ           Z3, Z10, Z10
+	VPADDQ           Z4, Z12, Z12
+	VPMULLQ.BCST     nineteen<>+0(SB), Z9, Z9
+	VPADDQ           Z9, Z14, Z14
+	VPMULLQ.BCST     nineteen<>+0(SB), Z10, Z10
+	VPADDQ           Z10, Z13, Z13
+	VPMULLQ.BCST     nineteen<>+0(SB), Z11, Z11
+	VPADDQ           Z11, Z6, Z6
+	VPMULLQ.BCST     nineteen<>+0(SB), Z12, Z12
+	VPADDQ           Z12, Z7, Z7
+	VPMULLQ.BCST     nineteen<>+0(SB), Z20, Z20
+	VPADDQ           Z20, Z8, Z8
+	VPANDQ           Z0, Z14, Z1
+	VPANDQ           Z0, Z13, Z2
+	VPANDQ           Z0, Z6, Z3
+	VPANDQ           Z0, Z7, Z4
+	VPANDQ           Z0, Z8, Z5
+	VPSRLQ           $0x33, Z8, Z8
+	VPMADD52LUQ.BCST nineteen<>+0(SB), Z8, Z1
+	VPSRLQ           $0x33, Z14, Z8
+	VPADDQ           Z8, Z2, Z2
+	VPSRLQ           $0x33, Z13, Z8
+	VPADDQ           Z8, Z3, Z3
+	VPSRLQ           $0x33, Z6, Z6
+	VPADDQ           Z6, Z4, Z4
+	VPSRLQ           $0x33, Z7, Z6
+	VPADDQ           Z6, Z5, Z5
+	VMOVDQU64        Z1, Z1
+	VMOVDQU64        Z2, Z2
+	VMOVDQU64        Z3, Z3
+	VMOVDQU64        Z4, Z4
+	VMOVDQU64        Z5, Z5
+	DECQ             CX
+	JNZ              loop1
+	VMOVDQU64        Z1, (AX)
+	VMOVDQU64        Z2, 64(AX)
+	VMOVDQU64        Z3, 128(AX)
+	VMOVDQU64        Z4, 192(AX)
+	VMOVDQU64        Z5, 256(AX)
 	VZEROUPPER
 	RET
 
@@ -10848,6 +11320,553 @@ loop1:
 	VMOVDQU      Y2, 64(CX)
 	VMOVDQU      Y3, 96(CX)
 	VMOVDQU      Y4, 128(CX)
+	VZEROUPPER
+	RET
+
+// func avx2AddQuad(p *byte, q *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2AddQuad(SB), $192-16
+	LEAQ         31(SP), AX
+	ANDQ         $-32, AX
+	MOVQ         p+0(FP), CX
+	MOVQ         q+8(FP), DX
+	VPERMQ       $0xf6, (CX), Y0
+	VPERMQ       $0xf6, 32(CX), Y1
+	VPERMQ       $0xf6, 64(CX), Y2
+	VPERMQ       $0xf6, 96(CX), Y3
+	VPERMQ       $0xf6, 128(CX), Y4
+	VPERMQ       $0x18, (CX), Y5
+	VPERMQ       $0x18, 32(CX), Y6
+	VPERMQ       $0x18, 64(CX), Y7
+	VPERMQ       $0x18, 96(CX), Y8
+	VPERMQ       $0x18, 128(CX), Y9
+	VMOVDQU      four4330000000000000<>+0(SB), Y10
+	VPOR         Y0, Y10, Y0
+	VSUBPD       Y10, Y0, Y0
+	VPOR         Y1, Y10, Y1
+	VSUBPD       Y10, Y1, Y1
+	VPOR         Y2, Y10, Y2
+	VSUBPD       Y10, Y2, Y2
+	VPOR         Y3, Y10, Y3
+	VSUBPD       Y10, Y3, Y3
+	VPOR         Y4, Y10, Y4
+	VSUBPD       Y10, Y4, Y4
+	VMOVDQU      four4330000000000000<>+0(SB), Y10
+	VPOR         Y5, Y10, Y5
+	VSUBPD       Y10, Y5, Y5
+	VPOR         Y6, Y10, Y6
+	VSUBPD       Y10, Y6, Y6
+	VPOR         Y7, Y10, Y7
+	VSUBPD       Y10, Y7, Y7
+	VPOR         Y8, Y10, Y8
+	VSUBPD       Y10, Y8, Y8
+	VPOR         Y9, Y10, Y9
+	VSUBPD       Y10, Y9, Y9
+	VMOVDQU      four4670000000000000<>+0(SB), Y10
+	VMOVDQU      fourc66ffffffffffffd<>+0(SB), Y11
+	VMOVDQU      Y10, Y12
+	VFMADD231PD  Y0, Y5, Y12
+	VADDPD       Y11, Y12, Y13
+	VFNMADD231PD Y0, Y5, Y13
+	VMOVDQU      fourf4b7fffffffff680<>+0(SB), Y14
+	VPSUBQ       Y13, Y14, Y13
+	VMOVDQU      Y13, (AX)
+	VPADDQ       Y12, Y12, Y12
+	VPADDQ       four2287ffffffffff80<>+0(SB), Y12, Y12
+	VMOVDQU      Y10, Y13
+	VFMADD231PD  Y0, Y6, Y13
+	VADDPD       Y11, Y13, Y14
+	VFNMADD231PD Y0, Y6, Y14
+	VPSUBQ       Y14, Y12, Y12
+	VMOVDQU      Y10, Y14
+	VFMADD231PD  Y1, Y5, Y14
+	VADDPD       Y11, Y14, Y15
+	VFNMADD231PD Y1, Y5, Y15
+	VPSUBQ       Y15, Y12, Y12
+	VPADDQ       Y14, Y13, Y13
+	VMOVDQU      Y12, 32(AX)
+	VPADDQ       Y13, Y13, Y12
+	VPADDQ       four5057ffffffffff80<>+0(SB), Y12, Y12
+	VMOVDQU      Y10, Y13
+	VFMADD231PD  Y0, Y7, Y13
+	VADDPD       Y11, Y13, Y14
+	VFNMADD231PD Y0, Y7, Y14
+	VPSUBQ       Y14, Y12, Y12
+	VMOVDQU      Y10, Y14
+	VFMADD231PD  Y1, Y6, Y14
+	VADDPD       Y11, Y14, Y15
+	VFNMADD231PD Y1, Y6, Y15
+	VPSUBQ       Y15, Y12, Y12
+	VPADDQ       Y14, Y13, Y13
+	VMOVDQU      Y10, Y14
+	VFMADD231PD  Y2, Y5, Y14
+	VADDPD       Y11, Y14, Y15
+	VFNMADD231PD Y2, Y5, Y15
+	VPSUBQ       Y15, Y12, Y12
+	VPADDQ       Y14, Y13, Y13
+	VMOVDQU      Y12, 64(AX)
+	VPADDQ       Y13, Y13, Y12
+	VPADDQ       four7e27ffffffffff80<>+0(SB), Y12, Y12
+	VMOVDQU      Y10, Y13
+	VFMADD231PD  Y0, Y8, Y13
+	VADDPD       Y11, Y13, Y14
+	VFNMADD231PD Y0, Y8, Y14
+	VPSUBQ       Y14, Y12, Y12
+	VMOVDQU      Y10, Y14
+	VFMADD231PD  Y1, Y7, Y14
+	VADDPD       Y11, Y14, Y15
+	VFNMADD231PD Y1, Y7, Y15
+	VPSUBQ       Y15, Y12, Y12
+	VPADDQ       Y14, Y13, Y13
+	VMOVDQU      Y10, Y14
+	VFMADD231PD  Y2, Y6, Y14
+	VADDPD       Y11, Y14, Y15
+	VFNMADD231PD Y2, Y6, Y15
+	VPSUBQ       Y15, Y12, Y12
+	VPADDQ       Y14, Y13, Y13
+	VMOVDQU      Y10, Y14
+	VFMADD231PD  Y3, Y5, Y14
+	VADDPD       Y11, Y14, Y15
+	VFNMADD231PD Y3, Y5, Y15
+	VPSUBQ       Y15, Y12, Y12
+	VPADDQ       Y14, Y13, Y13
+	VMOVDQU      Y12, 96(AX)
+	VPADDQ       Y13, Y13, Y12
+	VPADDQ       fourabf7ffffffffff80<>+0(SB), Y12, Y12
+	VMOVDQU      Y10, Y13
+	VFMADD231PD  Y0, Y9, Y13
+	VADDPD       Y11, Y13, Y14
+	VFNMADD231PD Y0, Y9, Y14
+	VPSUBQ       Y14, Y12, Y0
+	VMOVDQU      Y10, Y12
+	VFMADD231PD  Y1, Y8, Y12
+	VADDPD       Y11, Y12, Y14
+	VFNMADD231PD Y1, Y8, Y14
+	VPSUBQ       Y14, Y0, Y0
+	VPADDQ       Y12, Y13, Y12
+	VMOVDQU      Y10, Y13
+	VFMADD231PD  Y2, Y7, Y13
+	VADDPD       Y11, Y13, Y14
+	VFNMADD231PD Y2, Y7, Y14
+	VPSUBQ       Y14, Y0, Y0
+	VPADDQ       Y13, Y12, Y12
+	VMOVDQU      Y10, Y13
+	VFMADD231PD  Y3, Y6, Y13
+	VADDPD       Y11, Y13, Y14
+	VFNMADD231PD Y3, Y6, Y14
+	VPSUBQ       Y14, Y0, Y0
+	VPADDQ       Y13, Y12, Y12
+	VMOVDQU      Y10, Y13
+	VFMADD231PD  Y4, Y5, Y13
+	VADDPD       Y11, Y13, Y14
+	VFNMADD231PD Y4, Y5, Y14
+	VPSUBQ       Y14, Y0, Y0
+	VPADDQ       Y13, Y12, Y5
+	VMOVDQU      Y0, 128(AX)
+	VPADDQ       Y5, Y5, Y0
+	VMOVDQU      Y10, Y5
+	VFMADD231PD  Y1, Y9, Y5
+	VADDPD       Y11, Y5, Y12
+	VFNMADD231PD Y1, Y9, Y12
+	VPSUBQ       Y12, Y0, Y0
+	VMOVDQU      Y10, Y1
+	VFMADD231PD  Y2, Y8, Y1
+	VADDPD       Y11, Y1, Y12
+	VFNMADD231PD Y2, Y8, Y12
+	VPSUBQ       Y12, Y0, Y0
+	VPADDQ       Y1, Y5, Y1
+	VMOVDQU      Y10, Y5
+	VFMADD231PD  Y3, Y7, Y5
+	VADDPD       Y11, Y5, Y12
+	VFNMADD231PD Y3, Y7, Y12
+	VPSUBQ       Y12, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VMOVDQU      Y10, Y5
+	VFMADD231PD  Y4, Y6, Y5
+	VADDPD       Y11, Y5, Y12
+	VFNMADD231PD Y4, Y6, Y12
+	VPSUBQ       Y12, Y0, Y0
+	VPADDQ       Y5, Y1, Y1
+	VPADDQ       (AX), Y0, Y5
+	VPADDQ       Y0, Y0, Y6
+	VPADDQ       Y6, Y5, Y5
+	VPSLLQ       $0x04, Y0, Y0
+	VPADDQ       Y0, Y5, Y0
+	VPADDQ       Y1, Y1, Y1
+	VMOVDQU      Y10, Y5
+	VFMADD231PD  Y2, Y9, Y5
+	VADDPD       Y11, Y5, Y6
+	VFNMADD231PD Y2, Y9, Y6
+	VPSUBQ       Y6, Y1, Y1
+	VMOVDQU      Y10, Y2
+	VFMADD231PD  Y3, Y8, Y2
+	VADDPD       Y11, Y2, Y6
+	VFNMADD231PD Y3, Y8, Y6
+	VPSUBQ       Y6, Y1, Y1
+	VPADDQ       Y2, Y5, Y2
+	VMOVDQU      Y10, Y5
+	VFMADD231PD  Y4, Y7, Y5
+	VADDPD       Y11, Y5, Y6
+	VFNMADD231PD Y4, Y7, Y6
+	VPSUBQ       Y6, Y1, Y1
+	VPADDQ       Y5, Y2, Y2
+	VPADDQ       32(AX), Y1, Y5
+	VPADDQ       Y1, Y1, Y6
+	VPADDQ       Y6, Y5, Y5
+	VPSLLQ       $0x04, Y1, Y1
+	VPADDQ       Y1, Y5, Y1
+	VPADDQ       Y2, Y2, Y2
+	VMOVDQU      Y10, Y5
+	VFMADD231PD  Y3, Y9, Y5
+	VADDPD       Y11, Y5, Y6
+	VFNMADD231PD Y3, Y9, Y6
+	VPSUBQ       Y6, Y2, Y2
+	VMOVDQU      Y10, Y3
+	VFMADD231PD  Y4, Y8, Y3
+	VADDPD       Y11, Y3, Y6
+	VFNMADD231PD Y4, Y8, Y6
+	VPSUBQ       Y6, Y2, Y2
+	VPADDQ       Y3, Y5, Y3
+	VPADDQ       64(AX), Y2, Y5
+	VPADDQ       Y2, Y2, Y6
+	VPADDQ       Y6, Y5, Y5
+	VPSLLQ       $0x04, Y2, Y2
+	VPADDQ       Y2, Y5, Y2
+	VPADDQ       Y3, Y3, Y3
+	VMOVDQU      Y10, Y5
+	VFMADD231PD  Y4, Y9, Y5
+	VADDPD       Y11, Y5, Y6
+	VFNMADD231PD Y4, Y9, Y6
+	VPSUBQ       Y6, Y3, Y3
+	VPADDQ       96(AX), Y3, Y4
+	VPADDQ       Y3, Y3, Y6
+	VPADDQ       Y6, Y4, Y4
+	VPSLLQ       $0x04, Y3, Y3
+	VPADDQ       Y3, Y4, Y3
+	VPADDQ       Y5, Y5, Y4
+	VPADDQ       128(AX), Y4, Y5
+	VPADDQ       Y4, Y4, Y6
+	VPADDQ       Y6, Y5, Y5
+	VPSLLQ       $0x04, Y4, Y4
+	VPADDQ       Y4, Y5, Y4
+	VPERMQ       $0x64, Y0, Y5
+	VPERMQ       $0x64, Y1, Y6
+	VPERMQ       $0x64, Y2, Y7
+	VPERMQ       $0x64, Y3, Y8
+	VPERMQ       $0x64, Y4, Y9
+	VPERMQ       $0xff, Y0, Y0
+	VPERMQ       $0xff, Y1, Y1
+	VPERMQ       $0xff, Y2, Y2
+	VPERMQ       $0xff, Y3, Y3
+	VPERMQ       $0xff, Y4, Y4
+	VPADDQ       four1fffffffffffb400<>+0(SB), Y5, Y5
+	VPADDQ       four1ffffffffffffc00<>+0(SB), Y6, Y6
+	VPADDQ       four1ffffffffffffc00<>+0(SB), Y7, Y7
+	VPADDQ       four1ffffffffffffc00<>+0(SB), Y8, Y8
+	VPADDQ       four1ffffffffffffc00<>+0(SB), Y9, Y9
+	VPADDQ       Y0, Y5, Y10
+	VPBLENDD     $0x0c, Y10, Y5, Y5
+	VPADDQ       Y1, Y6, Y10
+	VPBLENDD     $0x0c, Y10, Y6, Y6
+	VPADDQ       Y2, Y7, Y10
+	VPBLENDD     $0x0c, Y10, Y7, Y7
+	VPADDQ       Y3, Y8, Y10
+	VPBLENDD     $0x0c, Y10, Y8, Y8
+	VPADDQ       Y4, Y9, Y10
+	VPBLENDD     $0x0c, Y10, Y9, Y9
+	VPSUBQ       Y0, Y5, Y0
+	VPBLENDD     $0xc0, Y0, Y5, Y5
+	VPSUBQ       Y1, Y6, Y0
+	VPBLENDD     $0xc0, Y0, Y6, Y6
+	VPSUBQ       Y2, Y7, Y0
+	VPBLENDD     $0xc0, Y0, Y7, Y7
+	VPSUBQ       Y3, Y8, Y0
+	VPBLENDD     $0xc0, Y0, Y8, Y8
+	VPSUBQ       Y4, Y9, Y0
+	VPBLENDD     $0xc0, Y0, Y9, Y9
+	VMOVDQU      four7ffffffffffff<>+0(SB), Y0
+	VPSRLQ       $0x33, Y9, Y1
+	VPMULUDQ     four13<>+0(SB), Y1, Y1
+	VPAND        Y0, Y5, Y2
+	VPADDQ       Y1, Y2, Y1
+	VPSRLQ       $0x33, Y5, Y2
+	VPAND        Y0, Y6, Y3
+	VPADDQ       Y2, Y3, Y2
+	VPSRLQ       $0x33, Y6, Y3
+	VPAND        Y0, Y7, Y4
+	VPADDQ       Y3, Y4, Y3
+	VPSRLQ       $0x33, Y7, Y4
+	VPAND        Y0, Y8, Y5
+	VPADDQ       Y4, Y5, Y4
+	VPSRLQ       $0x33, Y8, Y5
+	VPAND        Y0, Y9, Y0
+	VPADDQ       Y5, Y0, Y0
+	VMOVDQU      four4330000000000000<>+0(SB), Y5
+	VPOR         Y1, Y5, Y1
+	VSUBPD       Y5, Y1, Y1
+	VPOR         Y2, Y5, Y2
+	VSUBPD       Y5, Y2, Y2
+	VPOR         Y3, Y5, Y3
+	VSUBPD       Y5, Y3, Y3
+	VPOR         Y4, Y5, Y4
+	VSUBPD       Y5, Y4, Y4
+	VPOR         Y0, Y5, Y0
+	VSUBPD       Y5, Y0, Y0
+	VMOVDQU      four4330000000000000<>+0(SB), Y5
+	VPOR         (DX), Y5, Y6
+	VSUBPD       Y5, Y6, Y6
+	VPOR         32(DX), Y5, Y7
+	VSUBPD       Y5, Y7, Y7
+	VPOR         64(DX), Y5, Y8
+	VSUBPD       Y5, Y8, Y8
+	VPOR         96(DX), Y5, Y9
+	VSUBPD       Y5, Y9, Y9
+	VPOR         128(DX), Y5, Y10
+	VSUBPD       Y5, Y10, Y5
+	VMOVDQU      four4670000000000000<>+0(SB), Y10
+	VMOVDQU      fourc66ffffffffffffd<>+0(SB), Y11
+	VMOVDQU      Y10, Y12
+	VFMADD231PD  Y1, Y6, Y12
+	VADDPD       Y11, Y12, Y13
+	VFNMADD231PD Y1, Y6, Y13
+	VMOVDQU      fourf4b7fffffffff680<>+0(SB), Y14
+	VPSUBQ       Y13, Y14, Y13
+	VMOVDQU      Y13, (AX)
+	VPADDQ       Y12, Y12, Y12
+	VPADDQ       four2287ffffffffff80<>+0(SB), Y12, Y12
+	VMOVDQU      Y10, Y13
+	VFMADD231PD  Y1, Y7, Y13
+	VADDPD       Y11, Y13, Y14
+	VFNMADD231PD Y1, Y7, Y14
+	VPSUBQ       Y14, Y12, Y12
+	VMOVDQU      Y10, Y14
+	VFMADD231PD  Y2, Y6, Y14
+	VADDPD       Y11, Y14, Y15
+	VFNMADD231PD Y2, Y6, Y15
+	VPSUBQ       Y15, Y12, Y12
+	VPADDQ       Y14, Y13, Y13
+	VMOVDQU      Y12, 32(AX)
+	VPADDQ       Y13, Y13, Y12
+	VPADDQ       four5057ffffffffff80<>+0(SB), Y12, Y12
+	VMOVDQU      Y10, Y13
+	VFMADD231PD  Y1, Y8, Y13
+	VADDPD       Y11, Y13, Y14
+	VFNMADD231PD Y1, Y8, Y14
+	VPSUBQ       Y14, Y12, Y12
+	VMOVDQU      Y10, Y14
+	VFMADD231PD  Y2, Y7, Y14
+	VADDPD       Y11, Y14, Y15
+	VFNMADD231PD Y2, Y7, Y15
+	VPSUBQ       Y15, Y12, Y12
+	VPADDQ       Y14, Y13, Y13
+	VMOVDQU      Y10, Y14
+	VFMADD231PD  Y3, Y6, Y14
+	VADDPD       Y11, Y14, Y15
+	VFNMADD231PD Y3, Y6, Y15
+	VPSUBQ       Y15, Y12, Y12
+	VPADDQ       Y14, Y13, Y13
+	VMOVDQU      Y12, 64(AX)
+	VPADDQ       Y13, Y13, Y12
+	VPADDQ       four7e27ffffffffff80<>+0(SB), Y12, Y12
+	VMOVDQU      Y10, Y13
+	VFMADD231PD  Y1, Y9, Y13
+	VADDPD       Y11, Y13, Y14
+	VFNMADD231PD Y1, Y9, Y14
+	VPSUBQ       Y14, Y12, Y12
+	VMOVDQU      Y10, Y14
+	VFMADD231PD  Y2, Y8, Y14
+	VADDPD       Y11, Y14, Y15
+	VFNMADD231PD Y2, Y8, Y15
+	VPSUBQ       Y15, Y12, Y12
+	VPADDQ       Y14, Y13, Y13
+	VMOVDQU      Y10, Y14
+	VFMADD231PD  Y3, Y7, Y14
+	VADDPD       Y11, Y14, Y15
+	VFNMADD231PD Y3, Y7, Y15
+	VPSUBQ       Y15, Y12, Y12
+	VPADDQ       Y14, Y13, Y13
+	VMOVDQU      Y10, Y14
+	VFMADD231PD  Y4, Y6, Y14
+	VADDPD       Y11, Y14, Y15
+	VFNMADD231PD Y4, Y6, Y15
+	VPSUBQ       Y15, Y12, Y12
+	VPADDQ       Y14, Y13, Y13
+	VMOVDQU      Y12, 96(AX)
+	VPADDQ       Y13, Y13, Y12
+	VPADDQ       fourabf7ffffffffff80<>+0(SB), Y12, Y12
+	VMOVDQU      Y10, Y13
+	VFMADD231PD  Y1, Y5, Y13
+	VADDPD       Y11, Y13, Y14
+	VFNMADD231PD Y1, Y5, Y14
+	VPSUBQ       Y14, Y12, Y1
+	VMOVDQU      Y10, Y12
+	VFMADD231PD  Y2, Y9, Y12
+	VADDPD       Y11, Y12, Y14
+	VFNMADD231PD Y2, Y9, Y14
+	VPSUBQ       Y14, Y1, Y1
+	VPADDQ       Y12, Y13, Y12
+	VMOVDQU      Y10, Y13
+	VFMADD231PD  Y3, Y8, Y13
+	VADDPD       Y11, Y13, Y14
+	VFNMADD231PD Y3, Y8, Y14
+	VPSUBQ       Y14, Y1, Y1
+	VPADDQ       Y13, Y12, Y12
+	VMOVDQU      Y10, Y13
+	VFMADD231PD  Y4, Y7, Y13
+	VADDPD       Y11, Y13, Y14
+	VFNMADD231PD Y4, Y7, Y14
+	VPSUBQ       Y14, Y1, Y1
+	VPADDQ       Y13, Y12, Y12
+	VMOVDQU      Y10, Y13
+	VFMADD231PD  Y0, Y6, Y13
+	VADDPD       Y11, Y13, Y14
+	VFNMADD231PD Y0, Y6, Y14
+	VPSUBQ       Y14, Y1, Y1
+	VPADDQ       Y13, Y12, Y6
+	VMOVDQU      Y1, 128(AX)
+	VPADDQ       Y6, Y6, Y1
+	VMOVDQU      Y10, Y6
+	VFMADD231PD  Y2, Y5, Y6
+	VADDPD       Y11, Y6, Y12
+	VFNMADD231PD Y2, Y5, Y12
+	VPSUBQ       Y12, Y1, Y1
+	VMOVDQU      Y10, Y2
+	VFMADD231PD  Y3, Y9, Y2
+	VADDPD       Y11, Y2, Y12
+	VFNMADD231PD Y3, Y9, Y12
+	VPSUBQ       Y12, Y1, Y1
+	VPADDQ       Y2, Y6, Y2
+	VMOVDQU      Y10, Y6
+	VFMADD231PD  Y4, Y8, Y6
+	VADDPD       Y11, Y6, Y12
+	VFNMADD231PD Y4, Y8, Y12
+	VPSUBQ       Y12, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VMOVDQU      Y10, Y6
+	VFMADD231PD  Y0, Y7, Y6
+	VADDPD       Y11, Y6, Y12
+	VFNMADD231PD Y0, Y7, Y12
+	VPSUBQ       Y12, Y1, Y1
+	VPADDQ       Y6, Y2, Y2
+	VPADDQ       (AX), Y1, Y6
+	VPADDQ       Y1, Y1, Y7
+	VPADDQ       Y7, Y6, Y6
+	VPSLLQ       $0x04, Y1, Y1
+	VPADDQ       Y1, Y6, Y1
+	VPADDQ       Y2, Y2, Y2
+	VMOVDQU      Y10, Y6
+	VFMADD231PD  Y3, Y5, Y6
+	VADDPD       Y11, Y6, Y7
+	VFNMADD231PD Y3, Y5, Y7
+	VPSUBQ       Y7, Y2, Y2
+	VMOVDQU      Y10, Y3
+	VFMADD231PD  Y4, Y9, Y3
+	VADDPD       Y11, Y3, Y7
+	VFNMADD231PD Y4, Y9, Y7
+	VPSUBQ       Y7, Y2, Y2
+	VPADDQ       Y3, Y6, Y3
+	VMOVDQU      Y10, Y6
+	VFMADD231PD  Y0, Y8, Y6
+	VADDPD       Y11, Y6, Y7
+	VFNMADD231PD Y0, Y8, Y7
+	VPSUBQ       Y7, Y2, Y2
+	VPADDQ       Y6, Y3, Y3
+	VPADDQ       32(AX), Y2, Y6
+	VPADDQ       Y2, Y2, Y7
+	VPADDQ       Y7, Y6, Y6
+	VPSLLQ       $0x04, Y2, Y2
+	VPADDQ       Y2, Y6, Y2
+	VPADDQ       Y3, Y3, Y3
+	VMOVDQU      Y10, Y6
+	VFMADD231PD  Y4, Y5, Y6
+	VADDPD       Y11, Y6, Y7
+	VFNMADD231PD Y4, Y5, Y7
+	VPSUBQ       Y7, Y3, Y3
+	VMOVDQU      Y10, Y4
+	VFMADD231PD  Y0, Y9, Y4
+	VADDPD       Y11, Y4, Y7
+	VFNMADD231PD Y0, Y9, Y7
+	VPSUBQ       Y7, Y3, Y3
+	VPADDQ       Y4, Y6, Y4
+	VPADDQ       64(AX), Y3, Y6
+	VPADDQ       Y3, Y3, Y7
+	VPADDQ       Y7, Y6, Y6
+	VPSLLQ       $0x04, Y3, Y3
+	VPADDQ       Y3, Y6, Y3
+	VPADDQ       Y4, Y4, Y4
+	VMOVDQU      Y10, Y6
+	VFMADD231PD  Y0, Y5, Y6
+	VADDPD       Y11, Y6, Y7
+	VFNMADD231PD Y0, Y5, Y7
+	VPSUBQ       Y7, Y4, Y0
+	VPADDQ       96(AX), Y0, Y4
+	VPADDQ       Y0, Y0, Y5
+	VPADDQ       Y5, Y4, Y4
+	VPSLLQ       $0x04, Y0, Y0
+	VPADDQ       Y0, Y4, Y0
+	VPADDQ       Y6, Y6, Y4
+	VPADDQ       128(AX), Y4, Y5
+	VPADDQ       Y4, Y4, Y6
+	VPADDQ       Y6, Y5, Y5
+	VPSLLQ       $0x04, Y4, Y4
+	VPADDQ       Y4, Y5, Y4
+	VPERMQ       $0x44, Y1, Y5
+	VPERMQ       $0x44, Y2, Y6
+	VPERMQ       $0x44, Y3, Y7
+	VPERMQ       $0x44, Y0, Y8
+	VPERMQ       $0x44, Y4, Y9
+	VPERMQ       $0xee, Y1, Y1
+	VPERMQ       $0xee, Y2, Y2
+	VPERMQ       $0xee, Y3, Y3
+	VPERMQ       $0xee, Y0, Y0
+	VPERMQ       $0xee, Y4, Y4
+	VPADDQ       four1fffffffffffb400<>+0(SB), Y5, Y5
+	VPADDQ       four1ffffffffffffc00<>+0(SB), Y6, Y6
+	VPADDQ       four1ffffffffffffc00<>+0(SB), Y7, Y7
+	VPADDQ       four1ffffffffffffc00<>+0(SB), Y8, Y8
+	VPADDQ       four1ffffffffffffc00<>+0(SB), Y9, Y9
+	VPADDQ       Y1, Y5, Y10
+	VPBLENDD     $0x3c, Y10, Y5, Y5
+	VPADDQ       Y2, Y6, Y10
+	VPBLENDD     $0x3c, Y10, Y6, Y6
+	VPADDQ       Y3, Y7, Y10
+	VPBLENDD     $0x3c, Y10, Y7, Y7
+	VPADDQ       Y0, Y8, Y10
+	VPBLENDD     $0x3c, Y10, Y8, Y8
+	VPADDQ       Y4, Y9, Y10
+	VPBLENDD     $0x3c, Y10, Y9, Y9
+	VPSUBQ       Y1, Y5, Y1
+	VPBLENDD     $0xc3, Y1, Y5, Y5
+	VPSUBQ       Y2, Y6, Y1
+	VPBLENDD     $0xc3, Y1, Y6, Y6
+	VPSUBQ       Y3, Y7, Y1
+	VPBLENDD     $0xc3, Y1, Y7, Y7
+	VPSUBQ       Y0, Y8, Y0
+	VPBLENDD     $0xc3, Y0, Y8, Y8
+	VPSUBQ       Y4, Y9, Y0
+	VPBLENDD     $0xc3, Y0, Y9, Y9
+	VMOVDQU      four7ffffffffffff<>+0(SB), Y0
+	VPSRLQ       $0x33, Y9, Y1
+	VPMULUDQ     four13<>+0(SB), Y1, Y1
+	VPAND        Y0, Y5, Y2
+	VPADDQ       Y1, Y2, Y1
+	VPSRLQ       $0x33, Y5, Y2
+	VPAND        Y0, Y6, Y3
+	VPADDQ       Y2, Y3, Y2
+	VPSRLQ       $0x33, Y6, Y3
+	VPAND        Y0, Y7, Y4
+	VPADDQ       Y3, Y4, Y3
+	VPSRLQ       $0x33, Y7, Y4
+	VPAND        Y0, Y8, Y5
+	VPADDQ       Y4, Y5, Y4
+	VPSRLQ       $0x33, Y8, Y5
+	VPAND        Y0, Y9, Y0
+	VPADDQ       Y5, Y0, Y0
+	VMOVDQU      Y1, (CX)
+	VMOVDQU      Y2, 32(CX)
+	VMOVDQU      Y3, 64(CX)
+	VMOVDQU      Y4, 96(CX)
+	VMOVDQU      Y0, 128(CX)
 	VZEROUPPER
 	RET
 

@@ -40,7 +40,7 @@ func (radix51) least(x limbs) words {
 	x3 := x[3] + x2>>51
 	x4 := x[4] + x3>>51
 	x0, x1, x2, x3, x4 = x0&limbMask, x1&limbMask, x2&limbMask, x3&limbMask, x4&limbMask
-	return u256.Of(x0 | x1<<51, x1>>13 | x2<<38, x2>>26 | x3<<25, x3>>39 | x4<<12)
+	return u256.Of(x0|x1<<51, x1>>13|x2<<38, x2>>26|x3<<25, x3>>39|x4<<12)
 }
 
 // wholeWords is the form of the portable path: the first four limbs are any [words],

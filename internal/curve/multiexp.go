@@ -167,7 +167,7 @@ func (c *path[L]) straus(rows []addends[L], others []Point, windows int, digitsO
 	clear(w.q[:min(l.steps, digitBatches)])
 	clear(w.p[:1])
 	clear(w.parts[:])
-	w.digits, w.quad = *new(L), quad{}
+	w.digits, w.quad, w.addend = *new(L), quad{}, quad{}
 	return sum
 }
 
@@ -188,14 +188,14 @@ func (w *workspace[L]) fold(partials []points[L], l layout) Point {
 		w.addTo(total, w.q)
 	}
 	w.store(w.parts[:], total)
-	w.toAddends(w.q, total)
-	for lane := l.lanesUsed - 2; lane >= 0; lane-- {
-		// The sum so far goes into every lane, and only one result is of use.
-		sum := w.parts[lane+1 : lane+2]
-		w.doubleOne(sum, l.steps*l.width)
-		p := w.load(sum)
-		w.addTo(p, w.q)
-		w.store(w.parts[:], p)
+	sum := &w.parts[l.lanesUsed-1]
+	if l.lanesUsed > 1 {
+		w.toAddends(w.q, total)
+		w.quad.set(sum)
+		for lane := l.lanesUsed - 2; lane >= 0; lane-- {
+			w.doubleAndAdd(l.steps*l.width, &w.q[0], lane)
+		}
+		w.quad.get(sum)
 	}
-	return w.parts[0]
+	return *sum
 }

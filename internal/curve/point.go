@@ -91,21 +91,3 @@ func (w *workspace[L]) addFromRow(p []points[L], row []addends[L]) {
 func (w *workspace[L]) doubleAll(p []points[L], times int) {
 	w.double(&p[0], &w.e[:len(p)][0], len(p), times)
 }
-
-// doubleOne is doubleAll for the only point of a slice. It overwrites w.p.
-func (w *workspace[L]) doubleOne(one []Point, times int) {
-	if w.doubleQuad == nil {
-		batch := w.load(one)
-		w.doubleAll(batch, times)
-		w.store(one, batch)
-		return
-	}
-	p, q := &one[0], &w.quad
-	for i := range q {
-		q[i] = [4]uint64{p.yd[i], p.yn[i], p.xd[i], p.xn[i]}
-	}
-	w.doubleQuad(q, times)
-	for i := range q {
-		p.yd[i], p.yn[i], p.xd[i], p.xn[i] = q[i][0], q[i][1], q[i][2], q[i][3]
-	}
-}

@@ -148,6 +148,28 @@ func (f fixture[L]) addPoints() {
 	}
 }
 
+func TestAddQuad(t *testing.T) { eachPath(t, suite.addQuad) }
+
+func (f fixture[L]) addQuad() {
+	w := f.curve.workspace()
+	if w.addQuad == nil {
+		f.Skip("a batch is one point")
+	}
+	for range f.rounds(2400) {
+		p, q, singles := f.points(), f.addends(), make([]Point, laneCount[L]())
+		w.store(singles, []points[L]{p})
+		for lane := range singles {
+			w.quad.set(&singles[lane])
+			w.doubleAndAdd(1, &q, lane)
+			w.quad.get(&singles[lane])
+		}
+		f.checkPoints("addQuad", &w.load(singles)[0], func(lane int) model {
+			X, Y, Z, T := doubled(f.model(&p, lane)).xyzt()
+			return added(model{plus(Y, X), minus(Y, X), Z, T}, f.model(&q, lane))
+		})
+	}
+}
+
 func TestMovesBetweenLanes(t *testing.T) { eachPath(t, suite.moves) }
 
 func (f fixture[L]) moves() {

@@ -23,7 +23,7 @@ func decimalWords(decimal string) words {
 // parseWords reads 32 little-endian bytes, and ignores the top bit.
 func parseWords(b []byte) words {
 	word := binary.LittleEndian.Uint64
-	return u256.Of(word(b), word(b[8:]), word(b[16:]), word(b[24:]) &^ topBit)
+	return u256.Of(word(b), word(b[8:]), word(b[16:]), word(b[24:])&^topBit)
 }
 
 // putWords writes 32 little-endian bytes.

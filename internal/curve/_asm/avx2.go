@@ -15,7 +15,7 @@ func avx2Kernels() {
 	t.fieldKernels()
 	t.pointKernels()
 	t.lookUpKernels(wordField{m}, m.rowReader)
-	m.quadKernel(func() quadField { return avx2Quad{m.newField()} })
+	m.quadKernels(func() quadField { return avx2Quad{m.newField()} })
 	m.moveKernels(four, m.transpose)
 	for _, value := range m.values {
 		data(constantName(value), value, value, value, value)

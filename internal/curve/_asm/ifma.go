@@ -24,7 +24,13 @@ func ifmaKernels() {
 	t.pointKernels()
 	ifmaLaneKernels(t)
 	ifmaTableKernels(t)
-	m.quadKernel(func() quadField { return newIFMA(YMM) })
+	m.quadKernels(func() quadField { return newAlone(YMM) })
+	m.kernel("SquareOne", "z *, times int", func() {
+		f, stored := newAlone(ZMM), t.element(pointer("z"))
+		z := f.load(stored)
+		m.repeat("times", func() { f.store(z, f.carry(f.square(z))) })
+		f.store(stored, z)
+	})
 	m.moveKernels(eightLanes, transposeEight)
 }
 
@@ -33,11 +39,20 @@ func ifmaKernels() {
 type ifma struct {
 	vector func() VecVirtual
 	mask   Op
+	// alone is set where each product must wait for the one before. Short chains of
+	// instructions then matter more than few.
+	alone bool
 }
 
 func newIFMA(vector func() VecVirtual) ifma {
 	f := ifma{vector: vector}
 	f.mask = f.broadcast(low51)
+	return f
+}
+
+func newAlone(vector func() VecVirtual) ifma {
+	f := newIFMA(vector)
+	f.alone = true
 	return f
 }
 
@@ -168,14 +183,25 @@ func (f ifma) sum(terms []term) fe {
 				VPADDQ(column, column, column)
 			}
 		}
+		sums := &columns
+		if f.alone {
+			sums = new([10]Op)
+		}
 		for _, t := range terms {
 			if t.shift != shift {
 				continue
 			}
-			if columns[t.column] == nil {
-				columns[t.column] = f.zero()
+			if sums[t.column] == nil {
+				sums[t.column] = f.zero()
 			}
-			t.half(t.x, t.y, columns[t.column])
+			t.half(t.x, t.y, sums[t.column])
+		}
+		for i, sum := range sums {
+			if columns[i] == nil {
+				columns[i] = sum
+			} else if sum != nil && f.alone {
+				VPADDQ(sum, columns[i], columns[i])
+			}
 		}
 	}
 	return limbwise(func(i int) Op {
