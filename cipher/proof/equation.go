@@ -17,17 +17,21 @@ type equation struct {
 
 // verify checks all the equations with one multi-exponentiation, each under a
 // weight of its own. The weights come after the responses: a prover who knew
-// them sooner could make the errors of two equations cancel.
+// them sooner could make the errors of two equations cancel. Only the ratios of
+// the weights matter, so the last equation, which has the most terms, keeps weight 1.
 func verify(t *Transcript, responses []byte, key group.FixedBase, equations []equation) error {
 	t.Bytes("responses", responses)
-	weights := t.Weights("equations", len(equations))
+	f, last := t.group.Field(), len(equations)-1
+	weights := t.Weights("equations", last).Concat(f.Vector(f.Uint(1)))
 
-	f := t.group.Field()
 	var bases []group.Elements
 	keys, exponents := make([]group.Scalars, len(equations)), make([]group.Scalars, len(equations))
 	for i, eq := range equations {
 		bases = append(bases, eq.bases...)
-		keys[i], exponents[i] = eq.key, eq.exponents.Scale(weights.At(i))
+		keys[i], exponents[i] = eq.key, eq.exponents
+		if i < last {
+			exponents[i] = eq.exponents.Scale(weights.At(i))
+		}
 	}
 	onKey := f.Combine(weights, keys)
 	if !key.VarTimeMultiExp(onKey, t.group.Concat(bases...), f.Zeros(0).Concat(exponents...)).Equal(t.group.Identity()) {

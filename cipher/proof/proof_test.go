@@ -130,8 +130,8 @@ func TestErrorsInTwoEquationsCannotCancel(t *testing.T) {
 	// A prover who has worked out the weights must change its responses to use them.
 	transcript := newTranscript(x.c, "test", x.s)
 	transcript.Bytes("responses", []byte("first"))
-	weights := transcript.Weights("equations", 2)
-	if weights.Bits() != 128 || check("first", weights.At(1), weights.At(0)) != nil || check("second", weights.At(1), weights.At(0)) == nil {
+	weight := transcript.Weights("equations", 1)
+	if weight.Bits() != 128 || check("first", f.Uint(1), weight.At(0)) != nil || check("second", f.Uint(1), weight.At(0)) == nil {
 		t.Error("the weights are not 128 bits that follow from the responses")
 	}
 }

@@ -45,6 +45,16 @@ func (c *path[L]) ExpGenerator(k group.Scalar) Point {
 	return c.onCombs(nil, digits...)
 }
 
+func (c *path[L]) ExpBase(k edwards25519.Scalar) Point {
+	b := k.Bytes()
+	x := exponentOf(parseWords(b))
+	digits := []signed.Digits{signed.Recode(x[:], window)}
+	clear(b)
+	clear(x[:])
+	defer clear(digits)
+	return c.onCombs(nil, digits...)
+}
+
 func (c *path[L]) VarTimeDoubleExp(s, k edwards25519.Scalar, comb *Comb) Point {
 	both := [...]exponent{exponentOf(parseWords(s.Bytes())), exponentOf(parseWords(k.Bytes()))}
 	if !slidingPays[L]() {

@@ -47,6 +47,8 @@ type Curve interface {
 	FromEdwards(p *edwards25519.Point) Point
 	// NewComb returns the comb of p.
 	NewComb(p Point) *Comb
+	// ExpBase is ExpGenerator for a scalar of Ed25519.
+	ExpBase(k edwards25519.Scalar) Point
 	// VarTimeDoubleExp returns s times the generator, plus k times the comb's point.
 	VarTimeDoubleExp(s, k edwards25519.Scalar, comb *Comb) Point
 	// EncodeEdwards writes 32 bytes for each point of edwards25519, as in RFC 8032.

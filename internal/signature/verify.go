@@ -3,7 +3,6 @@ package signature
 import (
 	"bytes"
 	"crypto/ed25519"
-	"crypto/sha512"
 	"slices"
 	"sync"
 
@@ -86,7 +85,6 @@ func (s Signed) expectedR() (curve.Point, bool) {
 	if err != nil || s.Key.minusA() == nil {
 		return curve.Identity(), false
 	}
-	digest := sha512.Sum512(slices.Concat(s.Signature[:pointSize], s.Key.public, s.Message))
-	k, _ := new(edwards25519.Scalar).SetUniformBytes(digest[:]) // which refuses only another length
-	return curve.Fastest().VarTimeDoubleExp(*S, *k, s.Key.minusA()), true
+	k := hashToScalar(s.Signature[:pointSize], s.Key.public, s.Message)
+	return curve.Fastest().VarTimeDoubleExp(*S, k, s.Key.minusA()), true
 }

@@ -2,6 +2,7 @@ package timing_test
 
 import (
 	"bytes"
+	"crypto/ed25519"
 	"encoding/binary"
 	"flag"
 	"math/big"
@@ -13,6 +14,7 @@ import (
 	"example.com/mentalpoker/group"
 	"example.com/mentalpoker/group/catalog"
 	"example.com/mentalpoker/group/ristretto255"
+	"example.com/mentalpoker/internal/signature"
 	"example.com/mentalpoker/internal/timing"
 )
 
@@ -125,6 +127,19 @@ func tags(random *rand.ChaCha8, fixed bool) *bytes.Reader {
 		binary.BigEndian.PutUint64(b[16*i:], tag)
 	}
 	return bytes.NewReader(b)
+}
+
+// The fixed key and message give one nonce, whose digits are then always the same.
+func TestSign(t *testing.T) {
+	random := onDemand(t)
+	constant(t, "Sign", func(fixed bool) func() {
+		seed := make([]byte, ed25519.SeedSize)
+		if _, _ = random.Read(seed); fixed {
+			clear(seed)
+		}
+		key := ed25519.NewKeyFromSeed(seed)
+		return func() { signature.Sign(key, nil) }
+	})
 }
 
 func TestPermutation(t *testing.T) {

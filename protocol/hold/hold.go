@@ -101,7 +101,7 @@ type Deposit struct {
 
 // NewDeposit signs a deposit.
 func NewDeposit(ticket Ticket, key ed25519.PrivateKey, data []byte) Deposit {
-	return Deposit{ticket, key.Public().(ed25519.PublicKey), ed25519.Sign(key, toSign(ticket)), data}
+	return Deposit{ticket, key.Public().(ed25519.PublicKey), signature.Sign(key, toSign(ticket)), data}
 }
 
 func toSign(ticket Ticket) []byte {

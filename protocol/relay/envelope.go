@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/crypto/chacha20poly1305"
 
+	"example.com/mentalpoker/internal/signature"
 	"example.com/mentalpoker/protocol"
 	"example.com/mentalpoker/protocol/hold"
 	"example.com/mentalpoker/protocol/relay/internal/frame"
@@ -32,7 +33,7 @@ func (k keys) sealWith(nonce [chacha20poly1305.NonceSizeX]byte, data []byte) []b
 	envelope = append(envelope, nonce[:]...)
 	envelope = k.aead.Seal(envelope, nonce[:], padded, []byte(k.table))
 	digest := frame.Sum(k.version, "envelope", envelope)
-	return append(envelope, ed25519.Sign(k.own, digest[:])...)
+	return append(envelope, signature.Sign(k.own, digest[:])...)
 }
 
 // open returns the data of an envelope, or nil unless a player of this table sealed it.

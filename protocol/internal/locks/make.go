@@ -44,7 +44,8 @@ func (ch *Change) compute(p part, x group.Scalar, bringsLock bool) proof.Stateme
 	g := ch.suite.Group
 	s := proof.Statement{B: ch.suite.public(p.from), In: ch.suite.Elements(p.cards)}
 	if bringsLock {
-		powers := g.Concat(s.B, s.In).Exp(x) // one batch is faster than two
+		powers := g.Concat(s.B, s.In).Exp(x) // one batch is faster than two,
+		powers.Append(nil)                   // also to encode, which its slices remember
 		p.to.y = powers.Slice(0, 1)
 		s.Out = powers.Slice(1, powers.Len())
 	} else {

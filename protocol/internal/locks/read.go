@@ -25,7 +25,8 @@ func (s *Suite) ReadPrivate(cards []*Ciphertext, owners seats.Set) []int {
 func (s *Suite) unlock(cards []*Ciphertext, owners seats.Set) group.Elements {
 	removed := func(c *Ciphertext) seats.Set { return c.opened.Union(c.Locked.Without(c.Locked.Without(owners))) }
 	alike := func(a, b *Ciphertext) bool {
-		return removed(a) == removed(b) && (removed(a).Empty() || a.locks == b.locks)
+		lockedTogether := a.locks == b.locks && a.Locked == b.Locked && a.opened == b.opened // the usual case, and quick
+		return lockedTogether || removed(a) == removed(b) && (removed(a).Empty() || a.locks == b.locks)
 	}
 	return s.joinRuns(cards, alike, func(run []*Ciphertext) group.Elements {
 		stored := s.gather(run)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"filippo.io/edwards25519"
+	"filippo.io/edwards25519/field"
 
 	"example.com/mentalpoker/internal/domain"
 	"example.com/mentalpoker/internal/signature"
@@ -63,7 +64,7 @@ func Sign(key ed25519.PrivateKey, kind Kind, seat int, head Head, body []byte) [
 	b = append(b, head[:]...)
 	b = append(b, body...)
 	digest := domain.Sum(domain.Message, b)
-	return append(b, ed25519.Sign(key, digest[:])...)
+	return append(b, signature.Sign(key, digest[:])...)
 }
 
 // Parse splits a message, and checks nothing but its length.
@@ -98,11 +99,20 @@ func (m *Message) Next() Head { return domain.Sum(domain.Head, m.Digest(), m.Sig
 // checkKey refuses a key under which anyone could sign, or which has a second encoding.
 func checkKey(key []byte) error {
 	point, err := new(edwards25519.Point).SetBytes(key)
-	if err != nil || !slices.Equal(point.Bytes(), key) {
+	if err != nil || !isReduced(key) {
 		return errors.New("the signing key is not a canonical point")
 	}
 	if point.MultByCofactor(point).Equal(edwards25519.NewIdentityPoint()) == 1 {
 		return errors.New("the signing key has small order")
 	}
 	return nil
+}
+
+// isReduced reports whether a point's y is below p. Its only other second encoding is a
+// negative x of zero, and those points have small order.
+func isReduced(key []byte) bool {
+	y, _ := new(field.Element).SetBytes(key) // which refuses only another length
+	b := y.Bytes()
+	b[31] |= key[31] & 0x80
+	return slices.Equal(b, key)
 }

@@ -52,6 +52,11 @@ func TestAKeyHasOneEncoding(t *testing.T) {
 	if canonical := append([]byte{3}, make([]byte, 31)...); checkKey(canonical) != nil || checkKey(alias) == nil {
 		t.Errorf("got %v and %v", checkKey(canonical), checkKey(alias))
 	}
+	negative := append(append([]byte{3}, make([]byte, 30)...), 0x80)
+	negativeZero := append(append([]byte{1}, make([]byte, 30)...), 0x80)
+	if checkKey(negative) != nil || checkKey(negativeZero) == nil {
+		t.Errorf("got %v and %v", checkKey(negative), checkKey(negativeZero))
+	}
 }
 
 func TestOtherFormatsAndVersionsAreRefused(t *testing.T) {
