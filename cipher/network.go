@@ -11,8 +11,9 @@ type tag struct{ hi, lo uint64 }
 
 // sortTags sorts in place, and returns the permutation with π(i) the rank of tag i.
 func sortTags(tags []tag) Permutation {
-	var swaps []uint8
-	for _, pass := range network(len(tags)) {
+	passes := network(len(tags))
+	swaps := make([]uint8, 0, len(passes)*len(tags)/2) // so that growing leaves no copies of the secret
+	for _, pass := range passes {
 		for i := range len(tags) - pass.distance {
 			if !pass.compares(i) {
 				continue
@@ -34,11 +35,12 @@ type pass struct{ distance, bit, want int }
 func (p pass) compares(i int) bool { return i&p.bit == p.want }
 
 // network returns Batcher's merge exchange sort (Knuth, Algorithm 5.2.2M).
-func network(n int) (passes []pass) {
+func network(n int) []pass {
 	if n < 2 {
 		return nil
 	}
-	top := 1 << (bits.Len(uint(n-1)) - 1)
+	levels := bits.Len(uint(n - 1))
+	top, passes := 1<<(levels-1), make([]pass, 0, levels*(levels+1)/2)
 	for p := top; p > 0; p /= 2 {
 		passes = append(passes, pass{p, p, 0})
 		for q := top; q > p; q /= 2 {

@@ -15,19 +15,20 @@ type Field struct {
 	order *big.Int
 	mod   *mont.Modulus
 	words int
+	bits  int // of the order
 }
 
 // NewField returns the integers modulo q, an odd prime of at most 8,192 bits.
 func NewField(q *big.Int) *Field {
 	mod := mont.New(q)
-	return &Field{order: new(big.Int).Set(q), mod: mod, words: mod.Words()}
+	return &Field{order: new(big.Int).Set(q), mod: mod, words: mod.Words(), bits: q.BitLen()}
 }
 
 // Order returns q.
 func (f *Field) Order() *big.Int { return new(big.Int).Set(f.order) }
 
 // Size returns the length in bytes of an encoded scalar.
-func (f *Field) Size() int { return (f.order.BitLen() + 7) / 8 }
+func (f *Field) Size() int { return (f.bits + 7) / 8 }
 
 // Uint returns n as a scalar.
 func (f *Field) Uint(n uint64) Scalar { return f.Uints([]uint64{n}, n).At(0) }
@@ -49,7 +50,7 @@ func (f *Field) Uints(values []uint64, limit uint64) Scalars {
 
 // Zeros returns a vector of n zeros.
 func (f *Field) Zeros(n int) Scalars {
-	return Scalars{field: f, words: make([]uint64, n*f.words), bits: f.order.BitLen()}
+	return Scalars{field: f, words: make([]uint64, n*f.words), bits: f.bits}
 }
 
 // Vector returns the given scalars as a vector.

@@ -17,7 +17,7 @@ type Scalar struct {
 }
 
 func (s Scalar) vector() Scalars {
-	return Scalars{field: s.field, words: s.words, bits: s.field.order.BitLen()}
+	return Scalars{field: s.field, words: s.words, bits: s.field.bits}
 }
 
 // Add returns s + t.

@@ -23,7 +23,7 @@ func (v Scalars) Len() int { return len(v.words) / v.field.words }
 // It follows from how v was made and never from its values.
 func (v Scalars) Bits() int { return v.bits }
 
-func (v Scalars) at(i int) []uint64 {
+func (v *Scalars) at(i int) []uint64 {
 	n := v.field.words
 	return v.words[i*n : (i+1)*n : (i+1)*n]
 }
@@ -72,18 +72,20 @@ type operation func(m *mont.Modulus, z, x, y []uint64)
 func (v Scalars) zip(w Scalars, op operation) Scalars {
 	v.field.mustOwn(w.field)
 	mustMatch(v.Len(), w.Len())
-	z := v.field.Zeros(v.Len())
-	for i := range v.Len() {
-		op(v.field.mod, z.at(i), v.at(i), w.at(i))
-	}
-	return z
+	return v.field.apply(op, v.words, w.words, v.field.words)
 }
 
 func (v Scalars) each(k Scalar, op operation) Scalars {
 	v.field.mustOwn(k.field)
-	z := v.field.Zeros(v.Len())
-	for i := range v.Len() {
-		op(v.field.mod, z.at(i), v.at(i), k.words)
+	return v.field.apply(op, v.words, k.words, 0)
+}
+
+// apply returns op of each scalar in x and of one in y, which moves on by stride words.
+func (f *Field) apply(op operation, x, y []uint64, stride int) Scalars {
+	n := f.words
+	z := f.Zeros(len(x) / n)
+	for i, j := 0, 0; i < len(x); i, j = i+n, j+stride {
+		op(f.mod, z.words[i:i+n], x[i:i+n], y[j:j+n])
 	}
 	return z
 }

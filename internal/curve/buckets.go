@@ -40,9 +40,9 @@ func (c *path[L]) varTimePippenger(bases []Point, bits int, k func(term int) gro
 		eight := bases[from:min(from+tableSize, len(bases))]
 		w.toAddends(w.rows[:], w.load(eight))
 		for i := range eight {
-			digits := recode(k(from+i), bucketWindow)
+			w.recoded.Set(k(from+i), bucketWindow)
 			for step := 0; step < l.steps; step += digitBatches {
-				w.varTimeDrop(all, l, step, i, &digits)
+				w.varTimeDrop(all, l, step, i, &w.recoded)
 			}
 		}
 	}

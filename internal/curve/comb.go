@@ -28,39 +28,43 @@ func (c *path[L]) NewComb(p Point) *Comb {
 }
 
 // piece returns the bits of x that belong to one tooth.
-func piece(x group.Integer, tooth int) uint64 { return x.Window(tooth*toothBits, toothBits) }
+func piece(x *signed.Digits, tooth int) uint64 { return x.Bits32(tooth * toothBits) }
 
-// onCombs adds up multiples of the generator and of the combs' points, whose teeth
-// are given end to end. The exponents are cut after they are recoded, since a piece
-// with signed digits of its own would need one digit more.
-func (c *path[L]) onCombs(others []Point, digits ...signed.Digits) Point {
-	return c.straus(c.generator().rows(), others, toothBits/window, func(term int) signed.Digits {
-		return signed.Digits{piece(digits[term/teeth][:], term%teeth)}
+// onCombs adds up multiples of the generator and of the combs' points, whose teeth are
+// given end to end. It recodes the exponents and then wipes them. They are cut after they
+// are recoded, since a piece with signed digits of its own would need one digit more.
+func (c *path[L]) onCombs(others []Point, exponents ...signed.Digits) Point {
+	defer clear(exponents)
+	for i := range exponents {
+		exponents[i].Recode(window)
+	}
+	return c.straus(c.generator().rows(), others, toothBits/window, func(d *signed.Digits, term int) {
+		d[0] = piece(&exponents[term/teeth], term%teeth)
 	})
 }
 
 func (c *path[L]) ExpGenerator(k group.Scalar) Point {
-	digits := []signed.Digits{recode(k, window)}
-	defer clear(digits)
-	return c.onCombs(nil, digits...)
+	x := make([]signed.Digits, 1)
+	k.PutInteger(x[0][:4])
+	return c.onCombs(nil, x...)
 }
 
-func (c *path[L]) ExpBase(k edwards25519.Scalar) Point {
+func (c *path[L]) ExpBase(k edwards25519.Scalar) Point { return c.onCombs(nil, valueOf(&k)) }
+
+// valueOf returns k as an exponent that is yet to be recoded.
+func valueOf(k *edwards25519.Scalar) signed.Digits {
 	b := k.Bytes()
-	x := exponentOf(parseWords(b))
-	digits := []signed.Digits{signed.Recode(x[:], window)}
-	clear(b)
-	clear(x[:])
-	defer clear(digits)
-	return c.onCombs(nil, digits...)
+	defer clear(b)
+	x := parseWords(b)
+	return signed.Digits{x.W0, x.W1, x.W2, x.W3}
 }
 
 func (c *path[L]) VarTimeDoubleExp(s, k edwards25519.Scalar, comb *Comb) Point {
-	both := [...]exponent{exponentOf(parseWords(s.Bytes())), exponentOf(parseWords(k.Bytes()))}
+	both := []signed.Digits{valueOf(&s), valueOf(&k)}
 	if !slidingPays[L]() {
-		return c.onCombs(comb[:], signed.Recode(both[0][:], window), signed.Recode(both[1][:], window))
+		return c.onCombs(comb[:], both...)
 	}
 	return c.varTimeSliding(c.generator().odd(), comb[:], toothBits, func(term int) exponent {
-		return exponent{piece(both[term/teeth][:], term%teeth)}
+		return exponent{piece(&both[term/teeth], term%teeth)}
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"filippo.io/edwards25519"
 
 	"example.com/mentalpoker/group"
+	"example.com/mentalpoker/internal/signed"
 )
 
 // A Curve does the arithmetic on one path, and owns the scratch memory for it. It
@@ -109,6 +110,7 @@ type workspace[L lanes] struct {
 	columnBatches, valuesUsed int
 
 	sliding slidingScratch[L]
+	recoded signed.Digits // of the current term
 	singles [maxLanes]*Point
 	chosen  [digitBatches][maxLanes]*Point // buckets
 	parts   [maxLanes]Point

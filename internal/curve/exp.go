@@ -14,16 +14,6 @@ const (
 // An exponent is a scalar's value, in little-endian words.
 type exponent [4]uint64
 
-func exponentOf(x words) exponent { return exponent{x.W0, x.W1, x.W2, x.W3} }
-
-// recode returns the signed digits of k.
-func recode(k group.Scalar, width int) signed.Digits {
-	var x exponent
-	digits := signed.Recode(k.PutInteger(x[:]), width)
-	clear(x[:])
-	return digits
-}
-
 // tabulate sets w.table[j] to (j+1)·bases, for up to pointBatches batches. It
 // returns as many batches of w.p, for reuse.
 func (w *workspace[L]) tabulate(bases []Point) []points[L] {
@@ -37,12 +27,13 @@ func (w *workspace[L]) tabulate(bases []Point) []points[L] {
 }
 
 func (c *path[L]) Exp(dst, src []Point, k group.Scalar) {
-	digits := recode(k, window)
-	defer clear(digits[:])
 	if len(src) == 1 && laneCount[L]() > 1 { // the windows of one exponent fill the lanes better
-		dst[0] = c.straus(nil, src, maxWindows, func(int) signed.Digits { return digits })
+		dst[0] = c.straus(nil, src, maxWindows, func(d *signed.Digits, _ int) { d.Set(k, window) })
 		return
 	}
+	var digits signed.Digits
+	digits.Set(k, window)
+	defer clear(digits[:])
 	w := c.workspace()
 	defer c.pool.Put(w)
 	for from, to := range chunks[L](len(src), pointBatches) {

@@ -50,8 +50,8 @@ func (c *path[L]) multiExp(t terms[L]) Point {
 	if t.known > 0 {
 		rows = t.fixed.rows()[:t.known*rowBatches[L]()]
 	}
-	return c.straus(rows, t.others, signed.Windows(t.bits(), window), func(term int) signed.Digits {
-		return recode(t.exponent(term), window)
+	return c.straus(rows, t.others, signed.Windows(t.bits(), window), func(d *signed.Digits, term int) {
+		d.Set(t.exponent(term), window)
 	})
 }
 
@@ -131,24 +131,23 @@ func newLayout[L lanes](windows, width int) layout {
 	return layout{width, steps, (windows + steps - 1) / steps}
 }
 
-// straus adds up multiples of the bases of rows and then of the others, given
-// the digits of each term's exponent.
+// straus adds up multiples of the bases of rows and then of the others, given a
+// function that writes the digits of each term's exponent.
 //
 // This is Straus's method with a running sum for every window. One addition
 // serves a window in each lane, and looks them all up in the term's row.
-func (c *path[L]) straus(rows []addends[L], others []Point, windows int, digitsOf func(term int) signed.Digits) Point {
+func (c *path[L]) straus(rows []addends[L], others []Point, windows int, recode func(d *signed.Digits, term int)) Point {
 	w := c.workspace()
 	defer c.pool.Put(w)
 	l := newLayout[L](windows, window)
 	partials := w.partials[:l.steps]
 	w.setIdentity(partials)
 
-	var digits signed.Digits
 	addTerm := func(term int, row []addends[L]) {
-		digits = digitsOf(term)
+		recode(&w.recoded, term)
 		for step := 0; step < l.steps; step += digitBatches {
 			for lane := range laneCount[L]() {
-				w.digits[lane] = spreadNibbles(group.Integer(digits[:]).Window((lane*l.steps+step)*window, 32))
+				w.digits[lane] = spreadNibbles(w.recoded.Bits32((lane*l.steps + step) * window))
 			}
 			w.addFromRow(partials[step:min(step+digitBatches, l.steps)], row)
 		}
@@ -161,7 +160,7 @@ func (c *path[L]) straus(rows []addends[L], others []Point, windows int, digitsO
 	sum := w.fold(partials, l)
 
 	// A partial sum of few terms gives away its digits to a search.
-	clear(digits[:])
+	clear(w.recoded[:])
 	clear(partials)
 	clear(w.e[:min(l.steps, digitBatches)])
 	clear(w.q[:min(l.steps, digitBatches)])

@@ -28,16 +28,23 @@ var biases = func() (all [MaxWidth + 1]Digits) {
 	return all
 }()
 
-// Recode returns the digits of k, for a width of at least 2, in constant time.
-// Adding the bias to all windows at once makes the carries that signed digits need.
-func Recode(k group.Integer, width int) Digits {
-	d := biases[width]
+// Recode turns the exponent in the first four words of d into its digits, for a width of
+// at least 2, in constant time. Adding the bias to all windows at once makes the carries
+// that signed digits need.
+func (d *Digits) Recode(width int) {
+	bias := &biases[width]
 	var carry uint64
-	for i, word := range k[:4] {
-		d[i], carry = bits.Add64(d[i], word, carry)
-	}
-	d[4] += carry
-	return d
+	d[0], carry = bits.Add64(d[0], bias[0], 0)
+	d[1], carry = bits.Add64(d[1], bias[1], carry)
+	d[2], carry = bits.Add64(d[2], bias[2], carry)
+	d[3], carry = bits.Add64(d[3], bias[3], carry)
+	d[4] = bias[4] + carry
+}
+
+// Set sets d to the digits of k.
+func (d *Digits) Set(k group.Scalar, width int) {
+	k.PutInteger(d[:4])
+	d.Recode(width)
 }
 
 // Windows returns how many digits an exponent of the given length can have. Two
@@ -46,6 +53,12 @@ func Windows(bits, width int) int { return (bits + 2 + width - 1) / width }
 
 // Biased returns digit i plus its bias.
 func (d *Digits) Biased(i, width int) uint64 { return group.Integer(d[:]).Window(i*width, width) }
+
+// Bits32 returns the 32 bits from a position below 256 upwards.
+func (d *Digits) Bits32(at int) uint64 {
+	word, shift := uint(at)/64%4, uint(at)%64
+	return uint64(uint32(d[word]>>shift | d[word+1]<<1<<(63-shift)))
+}
 
 // At returns digit i.
 func (d *Digits) At(i, width int) int { return int(d.Biased(i, width)) - 1<<(width-1) }

@@ -4,8 +4,6 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"testing"
-
-	"example.com/mentalpoker/group"
 )
 
 func TestDigitsAddUp(t *testing.T) {
@@ -13,14 +11,14 @@ func TestDigitsAddUp(t *testing.T) {
 	for width := 2; width <= MaxWidth; width++ {
 		for bits := 1; bits <= MaxBits; bits++ {
 			for _, allOnes := range []bool{true, false} {
-				k, want, got := make(group.Integer, 4), new(big.Int), new(big.Int)
+				digits, want, got := Digits{4: random.Uint64()}, new(big.Int), new(big.Int)
 				for bit := range bits {
 					if allOnes || random.IntN(2) == 1 {
-						k[bit/64] |= 1 << (bit % 64)
+						digits[bit/64] |= 1 << (bit % 64)
 						want.SetBit(want, bit, 1)
 					}
 				}
-				digits := Recode(k, width)
+				digits.Recode(width)
 				for i := Windows(bits, width) - 1; i >= 0; i-- {
 					got.Lsh(got, uint(width)).Add(got, big.NewInt(int64(digits.At(i, width))))
 				}
