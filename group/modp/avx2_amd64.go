@@ -57,6 +57,15 @@ func (avx2Batch) pick(z block, table blocks, indices *[maxLanes]uint64) {
 	pickLanes(z, table, (*[avx2Lanes]uint64)(indices[:]))
 }
 
+func (avx2Batch) gatherVarTime(z block, table blocks, indices *[maxLanes]uint64) {
+	entry := func(lane int) block { return table.at(int(indices[lane]))[:table.size] }
+	a, b, c, d := entry(0), entry(1), entry(2), entry(3)
+	for i := range a {
+		four := (*[avx2Lanes]uint64)(z[i*avx2Lanes:])
+		four[0], four[1], four[2], four[3] = a[i], b[i], c[i], d[i]
+	}
+}
+
 func pickLanes(z block, table blocks, indices *[avx2Lanes]uint64) {
 	entries := 4 * ceilDiv(table.len(), 4)
 	avx2Pick(first(z, table.size), first(table.words, entries*table.size), table.size, entries, indices)

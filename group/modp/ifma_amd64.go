@@ -75,3 +75,11 @@ func (k *ifmaBatch) pick(z block, table blocks, indices *[maxLanes]uint64) {
 	batches := 2 * ceilDiv(table.len(), 2)
 	batchPick(k.first(z), first(table.words, batches*k.shape().words()), k.f.n, batches, indices)
 }
+
+func (k *ifmaBatch) gatherVarTime(z block, table blocks, indices *[maxLanes]uint64) {
+	var numbers [maxLanes]*uint64
+	for lane, index := range indices {
+		numbers[lane] = first(table.at(int(index)), k.f.n)
+	}
+	batchInterleave(k.first(z), &numbers, k.f.n)
+}

@@ -49,6 +49,8 @@ type batcher interface {
 	// pick sets each lane of z to the number at its secret index. The table is a
 	// multiple of 16 numbers, counted along the lanes of each block in turn.
 	pick(z block, table blocks, indices *[maxLanes]uint64)
+	// gatherVarTime is pick for public indices, in a table with one number in each block.
+	gatherVarTime(z block, table blocks, indices *[maxLanes]uint64)
 }
 
 // A shape is the layout of a block.

@@ -49,6 +49,11 @@ func scan16(z *uint64, table *uint64, words int, index uint64)
 //go:noescape
 func batchPick(z *uint64, table *uint64, n int, batches int, indices *[8]uint64)
 
+// batchInterleave sets lane i of z to the n limbs at numbers[i], for an even n.
+//
+//go:noescape
+func batchInterleave(z *uint64, numbers *[8]*uint64, n int)
+
 // avx2Mul sets z to x·y/R mod p, below x·y/R + p, for an even n of at most 74 limbs.
 // p1 is n/2+1 groups of four quads: those of p+1, shifted up by 0, 1, 2 and 3 halves.
 //

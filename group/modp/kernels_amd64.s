@@ -3177,6 +3177,46 @@ limbs_done:
 	VZEROUPPER
 	RET
 
+// func batchInterleave(z *uint64, numbers *[8]*uint64, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·batchInterleave(SB), NOSPLIT, $0-24
+	MOVQ  $0x0000000000000000, AX
+	MOVQ  z+0(FP), CX
+	MOVQ  numbers+8(FP), DX
+	MOVQ  n+16(FP), BX
+	MOVQ  (DX), SI
+	MOVQ  8(DX), DI
+	MOVQ  16(DX), R8
+	MOVQ  24(DX), R9
+	MOVQ  32(DX), R10
+	MOVQ  40(DX), R11
+	MOVQ  48(DX), R12
+	MOVQ  56(DX), DX
+	TESTQ BX, BX
+	JLE   limbs_done
+
+limbs:
+	VBROADCASTI64X2 (SI)(AX*1), Z0
+	VBROADCASTI64X2 (DI)(AX*1), Z1
+	VINSERTI64X2    $0x01, (R8)(AX*1), Z0, Z0
+	VINSERTI64X2    $0x01, (R9)(AX*1), Z1, Z1
+	VINSERTI64X2    $0x02, (R10)(AX*1), Z0, Z0
+	VINSERTI64X2    $0x02, (R11)(AX*1), Z1, Z1
+	VINSERTI64X2    $0x03, (R12)(AX*1), Z0, Z0
+	VINSERTI64X2    $0x03, (DX)(AX*1), Z1, Z1
+	VPUNPCKLQDQ     Z1, Z0, Z2
+	VPUNPCKHQDQ     Z1, Z0, Z3
+	VMOVDQU64       Z2, (CX)
+	VMOVDQU64       Z3, 64(CX)
+	ADDQ            $0x00000080, CX
+	ADDQ            $0x10, AX
+	SUBQ            $0x02, BX
+	JG              limbs
+
+limbs_done:
+	VZEROUPPER
+	RET
+
 // func avx2Mul(z *uint64, x *uint64, y *uint64, p1 *uint64, n int)
 // Requires: AVX, AVX2
 TEXT ·avx2Mul(SB), $7264-40

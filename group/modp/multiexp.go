@@ -194,5 +194,5 @@ func (t *subsets) reader(public bool) func(z block, indices *[maxLanes]uint64) {
 	for i := range t.entries {
 		s.get(t.apart.at(i), t.table.at(i/s.lanes), i%s.lanes)
 	}
-	return func(z block, indices *[maxLanes]uint64) { s.gatherVarTime(z, t.apart, indices) }
+	return func(z block, indices *[maxLanes]uint64) { t.kern.gatherVarTime(z, t.apart, indices) }
 }

@@ -32,7 +32,7 @@ func (f *wide) newBatcher() batcher { return f }
 func (f *wide) mul(z, x, y block)   { f.p.Mul(z, x, y) }
 func (f *wide) square(z, x block)   { f.p.Square(z, x) }
 
-// A scanner is the secret lookups of a field in plain Go, which has one lane.
+// A scanner is the lookups of a field in plain Go, which has one lane.
 type scanner struct{}
 
 func (scanner) scan(z block, table blocks, index uint64) {
@@ -50,3 +50,7 @@ func (scanner) scan(z block, table blocks, index uint64) {
 }
 
 func (s scanner) pick(z block, table blocks, indices *[maxLanes]uint64) { s.scan(z, table, indices[0]) }
+
+func (scanner) gatherVarTime(z block, table blocks, indices *[maxLanes]uint64) {
+	copy(z, table.at(int(indices[0])))
+}

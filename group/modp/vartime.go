@@ -20,22 +20,6 @@ func (g *residues) VarTimeMultiExp(bases []element, k group.Scalars) element {
 	return g.straus(kern, p, bases, k.Integers(), length)
 }
 
-// gatherVarTime sets each lane of z to the number at its public index, in a table of one lane.
-func (s shape) gatherVarTime(z block, table blocks, indices *[maxLanes]uint64) {
-	if s.lanes == 1 {
-		copy(z, table.at(int(indices[0])))
-		return
-	}
-	entry := func(lane int) block { return table.at(int(indices[lane]))[:s.limbs] }
-	for lane := 0; lane < s.lanes; lane += 4 { // four at a time, to share the checks of bounds
-		a, b, c, d := entry(lane), entry(lane+1), entry(lane+2), entry(lane+3)
-		for i := range a {
-			four := (*[4]uint64)(z[i*s.lanes+lane:])
-			four[0], four[1], four[2], four[3] = a[i], b[i], c[i], d[i]
-		}
-	}
-}
-
 // bucketsVarTime is Pippenger's method. For each window, bucket d gathers the
 // bases whose digit is d.
 func (g *residues) bucketsVarTime(bases []element, k group.Scalars, width int) element {

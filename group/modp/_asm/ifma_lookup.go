@@ -6,8 +6,8 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// Both lookups read the whole table with unmasked loads, since a masked load or
-// a gather may touch only the cache lines that it needs.
+// Both lookups at secret indices read the whole table with unmasked loads, since a
+// masked load or a gather may touch only the cache lines that it needs.
 
 // orMasked is the truth table of a | b&c for VPTERNLOGQ.
 const orMasked = U8(0xf8)
@@ -91,6 +91,34 @@ func pick() {
 		store(z, sums)
 		advance(z, side*vector)
 		advance(table, side*vector)
+	})
+	ret()
+}
+
+func interleave() {
+	function("batchInterleave", "func(z *uint64, numbers *[8]*uint64, n int)",
+		"batchInterleave sets lane i of z to the n limbs at numbers[i], for an even n.")
+	b, at := newBank(), constant(0)
+	z, numbers, n := pointer("z"), pointer("numbers"), integer("n")
+	var from [lanes]Mem
+	for lane := range from {
+		from[lane] = Mem{Base: GP64()}.Idx(at, 1)
+		MOVQ(numbers.Offset(lane*word), from[lane].Base)
+	}
+	sides, limbs := b.take(2), b.take(2)
+	loop("limbs", n, 2, func() {
+		for lane, m := range from { // two limbs of the even lanes, and two of the odd ones
+			if side := sides[lane%2]; lane < 2 {
+				VBROADCASTI64X2(m, side)
+			} else {
+				VINSERTI64X2(U8(lane/2), m, side, side)
+			}
+		}
+		VPUNPCKLQDQ(sides[1], sides[0], limbs[0])
+		VPUNPCKHQDQ(sides[1], sides[0], limbs[1])
+		store(z, limbs)
+		advance(z, 2*vector)
+		ADDQ(U8(2*word), at)
 	})
 	ret()
 }

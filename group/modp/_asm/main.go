@@ -4,7 +4,8 @@
 // p+1, not p: as p ≡ −1 mod 2^64, the Montgomery digit m is the low limb itself, and
 // adding m·p is dropping that limb and adding m·(p+1), whose own low limb is zero.
 //
-// No branch or address depends on anything but n and the length of a table.
+// No branch or address depends on anything but n and the length of a table. Only
+// batchInterleave follows pointers that the caller chose.
 package main
 
 import (
@@ -30,6 +31,7 @@ func main() {
 	}
 	scan()
 	pick()
+	interleave()
 	avx2Mul()
 	avx2Square()
 	avx2BatchMul()
