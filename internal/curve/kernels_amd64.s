@@ -39,6 +39,13 @@ DATA twoP<>+24(SB)/8, $0x000ffffffffffffe
 DATA twoP<>+32(SB)/8, $0x000ffffffffffffe
 GLOBL twoP<>(SB), RODATA|NOPTR, $40
 
+DATA twoD<>+0(SB)/8, $0x00069b9426b2f159
+DATA twoD<>+8(SB)/8, $0x00035050762add7a
+DATA twoD<>+16(SB)/8, $0x0003cf44c0038052
+DATA twoD<>+24(SB)/8, $0x0006738cc7407977
+DATA twoD<>+32(SB)/8, $0x0002406d9dc56dff
+GLOBL twoD<>(SB), RODATA|NOPTR, $40
+
 DATA bias<>+0(SB)/8, $0x1fffffffffffb400
 DATA bias<>+8(SB)/8, $0x1ffffffffffffc00
 DATA bias<>+16(SB)/8, $0x1ffffffffffffc00
@@ -46,12 +53,19 @@ DATA bias<>+24(SB)/8, $0x1ffffffffffffc00
 DATA bias<>+32(SB)/8, $0x1ffffffffffffc00
 GLOBL bias<>(SB), RODATA|NOPTR, $40
 
-DATA twoD<>+0(SB)/8, $0x00069b9426b2f159
-DATA twoD<>+8(SB)/8, $0x00035050762add7a
-DATA twoD<>+16(SB)/8, $0x0003cf44c0038052
-DATA twoD<>+24(SB)/8, $0x0006738cc7407977
-DATA twoD<>+32(SB)/8, $0x0002406d9dc56dff
-GLOBL twoD<>(SB), RODATA|NOPTR, $40
+DATA halfBias<>+0(SB)/8, $0x0fffffffffffda00
+DATA halfBias<>+8(SB)/8, $0x0ffffffffffffe00
+DATA halfBias<>+16(SB)/8, $0x0ffffffffffffe00
+DATA halfBias<>+24(SB)/8, $0x0ffffffffffffe00
+DATA halfBias<>+32(SB)/8, $0x0ffffffffffffe00
+GLOBL halfBias<>(SB), RODATA|NOPTR, $40
+
+DATA quarterBias<>+0(SB)/8, $0x07ffffffffffed00
+DATA quarterBias<>+8(SB)/8, $0x07ffffffffffff00
+DATA quarterBias<>+16(SB)/8, $0x07ffffffffffff00
+DATA quarterBias<>+24(SB)/8, $0x07ffffffffffff00
+DATA quarterBias<>+32(SB)/8, $0x07ffffffffffff00
+GLOBL quarterBias<>(SB), RODATA|NOPTR, $40
 
 // func ifmaMul(z *byte, x *byte, y *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512IFMA
@@ -840,11 +854,11 @@ loop3:
 	VMOVDQU64        448(DX), Z3
 	VMOVDQU64        512(DX), Z4
 	VMOVDQU64        576(DX), Z5
-	VPXORQ           Z0, Z0, Z9
+	VPBROADCASTQ     quarterBias<>+16(SB), Z9
 	VPMADD52HUQ      Z1, Z2, Z9
-	VPXORQ           Z0, Z0, Z10
+	VPBROADCASTQ     quarterBias<>+24(SB), Z10
 	VPMADD52HUQ      Z1, Z3, Z10
-	VPXORQ           Z0, Z0, Z11
+	VPBROADCASTQ     quarterBias<>+32(SB), Z11
 	VPMADD52HUQ      Z1, Z4, Z11
 	VPXORQ           Z0, Z0, Z12
 	VPMADD52HUQ      Z1, Z5, Z12
@@ -864,7 +878,7 @@ loop3:
 	VPADDQ           Z14, Z14, Z14
 	VPADDQ           Z16, Z16, Z16
 	VPADDQ           Z17, Z17, Z17
-	VPXORQ           Z0, Z0, Z18
+	VPBROADCASTQ     halfBias<>+8(SB), Z18
 	VPMADD52HUQ      Z1, Z1, Z18
 	VPMADD52LUQ      Z1, Z2, Z18
 	VPMADD52LUQ      Z1, Z3, Z9
@@ -890,7 +904,7 @@ loop3:
 	VPADDQ           Z16, Z16, Z16
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z19, Z19, Z19
-	VPXORQ           Z0, Z0, Z20
+	VPBROADCASTQ     bias<>+0(SB), Z20
 	VPMADD52LUQ      Z1, Z1, Z20
 	VPMADD52LUQ      Z2, Z2, Z9
 	VPMADD52LUQ      Z3, Z3, Z11
@@ -931,16 +945,11 @@ loop3:
 	VMOVDQU64        Z16, 768(CX)
 	VMOVDQU64        Z17, 832(CX)
 	VMOVDQU64        Z19, 896(CX)
-	VPADDQ.BCST      bias<>+0(SB), Z20, Z1
-	VPADDQ.BCST      bias<>+8(SB), Z18, Z2
-	VPADDQ.BCST      bias<>+16(SB), Z9, Z3
-	VPADDQ.BCST      bias<>+24(SB), Z10, Z4
-	VPADDQ.BCST      bias<>+32(SB), Z11, Z5
-	VPSUBQ           Z15, Z1, Z1
-	VPSUBQ           Z13, Z2, Z2
-	VPSUBQ           Z6, Z3, Z3
-	VPSUBQ           Z7, Z4, Z4
-	VPSUBQ           Z8, Z5, Z5
+	VPSUBQ           Z15, Z20, Z1
+	VPSUBQ           Z13, Z18, Z2
+	VPSUBQ           Z6, Z9, Z3
+	VPSUBQ           Z7, Z10, Z4
+	VPSUBQ           Z8, Z11, Z5
 	VPANDQ           Z0, Z1, Z6
 	VPANDQ           Z0, Z2, Z7
 	VPANDQ           Z0, Z3, Z8
@@ -966,11 +975,11 @@ loop3:
 	VMOVDQU64        1088(DX), Z3
 	VMOVDQU64        1152(DX), Z4
 	VMOVDQU64        1216(DX), Z5
-	VPXORQ           Z0, Z0, Z6
+	VPBROADCASTQ     quarterBias<>+16(SB), Z6
 	VPMADD52HUQ      Z1, Z2, Z6
-	VPXORQ           Z0, Z0, Z7
+	VPBROADCASTQ     quarterBias<>+24(SB), Z7
 	VPMADD52HUQ      Z1, Z3, Z7
-	VPXORQ           Z0, Z0, Z8
+	VPBROADCASTQ     quarterBias<>+32(SB), Z8
 	VPMADD52HUQ      Z1, Z4, Z8
 	VPXORQ           Z0, Z0, Z9
 	VPMADD52HUQ      Z1, Z5, Z9
@@ -990,7 +999,7 @@ loop3:
 	VPADDQ           Z10, Z10, Z10
 	VPADDQ           Z11, Z11, Z11
 	VPADDQ           Z12, Z12, Z12
-	VPXORQ           Z0, Z0, Z13
+	VPBROADCASTQ     halfBias<>+8(SB), Z13
 	VPMADD52HUQ      Z1, Z1, Z13
 	VPMADD52LUQ      Z1, Z2, Z13
 	VPMADD52LUQ      Z1, Z3, Z6
@@ -1016,7 +1025,7 @@ loop3:
 	VPADDQ           Z11, Z11, Z11
 	VPADDQ           Z12, Z12, Z12
 	VPADDQ           Z14, Z14, Z14
-	VPXORQ           Z0, Z0, Z15
+	VPBROADCASTQ     bias<>+0(SB), Z15
 	VPMADD52LUQ      Z1, Z1, Z15
 	VPMADD52LUQ      Z2, Z2, Z6
 	VPMADD52LUQ      Z3, Z3, Z8
@@ -1032,16 +1041,11 @@ loop3:
 	VPADDQ           Z12, Z7, Z7
 	VPMULLQ.BCST     nineteen<>+0(SB), Z14, Z14
 	VPADDQ           Z14, Z8, Z8
-	VPADDQ.BCST      bias<>+0(SB), Z15, Z1
-	VPADDQ.BCST      bias<>+8(SB), Z13, Z2
-	VPADDQ.BCST      bias<>+16(SB), Z6, Z3
-	VPADDQ.BCST      bias<>+24(SB), Z7, Z4
-	VPADDQ.BCST      bias<>+32(SB), Z8, Z5
-	VPSUBQ           640(CX), Z1, Z1
-	VPSUBQ           704(CX), Z2, Z2
-	VPSUBQ           768(CX), Z3, Z3
-	VPSUBQ           832(CX), Z4, Z4
-	VPSUBQ           896(CX), Z5, Z5
+	VPSUBQ           640(CX), Z15, Z1
+	VPSUBQ           704(CX), Z13, Z2
+	VPSUBQ           768(CX), Z6, Z3
+	VPSUBQ           832(CX), Z7, Z4
+	VPSUBQ           896(CX), Z8, Z5
 	VPANDQ           Z0, Z1, Z6
 	VPANDQ           Z0, Z2, Z7
 	VPANDQ           Z0, Z3, Z8
@@ -1067,11 +1071,11 @@ loop3:
 	VMOVDQU64        768(DX), Z3
 	VMOVDQU64        832(DX), Z4
 	VMOVDQU64        896(DX), Z5
-	VPXORQ           Z0, Z0, Z6
+	VPBROADCASTQ     quarterBias<>+16(SB), Z6
 	VPMADD52HUQ      Z1, Z2, Z6
-	VPXORQ           Z0, Z0, Z7
+	VPBROADCASTQ     quarterBias<>+24(SB), Z7
 	VPMADD52HUQ      Z1, Z3, Z7
-	VPXORQ           Z0, Z0, Z8
+	VPBROADCASTQ     quarterBias<>+32(SB), Z8
 	VPMADD52HUQ      Z1, Z4, Z8
 	VPXORQ           Z0, Z0, Z9
 	VPMADD52HUQ      Z1, Z5, Z9
@@ -1091,7 +1095,7 @@ loop3:
 	VPADDQ           Z10, Z10, Z10
 	VPADDQ           Z11, Z11, Z11
 	VPADDQ           Z12, Z12, Z12
-	VPXORQ           Z0, Z0, Z13
+	VPBROADCASTQ     halfBias<>+8(SB), Z13
 	VPMADD52HUQ      Z1, Z1, Z13
 	VPMADD52LUQ      Z1, Z2, Z13
 	VPMADD52LUQ      Z1, Z3, Z6
@@ -1117,7 +1121,7 @@ loop3:
 	VPADDQ           Z11, Z11, Z11
 	VPADDQ           Z12, Z12, Z12
 	VPADDQ           Z14, Z14, Z14
-	VPXORQ           Z0, Z0, Z15
+	VPBROADCASTQ     bias<>+0(SB), Z15
 	VPMADD52LUQ      Z1, Z1, Z15
 	VPMADD52LUQ      Z2, Z2, Z6
 	VPMADD52LUQ      Z3, Z3, Z8
@@ -1138,11 +1142,6 @@ loop3:
 	VPADDQ           Z6, Z6, Z3
 	VPADDQ           Z7, Z7, Z4
 	VPADDQ           Z8, Z8, Z5
-	VPADDQ.BCST      bias<>+0(SB), Z1, Z1
-	VPADDQ.BCST      bias<>+8(SB), Z2, Z2
-	VPADDQ.BCST      bias<>+16(SB), Z3, Z3
-	VPADDQ.BCST      bias<>+24(SB), Z4, Z4
-	VPADDQ.BCST      bias<>+32(SB), Z5, Z5
 	VPSUBQ           320(CX), Z1, Z1
 	VPSUBQ           384(CX), Z2, Z2
 	VPSUBQ           448(CX), Z3, Z3
@@ -1285,13 +1284,13 @@ loop1:
 	VMOVDQU64        448(CX), Z8
 	VMOVDQU64        512(CX), Z9
 	VMOVDQU64        576(CX), Z10
-	VPXORQ           Z0, Z0, Z15
+	VPBROADCASTQ     halfBias<>+8(SB), Z15
 	VPMADD52HUQ      Z1, Z6, Z15
-	VPXORQ           Z0, Z0, Z16
+	VPBROADCASTQ     halfBias<>+16(SB), Z16
 	VPMADD52HUQ      Z1, Z7, Z16
-	VPXORQ           Z0, Z0, Z17
+	VPBROADCASTQ     halfBias<>+24(SB), Z17
 	VPMADD52HUQ      Z1, Z8, Z17
-	VPXORQ           Z0, Z0, Z18
+	VPBROADCASTQ     halfBias<>+32(SB), Z18
 	VPMADD52HUQ      Z1, Z9, Z18
 	VPXORQ           Z0, Z0, Z19
 	VPMADD52HUQ      Z1, Z10, Z19
@@ -1328,7 +1327,7 @@ loop1:
 	VPADDQ           Z22, Z22, Z22
 	VPADDQ           Z23, Z23, Z23
 	VPADDQ           Z24, Z24, Z24
-	VPXORQ           Z0, Z0, Z25
+	VPBROADCASTQ     bias<>+0(SB), Z25
 	VPMADD52LUQ      Z1, Z6, Z25
 	VPMADD52LUQ      Z1, Z7, Z15
 	VPMADD52LUQ      Z1, Z8, Z16
@@ -1389,16 +1388,11 @@ loop1:
 	VMOVDQU64        Z8, 128(AX)
 	VMOVDQU64        Z9, 192(AX)
 	VMOVDQU64        Z10, 256(AX)
-	VPADDQ.BCST      bias<>+0(SB), Z25, Z1
-	VPADDQ.BCST      bias<>+8(SB), Z15, Z2
-	VPADDQ.BCST      bias<>+16(SB), Z16, Z3
-	VPADDQ.BCST      bias<>+24(SB), Z17, Z4
-	VPADDQ.BCST      bias<>+32(SB), Z18, Z5
-	VPSUBQ           Z20, Z1, Z1
-	VPSUBQ           Z11, Z2, Z2
-	VPSUBQ           Z12, Z3, Z3
-	VPSUBQ           Z13, Z4, Z4
-	VPSUBQ           Z14, Z5, Z5
+	VPSUBQ           Z20, Z25, Z1
+	VPSUBQ           Z11, Z15, Z2
+	VPSUBQ           Z12, Z16, Z3
+	VPSUBQ           Z13, Z17, Z4
+	VPSUBQ           Z14, Z18, Z5
 	VPANDQ           Z0, Z1, Z6
 	VPANDQ           Z0, Z2, Z7
 	VPANDQ           Z0, Z3, Z8
@@ -1928,13 +1922,13 @@ loop1:
 	VMOVDQU64        128(DX), Z8
 	VMOVDQU64        192(DX), Z9
 	VMOVDQU64        256(DX), Z10
-	VPXORQ           Z0, Z0, Z15
+	VPBROADCASTQ     halfBias<>+8(SB), Z15
 	VPMADD52HUQ      Z1, Z6, Z15
-	VPXORQ           Z0, Z0, Z16
+	VPBROADCASTQ     halfBias<>+16(SB), Z16
 	VPMADD52HUQ      Z1, Z7, Z16
-	VPXORQ           Z0, Z0, Z17
+	VPBROADCASTQ     halfBias<>+24(SB), Z17
 	VPMADD52HUQ      Z1, Z8, Z17
-	VPXORQ           Z0, Z0, Z18
+	VPBROADCASTQ     halfBias<>+32(SB), Z18
 	VPMADD52HUQ      Z1, Z9, Z18
 	VPXORQ           Z0, Z0, Z19
 	VPMADD52HUQ      Z1, Z10, Z19
@@ -1971,7 +1965,7 @@ loop1:
 	VPADDQ           Z22, Z22, Z22
 	VPADDQ           Z23, Z23, Z23
 	VPADDQ           Z24, Z24, Z24
-	VPXORQ           Z0, Z0, Z25
+	VPBROADCASTQ     bias<>+0(SB), Z25
 	VPMADD52LUQ      Z1, Z6, Z25
 	VPMADD52LUQ      Z1, Z7, Z15
 	VPMADD52LUQ      Z1, Z8, Z16
@@ -2007,16 +2001,11 @@ loop1:
 	VPADDQ           Z23, Z17, Z17
 	VPMULLQ.BCST     nineteen<>+0(SB), Z24, Z24
 	VPADDQ           Z24, Z18, Z18
-	VPADDQ.BCST      bias<>+0(SB), Z25, Z1
-	VPADDQ.BCST      bias<>+8(SB), Z15, Z2
-	VPADDQ.BCST      bias<>+16(SB), Z16, Z3
-	VPADDQ.BCST      bias<>+24(SB), Z17, Z4
-	VPADDQ.BCST      bias<>+32(SB), Z18, Z5
-	VPSUBQ           Z20, Z1, Z1
-	VPSUBQ           Z11, Z2, Z2
-	VPSUBQ           Z12, Z3, Z3
-	VPSUBQ           Z13, Z4, Z4
-	VPSUBQ           Z14, Z5, Z5
+	VPSUBQ           Z20, Z25, Z1
+	VPSUBQ           Z11, Z15, Z2
+	VPSUBQ           Z12, Z16, Z3
+	VPSUBQ           Z13, Z17, Z4
+	VPSUBQ           Z14, Z18, Z5
 	VPANDQ           Z0, Z1, Z6
 	VPANDQ           Z0, Z2, Z7
 	VPANDQ           Z0, Z3, Z8
@@ -2072,13 +2061,13 @@ loop1:
 	VMOVDQU64        768(DX), Z8
 	VMOVDQU64        832(DX), Z9
 	VMOVDQU64        896(DX), Z10
-	VPXORQ           Z0, Z0, Z11
+	VPBROADCASTQ     halfBias<>+8(SB), Z11
 	VPMADD52HUQ      Z1, Z6, Z11
-	VPXORQ           Z0, Z0, Z12
+	VPBROADCASTQ     halfBias<>+16(SB), Z12
 	VPMADD52HUQ      Z1, Z7, Z12
-	VPXORQ           Z0, Z0, Z13
+	VPBROADCASTQ     halfBias<>+24(SB), Z13
 	VPMADD52HUQ      Z1, Z8, Z13
-	VPXORQ           Z0, Z0, Z14
+	VPBROADCASTQ     halfBias<>+32(SB), Z14
 	VPMADD52HUQ      Z1, Z9, Z14
 	VPXORQ           Z0, Z0, Z15
 	VPMADD52HUQ      Z1, Z10, Z15
@@ -2115,7 +2104,7 @@ loop1:
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
 	VPADDQ           Z19, Z19, Z19
-	VPXORQ           Z0, Z0, Z20
+	VPBROADCASTQ     bias<>+0(SB), Z20
 	VPMADD52LUQ      Z1, Z6, Z20
 	VPMADD52LUQ      Z1, Z7, Z11
 	VPMADD52LUQ      Z1, Z8, Z12
@@ -2265,16 +2254,11 @@ loop1:
 	VMOVDQU64        Z8, 448(AX)
 	VMOVDQU64        Z9, 512(AX)
 	VMOVDQU64        Z10, 576(AX)
-	VPADDQ.BCST      bias<>+0(SB), Z20, Z1
-	VPADDQ.BCST      bias<>+8(SB), Z11, Z2
-	VPADDQ.BCST      bias<>+16(SB), Z12, Z3
-	VPADDQ.BCST      bias<>+24(SB), Z13, Z4
-	VPADDQ.BCST      bias<>+32(SB), Z14, Z5
-	VPSUBQ           Z25, Z1, Z1
-	VPSUBQ           Z15, Z2, Z2
-	VPSUBQ           Z16, Z3, Z3
-	VPSUBQ           Z17, Z4, Z4
-	VPSUBQ           Z18, Z5, Z5
+	VPSUBQ           Z25, Z20, Z1
+	VPSUBQ           Z15, Z11, Z2
+	VPSUBQ           Z16, Z12, Z3
+	VPSUBQ           Z17, Z13, Z4
+	VPSUBQ           Z18, Z14, Z5
 	VPANDQ           Z0, Z1, Z6
 	VPANDQ           Z0, Z2, Z7
 	VPANDQ           Z0, Z3, Z8
@@ -2589,13 +2573,13 @@ loop1:
 	VMOVDQU64        128(DX), Z10
 	VMOVDQU64        192(DX), Z11
 	VMOVDQU64        256(DX), Z12
-	VPXORQ           Z0, Z0, Z17
+	VPBROADCASTQ     halfBias<>+8(SB), Z17
 	VPMADD52HUQ      Z8, Z3, Z17
-	VPXORQ           Z0, Z0, Z18
+	VPBROADCASTQ     halfBias<>+16(SB), Z18
 	VPMADD52HUQ      Z8, Z4, Z18
-	VPXORQ           Z0, Z0, Z19
+	VPBROADCASTQ     halfBias<>+24(SB), Z19
 	VPMADD52HUQ      Z8, Z5, Z19
-	VPXORQ           Z0, Z0, Z20
+	VPBROADCASTQ     halfBias<>+32(SB), Z20
 	VPMADD52HUQ      Z8, Z6, Z20
 	VPXORQ           Z0, Z0, Z21
 	VPMADD52HUQ      Z8, Z7, Z21
@@ -2632,7 +2616,7 @@ loop1:
 	VPADDQ           Z24, Z24, Z24
 	VPADDQ           Z25, Z25, Z25
 	VPADDQ           Z26, Z26, Z26
-	VPXORQ           Z0, Z0, Z27
+	VPBROADCASTQ     bias<>+0(SB), Z27
 	VPMADD52LUQ      Z8, Z3, Z27
 	VPMADD52LUQ      Z8, Z4, Z17
 	VPMADD52LUQ      Z8, Z5, Z18
@@ -2668,16 +2652,11 @@ loop1:
 	VPADDQ           Z25, Z19, Z19
 	VPMULLQ.BCST     nineteen<>+0(SB), Z26, Z26
 	VPADDQ           Z26, Z20, Z20
-	VPADDQ.BCST      bias<>+0(SB), Z27, Z3
-	VPADDQ.BCST      bias<>+8(SB), Z17, Z4
-	VPADDQ.BCST      bias<>+16(SB), Z18, Z5
-	VPADDQ.BCST      bias<>+24(SB), Z19, Z6
-	VPADDQ.BCST      bias<>+32(SB), Z20, Z7
-	VPSUBQ           Z22, Z3, Z3
-	VPSUBQ           Z13, Z4, Z4
-	VPSUBQ           Z14, Z5, Z5
-	VPSUBQ           Z15, Z6, Z6
-	VPSUBQ           Z16, Z7, Z7
+	VPSUBQ           Z22, Z27, Z3
+	VPSUBQ           Z13, Z17, Z4
+	VPSUBQ           Z14, Z18, Z5
+	VPSUBQ           Z15, Z19, Z6
+	VPSUBQ           Z16, Z20, Z7
 	VPANDQ           Z0, Z3, Z8
 	VPANDQ           Z0, Z4, Z9
 	VPANDQ           Z0, Z5, Z10
@@ -2740,13 +2719,13 @@ loop1:
 	VMOVDQU64        768(DX), Z10
 	VMOVDQU64        832(DX), Z11
 	VMOVDQU64        896(DX), Z12
-	VPXORQ           Z0, Z0, Z13
+	VPBROADCASTQ     halfBias<>+8(SB), Z13
 	VPMADD52HUQ      Z8, Z3, Z13
-	VPXORQ           Z0, Z0, Z14
+	VPBROADCASTQ     halfBias<>+16(SB), Z14
 	VPMADD52HUQ      Z8, Z4, Z14
-	VPXORQ           Z0, Z0, Z15
+	VPBROADCASTQ     halfBias<>+24(SB), Z15
 	VPMADD52HUQ      Z8, Z5, Z15
-	VPXORQ           Z0, Z0, Z16
+	VPBROADCASTQ     halfBias<>+32(SB), Z16
 	VPMADD52HUQ      Z8, Z6, Z16
 	VPXORQ           Z0, Z0, Z17
 	VPMADD52HUQ      Z8, Z7, Z17
@@ -2783,7 +2762,7 @@ loop1:
 	VPADDQ           Z19, Z19, Z19
 	VPADDQ           Z20, Z20, Z20
 	VPADDQ           Z21, Z21, Z21
-	VPXORQ           Z0, Z0, Z22
+	VPBROADCASTQ     bias<>+0(SB), Z22
 	VPMADD52LUQ      Z8, Z3, Z22
 	VPMADD52LUQ      Z8, Z4, Z13
 	VPMADD52LUQ      Z8, Z5, Z14
@@ -2945,16 +2924,11 @@ loop1:
 	VMOVDQU64        Z9, 448(CX)
 	VMOVDQU64        Z10, 512(CX)
 	VMOVDQU64        Z11, 576(CX)
-	VPADDQ.BCST      bias<>+0(SB), Z22, Z2
-	VPADDQ.BCST      bias<>+8(SB), Z13, Z3
-	VPADDQ.BCST      bias<>+16(SB), Z14, Z4
-	VPADDQ.BCST      bias<>+24(SB), Z15, Z5
-	VPADDQ.BCST      bias<>+32(SB), Z16, Z6
-	VPSUBQ           Z26, Z2, Z2
-	VPSUBQ           Z12, Z3, Z3
-	VPSUBQ           Z17, Z4, Z4
-	VPSUBQ           Z18, Z5, Z5
-	VPSUBQ           Z19, Z6, Z6
+	VPSUBQ           Z26, Z22, Z2
+	VPSUBQ           Z12, Z13, Z3
+	VPSUBQ           Z17, Z14, Z4
+	VPSUBQ           Z18, Z15, Z5
+	VPSUBQ           Z19, Z16, Z6
 	VPANDQ           Z0, Z2, Z7
 	VPANDQ           Z0, Z3, Z8
 	VPANDQ           Z0, Z4, Z9
@@ -3502,11 +3476,11 @@ loop2:
 	VMOVDQU64        448(DX), Z3
 	VMOVDQU64        512(DX), Z4
 	VMOVDQU64        576(DX), Z5
-	VPXORQ           Z0, Z0, Z9
+	VPBROADCASTQ     quarterBias<>+16(SB), Z9
 	VPMADD52HUQ      Z1, Z2, Z9
-	VPXORQ           Z0, Z0, Z10
+	VPBROADCASTQ     quarterBias<>+24(SB), Z10
 	VPMADD52HUQ      Z1, Z3, Z10
-	VPXORQ           Z0, Z0, Z11
+	VPBROADCASTQ     quarterBias<>+32(SB), Z11
 	VPMADD52HUQ      Z1, Z4, Z11
 	VPXORQ           Z0, Z0, Z12
 	VPMADD52HUQ      Z1, Z5, Z12
@@ -3526,7 +3500,7 @@ loop2:
 	VPADDQ           Z14, Z14, Z14
 	VPADDQ           Z16, Z16, Z16
 	VPADDQ           Z17, Z17, Z17
-	VPXORQ           Z0, Z0, Z18
+	VPBROADCASTQ     halfBias<>+8(SB), Z18
 	VPMADD52HUQ      Z1, Z1, Z18
 	VPMADD52LUQ      Z1, Z2, Z18
 	VPMADD52LUQ      Z1, Z3, Z9
@@ -3552,7 +3526,7 @@ loop2:
 	VPADDQ           Z16, Z16, Z16
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z19, Z19, Z19
-	VPXORQ           Z0, Z0, Z20
+	VPBROADCASTQ     bias<>+0(SB), Z20
 	VPMADD52LUQ      Z1, Z1, Z20
 	VPMADD52LUQ      Z2, Z2, Z9
 	VPMADD52LUQ      Z3, Z3, Z11
@@ -3593,16 +3567,11 @@ loop2:
 	VMOVDQU64        Z16, 768(CX)
 	VMOVDQU64        Z17, 832(CX)
 	VMOVDQU64        Z19, 896(CX)
-	VPADDQ.BCST      bias<>+0(SB), Z20, Z1
-	VPADDQ.BCST      bias<>+8(SB), Z18, Z2
-	VPADDQ.BCST      bias<>+16(SB), Z9, Z3
-	VPADDQ.BCST      bias<>+24(SB), Z10, Z4
-	VPADDQ.BCST      bias<>+32(SB), Z11, Z5
-	VPSUBQ           Z15, Z1, Z1
-	VPSUBQ           Z13, Z2, Z2
-	VPSUBQ           Z6, Z3, Z3
-	VPSUBQ           Z7, Z4, Z4
-	VPSUBQ           Z8, Z5, Z5
+	VPSUBQ           Z15, Z20, Z1
+	VPSUBQ           Z13, Z18, Z2
+	VPSUBQ           Z6, Z9, Z3
+	VPSUBQ           Z7, Z10, Z4
+	VPSUBQ           Z8, Z11, Z5
 	VPANDQ           Z0, Z1, Z6
 	VPANDQ           Z0, Z2, Z7
 	VPANDQ           Z0, Z3, Z8
@@ -3628,11 +3597,11 @@ loop2:
 	VMOVDQU64        1088(DX), Z3
 	VMOVDQU64        1152(DX), Z4
 	VMOVDQU64        1216(DX), Z5
-	VPXORQ           Z0, Z0, Z6
+	VPBROADCASTQ     quarterBias<>+16(SB), Z6
 	VPMADD52HUQ      Z1, Z2, Z6
-	VPXORQ           Z0, Z0, Z7
+	VPBROADCASTQ     quarterBias<>+24(SB), Z7
 	VPMADD52HUQ      Z1, Z3, Z7
-	VPXORQ           Z0, Z0, Z8
+	VPBROADCASTQ     quarterBias<>+32(SB), Z8
 	VPMADD52HUQ      Z1, Z4, Z8
 	VPXORQ           Z0, Z0, Z9
 	VPMADD52HUQ      Z1, Z5, Z9
@@ -3652,7 +3621,7 @@ loop2:
 	VPADDQ           Z10, Z10, Z10
 	VPADDQ           Z11, Z11, Z11
 	VPADDQ           Z12, Z12, Z12
-	VPXORQ           Z0, Z0, Z13
+	VPBROADCASTQ     halfBias<>+8(SB), Z13
 	VPMADD52HUQ      Z1, Z1, Z13
 	VPMADD52LUQ      Z1, Z2, Z13
 	VPMADD52LUQ      Z1, Z3, Z6
@@ -3678,7 +3647,7 @@ loop2:
 	VPADDQ           Z11, Z11, Z11
 	VPADDQ           Z12, Z12, Z12
 	VPADDQ           Z14, Z14, Z14
-	VPXORQ           Z0, Z0, Z15
+	VPBROADCASTQ     bias<>+0(SB), Z15
 	VPMADD52LUQ      Z1, Z1, Z15
 	VPMADD52LUQ      Z2, Z2, Z6
 	VPMADD52LUQ      Z3, Z3, Z8
@@ -3694,16 +3663,11 @@ loop2:
 	VPADDQ           Z12, Z7, Z7
 	VPMULLQ.BCST     nineteen<>+0(SB), Z14, Z14
 	VPADDQ           Z14, Z8, Z8
-	VPADDQ.BCST      bias<>+0(SB), Z15, Z1
-	VPADDQ.BCST      bias<>+8(SB), Z13, Z2
-	VPADDQ.BCST      bias<>+16(SB), Z6, Z3
-	VPADDQ.BCST      bias<>+24(SB), Z7, Z4
-	VPADDQ.BCST      bias<>+32(SB), Z8, Z5
-	VPSUBQ           640(CX), Z1, Z1
-	VPSUBQ           704(CX), Z2, Z2
-	VPSUBQ           768(CX), Z3, Z3
-	VPSUBQ           832(CX), Z4, Z4
-	VPSUBQ           896(CX), Z5, Z5
+	VPSUBQ           640(CX), Z15, Z1
+	VPSUBQ           704(CX), Z13, Z2
+	VPSUBQ           768(CX), Z6, Z3
+	VPSUBQ           832(CX), Z7, Z4
+	VPSUBQ           896(CX), Z8, Z5
 	VPANDQ           Z0, Z1, Z6
 	VPANDQ           Z0, Z2, Z7
 	VPANDQ           Z0, Z3, Z8
@@ -3729,11 +3693,11 @@ loop2:
 	VMOVDQU64        768(DX), Z3
 	VMOVDQU64        832(DX), Z4
 	VMOVDQU64        896(DX), Z5
-	VPXORQ           Z0, Z0, Z6
+	VPBROADCASTQ     quarterBias<>+16(SB), Z6
 	VPMADD52HUQ      Z1, Z2, Z6
-	VPXORQ           Z0, Z0, Z7
+	VPBROADCASTQ     quarterBias<>+24(SB), Z7
 	VPMADD52HUQ      Z1, Z3, Z7
-	VPXORQ           Z0, Z0, Z8
+	VPBROADCASTQ     quarterBias<>+32(SB), Z8
 	VPMADD52HUQ      Z1, Z4, Z8
 	VPXORQ           Z0, Z0, Z9
 	VPMADD52HUQ      Z1, Z5, Z9
@@ -3753,7 +3717,7 @@ loop2:
 	VPADDQ           Z10, Z10, Z10
 	VPADDQ           Z11, Z11, Z11
 	VPADDQ           Z12, Z12, Z12
-	VPXORQ           Z0, Z0, Z13
+	VPBROADCASTQ     halfBias<>+8(SB), Z13
 	VPMADD52HUQ      Z1, Z1, Z13
 	VPMADD52LUQ      Z1, Z2, Z13
 	VPMADD52LUQ      Z1, Z3, Z6
@@ -3779,7 +3743,7 @@ loop2:
 	VPADDQ           Z11, Z11, Z11
 	VPADDQ           Z12, Z12, Z12
 	VPADDQ           Z14, Z14, Z14
-	VPXORQ           Z0, Z0, Z15
+	VPBROADCASTQ     bias<>+0(SB), Z15
 	VPMADD52LUQ      Z1, Z1, Z15
 	VPMADD52LUQ      Z2, Z2, Z6
 	VPMADD52LUQ      Z3, Z3, Z8
@@ -3800,11 +3764,6 @@ loop2:
 	VPADDQ           Z6, Z6, Z3
 	VPADDQ           Z7, Z7, Z4
 	VPADDQ           Z8, Z8, Z5
-	VPADDQ.BCST      bias<>+0(SB), Z1, Z1
-	VPADDQ.BCST      bias<>+8(SB), Z2, Z2
-	VPADDQ.BCST      bias<>+16(SB), Z3, Z3
-	VPADDQ.BCST      bias<>+24(SB), Z4, Z4
-	VPADDQ.BCST      bias<>+32(SB), Z5, Z5
 	VPSUBQ           320(CX), Z1, Z1
 	VPSUBQ           384(CX), Z2, Z2
 	VPSUBQ           448(CX), Z3, Z3
@@ -3943,13 +3902,13 @@ loop3:
 	VMOVDQU64        448(CX), Z8
 	VMOVDQU64        512(CX), Z9
 	VMOVDQU64        576(CX), Z10
-	VPXORQ           Z0, Z0, Z15
+	VPBROADCASTQ     halfBias<>+8(SB), Z15
 	VPMADD52HUQ      Z1, Z6, Z15
-	VPXORQ           Z0, Z0, Z16
+	VPBROADCASTQ     halfBias<>+16(SB), Z16
 	VPMADD52HUQ      Z1, Z7, Z16
-	VPXORQ           Z0, Z0, Z17
+	VPBROADCASTQ     halfBias<>+24(SB), Z17
 	VPMADD52HUQ      Z1, Z8, Z17
-	VPXORQ           Z0, Z0, Z18
+	VPBROADCASTQ     halfBias<>+32(SB), Z18
 	VPMADD52HUQ      Z1, Z9, Z18
 	VPXORQ           Z0, Z0, Z19
 	VPMADD52HUQ      Z1, Z10, Z19
@@ -3986,7 +3945,7 @@ loop3:
 	VPADDQ           Z22, Z22, Z22
 	VPADDQ           Z23, Z23, Z23
 	VPADDQ           Z24, Z24, Z24
-	VPXORQ           Z0, Z0, Z25
+	VPBROADCASTQ     bias<>+0(SB), Z25
 	VPMADD52LUQ      Z1, Z6, Z25
 	VPMADD52LUQ      Z1, Z7, Z15
 	VPMADD52LUQ      Z1, Z8, Z16
@@ -4047,16 +4006,11 @@ loop3:
 	VMOVDQU64        Z8, 128(AX)
 	VMOVDQU64        Z9, 192(AX)
 	VMOVDQU64        Z10, 256(AX)
-	VPADDQ.BCST      bias<>+0(SB), Z25, Z1
-	VPADDQ.BCST      bias<>+8(SB), Z15, Z2
-	VPADDQ.BCST      bias<>+16(SB), Z16, Z3
-	VPADDQ.BCST      bias<>+24(SB), Z17, Z4
-	VPADDQ.BCST      bias<>+32(SB), Z18, Z5
-	VPSUBQ           Z20, Z1, Z1
-	VPSUBQ           Z11, Z2, Z2
-	VPSUBQ           Z12, Z3, Z3
-	VPSUBQ           Z13, Z4, Z4
-	VPSUBQ           Z14, Z5, Z5
+	VPSUBQ           Z20, Z25, Z1
+	VPSUBQ           Z11, Z15, Z2
+	VPSUBQ           Z12, Z16, Z3
+	VPSUBQ           Z13, Z17, Z4
+	VPSUBQ           Z14, Z18, Z5
 	VPANDQ           Z0, Z1, Z6
 	VPANDQ           Z0, Z2, Z7
 	VPANDQ           Z0, Z3, Z8
@@ -4428,13 +4382,13 @@ loop4:
 	VMOVDQU64        128(CX), Z8
 	VMOVDQU64        192(CX), Z9
 	VMOVDQU64        256(CX), Z10
-	VPXORQ           Z0, Z0, Z15
+	VPBROADCASTQ     halfBias<>+8(SB), Z15
 	VPMADD52HUQ      Z5, Z6, Z15
-	VPXORQ           Z0, Z0, Z16
+	VPBROADCASTQ     halfBias<>+16(SB), Z16
 	VPMADD52HUQ      Z5, Z1, Z16
-	VPXORQ           Z0, Z0, Z17
+	VPBROADCASTQ     halfBias<>+24(SB), Z17
 	VPMADD52HUQ      Z5, Z2, Z17
-	VPXORQ           Z0, Z0, Z18
+	VPBROADCASTQ     halfBias<>+32(SB), Z18
 	VPMADD52HUQ      Z5, Z3, Z18
 	VPXORQ           Z0, Z0, Z19
 	VPMADD52HUQ      Z5, Z4, Z19
@@ -4471,7 +4425,7 @@ loop4:
 	VPADDQ           Z22, Z22, Z22
 	VPADDQ           Z23, Z23, Z23
 	VPADDQ           Z24, Z24, Z24
-	VPXORQ           Z0, Z0, Z25
+	VPBROADCASTQ     bias<>+0(SB), Z25
 	VPMADD52LUQ      Z5, Z6, Z25
 	VPMADD52LUQ      Z5, Z1, Z15
 	VPMADD52LUQ      Z5, Z2, Z16
@@ -4507,16 +4461,11 @@ loop4:
 	VPADDQ           Z23, Z17, Z17
 	VPMULLQ.BCST     nineteen<>+0(SB), Z24, Z24
 	VPADDQ           Z24, Z18, Z18
-	VPADDQ.BCST      bias<>+0(SB), Z25, Z1
-	VPADDQ.BCST      bias<>+8(SB), Z15, Z2
-	VPADDQ.BCST      bias<>+16(SB), Z16, Z3
-	VPADDQ.BCST      bias<>+24(SB), Z17, Z4
-	VPADDQ.BCST      bias<>+32(SB), Z18, Z5
-	VPSUBQ           Z20, Z1, Z1
-	VPSUBQ           Z11, Z2, Z2
-	VPSUBQ           Z12, Z3, Z3
-	VPSUBQ           Z13, Z4, Z4
-	VPSUBQ           Z14, Z5, Z5
+	VPSUBQ           Z20, Z25, Z1
+	VPSUBQ           Z11, Z15, Z2
+	VPSUBQ           Z12, Z16, Z3
+	VPSUBQ           Z13, Z17, Z4
+	VPSUBQ           Z14, Z18, Z5
 	VPANDQ           Z0, Z1, Z6
 	VPANDQ           Z0, Z2, Z7
 	VPANDQ           Z0, Z3, Z8
@@ -4574,13 +4523,13 @@ loop4:
 	VMOVDQU64        768(CX), Z8
 	VMOVDQU64        832(CX), Z9
 	VMOVDQU64        896(CX), Z10
-	VPXORQ           Z0, Z0, Z11
+	VPBROADCASTQ     halfBias<>+8(SB), Z11
 	VPMADD52HUQ      Z6, Z1, Z11
-	VPXORQ           Z0, Z0, Z12
+	VPBROADCASTQ     halfBias<>+16(SB), Z12
 	VPMADD52HUQ      Z6, Z2, Z12
-	VPXORQ           Z0, Z0, Z13
+	VPBROADCASTQ     halfBias<>+24(SB), Z13
 	VPMADD52HUQ      Z6, Z3, Z13
-	VPXORQ           Z0, Z0, Z14
+	VPBROADCASTQ     halfBias<>+32(SB), Z14
 	VPMADD52HUQ      Z6, Z4, Z14
 	VPXORQ           Z0, Z0, Z15
 	VPMADD52HUQ      Z6, Z5, Z15
@@ -4617,7 +4566,7 @@ loop4:
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
 	VPADDQ           Z19, Z19, Z19
-	VPXORQ           Z0, Z0, Z20
+	VPBROADCASTQ     bias<>+0(SB), Z20
 	VPMADD52LUQ      Z6, Z1, Z20
 	VPMADD52LUQ      Z6, Z2, Z11
 	VPMADD52LUQ      Z6, Z3, Z12
@@ -4774,16 +4723,11 @@ loop4:
 	VMOVDQU64        Z8, 448(AX)
 	VMOVDQU64        Z9, 512(AX)
 	VMOVDQU64        Z10, 576(AX)
-	VPADDQ.BCST      bias<>+0(SB), Z20, Z1
-	VPADDQ.BCST      bias<>+8(SB), Z11, Z2
-	VPADDQ.BCST      bias<>+16(SB), Z12, Z3
-	VPADDQ.BCST      bias<>+24(SB), Z13, Z4
-	VPADDQ.BCST      bias<>+32(SB), Z14, Z5
-	VPSUBQ           Z25, Z1, Z1
-	VPSUBQ           Z15, Z2, Z2
-	VPSUBQ           Z16, Z3, Z3
-	VPSUBQ           Z17, Z4, Z4
-	VPSUBQ           Z18, Z5, Z5
+	VPSUBQ           Z25, Z20, Z1
+	VPSUBQ           Z15, Z11, Z2
+	VPSUBQ           Z16, Z12, Z3
+	VPSUBQ           Z17, Z13, Z4
+	VPSUBQ           Z18, Z14, Z5
 	VPANDQ           Z0, Z1, Z6
 	VPANDQ           Z0, Z2, Z7
 	VPANDQ           Z0, Z3, Z8
@@ -7345,11 +7289,11 @@ loop3:
 	VFMADD231PD  Y1, Y1, Y11
 	VADDPD       Y10, Y11, Y12
 	VFNMADD231PD Y1, Y1, Y12
-	VMOVDQU      foure3a7fffffffff680<>+0(SB), Y1
+	VMOVDQU      four3a7ffffffffaa80<>+0(SB), Y1
 	VPSUBQ       Y12, Y1, Y1
 	VMOVDQU      Y1, (AX)
 	VPADDQ       Y11, Y11, Y1
-	VPADDQ       fourcb67ffffffffff80<>+0(SB), Y1, Y1
+	VPADDQ       foureb67fffffffffb80<>+0(SB), Y1, Y1
 	VMOVDQU      Y9, Y11
 	VFMADD231PD  Y5, Y2, Y11
 	VADDPD       Y10, Y11, Y12
@@ -7357,7 +7301,7 @@ loop3:
 	VPSUBQ       Y12, Y1, Y1
 	VMOVDQU      Y1, 32(AX)
 	VPADDQ       Y11, Y11, Y1
-	VPADDQ       four1177ffffffffff80<>+0(SB), Y1, Y1
+	VPADDQ       four3177fffffffffb80<>+0(SB), Y1, Y1
 	VMOVDQU      Y9, Y11
 	VFMADD231PD  Y2, Y2, Y11
 	VADDPD       Y10, Y11, Y12
@@ -7371,7 +7315,7 @@ loop3:
 	VPADDQ       Y2, Y11, Y2
 	VMOVDQU      Y1, 64(AX)
 	VPADDQ       Y2, Y2, Y1
-	VPADDQ       fourf937ffffffffff80<>+0(SB), Y1, Y1
+	VPADDQ       four1937fffffffffb80<>+0(SB), Y1, Y1
 	VMOVDQU      Y9, Y2
 	VFMADD231PD  Y5, Y4, Y2
 	VADDPD       Y10, Y2, Y11
@@ -7385,7 +7329,7 @@ loop3:
 	VPADDQ       Y11, Y2, Y2
 	VMOVDQU      Y1, 96(AX)
 	VPADDQ       Y2, Y2, Y1
-	VPADDQ       four3f47ffffffffff80<>+0(SB), Y1, Y1
+	VPADDQ       four5f47fffffffffb80<>+0(SB), Y1, Y1
 	VMOVDQU      Y9, Y2
 	VFMADD231PD  Y3, Y3, Y2
 	VADDPD       Y10, Y2, Y11
@@ -7493,11 +7437,6 @@ loop3:
 	VMOVDQU      Y6, 384(DX)
 	VMOVDQU      Y7, 416(DX)
 	VMOVDQU      Y8, 448(DX)
-	VPADDQ       four1fffffffffffb400<>+0(SB), Y1, Y1
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y2, Y2
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y3, Y3
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y0, Y0
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y4, Y4
 	VPSUBQ       320(AX), Y1, Y1
 	VPSUBQ       352(AX), Y2, Y2
 	VPSUBQ       384(AX), Y3, Y3
@@ -7546,11 +7485,11 @@ loop3:
 	VFMADD231PD  Y1, Y1, Y11
 	VADDPD       Y10, Y11, Y12
 	VFNMADD231PD Y1, Y1, Y12
-	VMOVDQU      foure3a7fffffffff680<>+0(SB), Y1
+	VMOVDQU      four3a7ffffffffaa80<>+0(SB), Y1
 	VPSUBQ       Y12, Y1, Y1
 	VMOVDQU      Y1, (AX)
 	VPADDQ       Y11, Y11, Y1
-	VPADDQ       fourcb67ffffffffff80<>+0(SB), Y1, Y1
+	VPADDQ       foureb67fffffffffb80<>+0(SB), Y1, Y1
 	VMOVDQU      Y9, Y11
 	VFMADD231PD  Y5, Y2, Y11
 	VADDPD       Y10, Y11, Y12
@@ -7558,7 +7497,7 @@ loop3:
 	VPSUBQ       Y12, Y1, Y1
 	VMOVDQU      Y1, 32(AX)
 	VPADDQ       Y11, Y11, Y1
-	VPADDQ       four1177ffffffffff80<>+0(SB), Y1, Y1
+	VPADDQ       four3177fffffffffb80<>+0(SB), Y1, Y1
 	VMOVDQU      Y9, Y11
 	VFMADD231PD  Y2, Y2, Y11
 	VADDPD       Y10, Y11, Y12
@@ -7572,7 +7511,7 @@ loop3:
 	VPADDQ       Y2, Y11, Y2
 	VMOVDQU      Y1, 64(AX)
 	VPADDQ       Y2, Y2, Y1
-	VPADDQ       fourf937ffffffffff80<>+0(SB), Y1, Y1
+	VPADDQ       four1937fffffffffb80<>+0(SB), Y1, Y1
 	VMOVDQU      Y9, Y2
 	VFMADD231PD  Y5, Y4, Y2
 	VADDPD       Y10, Y2, Y11
@@ -7586,7 +7525,7 @@ loop3:
 	VPADDQ       Y11, Y2, Y2
 	VMOVDQU      Y1, 96(AX)
 	VPADDQ       Y2, Y2, Y1
-	VPADDQ       four3f47ffffffffff80<>+0(SB), Y1, Y1
+	VPADDQ       four5f47fffffffffb80<>+0(SB), Y1, Y1
 	VMOVDQU      Y9, Y2
 	VFMADD231PD  Y3, Y3, Y2
 	VADDPD       Y10, Y2, Y11
@@ -7667,11 +7606,6 @@ loop3:
 	VPADDQ       Y6, Y5, Y5
 	VPSLLQ       $0x04, Y4, Y4
 	VPADDQ       Y4, Y5, Y4
-	VPADDQ       four1fffffffffffb400<>+0(SB), Y1, Y1
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y2, Y2
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y3, Y3
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y0, Y0
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y4, Y4
 	VPSUBQ       320(DX), Y1, Y1
 	VPSUBQ       352(DX), Y2, Y2
 	VPSUBQ       384(DX), Y3, Y3
@@ -7720,11 +7654,11 @@ loop3:
 	VFMADD231PD  Y1, Y1, Y11
 	VADDPD       Y10, Y11, Y12
 	VFNMADD231PD Y1, Y1, Y12
-	VMOVDQU      foure3a7fffffffff680<>+0(SB), Y1
+	VMOVDQU      four3a7ffffffffaa80<>+0(SB), Y1
 	VPSUBQ       Y12, Y1, Y1
 	VMOVDQU      Y1, (AX)
 	VPADDQ       Y11, Y11, Y1
-	VPADDQ       fourcb67ffffffffff80<>+0(SB), Y1, Y1
+	VPADDQ       foureb67fffffffffb80<>+0(SB), Y1, Y1
 	VMOVDQU      Y9, Y11
 	VFMADD231PD  Y5, Y2, Y11
 	VADDPD       Y10, Y11, Y12
@@ -7732,7 +7666,7 @@ loop3:
 	VPSUBQ       Y12, Y1, Y1
 	VMOVDQU      Y1, 32(AX)
 	VPADDQ       Y11, Y11, Y1
-	VPADDQ       four1177ffffffffff80<>+0(SB), Y1, Y1
+	VPADDQ       four3177fffffffffb80<>+0(SB), Y1, Y1
 	VMOVDQU      Y9, Y11
 	VFMADD231PD  Y2, Y2, Y11
 	VADDPD       Y10, Y11, Y12
@@ -7746,7 +7680,7 @@ loop3:
 	VPADDQ       Y2, Y11, Y2
 	VMOVDQU      Y1, 64(AX)
 	VPADDQ       Y2, Y2, Y1
-	VPADDQ       fourf937ffffffffff80<>+0(SB), Y1, Y1
+	VPADDQ       four1937fffffffffb80<>+0(SB), Y1, Y1
 	VMOVDQU      Y9, Y2
 	VFMADD231PD  Y5, Y4, Y2
 	VADDPD       Y10, Y2, Y11
@@ -7760,7 +7694,7 @@ loop3:
 	VPADDQ       Y11, Y2, Y2
 	VMOVDQU      Y1, 96(AX)
 	VPADDQ       Y2, Y2, Y1
-	VPADDQ       four3f47ffffffffff80<>+0(SB), Y1, Y1
+	VPADDQ       four5f47fffffffffb80<>+0(SB), Y1, Y1
 	VMOVDQU      Y9, Y2
 	VFMADD231PD  Y3, Y3, Y2
 	VADDPD       Y10, Y2, Y11
@@ -7846,11 +7780,6 @@ loop3:
 	VPADDQ       Y3, Y3, Y3
 	VPADDQ       Y0, Y0, Y0
 	VPADDQ       Y4, Y4, Y4
-	VPADDQ       four1fffffffffffb400<>+0(SB), Y1, Y1
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y2, Y2
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y3, Y3
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y0, Y0
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y4, Y4
 	VPSUBQ       160(DX), Y1, Y1
 	VPSUBQ       192(DX), Y2, Y2
 	VPSUBQ       224(DX), Y3, Y3
@@ -8139,11 +8068,11 @@ loop1:
 	VFMADD231PD  Y1, Y6, Y12
 	VADDPD       Y11, Y12, Y13
 	VFNMADD231PD Y1, Y6, Y13
-	VMOVDQU      fourf4b7fffffffff680<>+0(SB), Y14
+	VMOVDQU      four14b7ffffffffaa80<>+0(SB), Y14
 	VPSUBQ       Y13, Y14, Y13
 	VMOVDQU      Y13, (AX)
 	VPADDQ       Y12, Y12, Y12
-	VPADDQ       four2287ffffffffff80<>+0(SB), Y12, Y12
+	VPADDQ       four4287fffffffffb80<>+0(SB), Y12, Y12
 	VMOVDQU      Y10, Y13
 	VFMADD231PD  Y1, Y7, Y13
 	VADDPD       Y11, Y13, Y14
@@ -8157,7 +8086,7 @@ loop1:
 	VPADDQ       Y14, Y13, Y13
 	VMOVDQU      Y12, 32(AX)
 	VPADDQ       Y13, Y13, Y12
-	VPADDQ       four5057ffffffffff80<>+0(SB), Y12, Y12
+	VPADDQ       four7057fffffffffb80<>+0(SB), Y12, Y12
 	VMOVDQU      Y10, Y13
 	VFMADD231PD  Y1, Y8, Y13
 	VADDPD       Y11, Y13, Y14
@@ -8177,7 +8106,7 @@ loop1:
 	VPADDQ       Y14, Y13, Y13
 	VMOVDQU      Y12, 64(AX)
 	VPADDQ       Y13, Y13, Y12
-	VPADDQ       four7e27ffffffffff80<>+0(SB), Y12, Y12
+	VPADDQ       four9e27fffffffffb80<>+0(SB), Y12, Y12
 	VMOVDQU      Y10, Y13
 	VFMADD231PD  Y1, Y9, Y13
 	VADDPD       Y11, Y13, Y14
@@ -8203,7 +8132,7 @@ loop1:
 	VPADDQ       Y14, Y13, Y13
 	VMOVDQU      Y12, 96(AX)
 	VPADDQ       Y13, Y13, Y12
-	VPADDQ       fourabf7ffffffffff80<>+0(SB), Y12, Y12
+	VPADDQ       fourcbf7fffffffffb80<>+0(SB), Y12, Y12
 	VMOVDQU      Y10, Y13
 	VFMADD231PD  Y1, Y5, Y13
 	VADDPD       Y11, Y13, Y14
@@ -8347,11 +8276,6 @@ loop1:
 	VMOVDQU      Y6, 64(CX)
 	VMOVDQU      Y7, 96(CX)
 	VMOVDQU      Y8, 128(CX)
-	VPADDQ       four1fffffffffffb400<>+0(SB), Y1, Y1
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y2, Y2
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y3, Y3
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y0, Y0
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y4, Y4
 	VPSUBQ       160(AX), Y1, Y1
 	VPSUBQ       192(AX), Y2, Y2
 	VPSUBQ       224(AX), Y3, Y3
@@ -9401,11 +9325,11 @@ loop1:
 	VFMADD231PD  Y1, Y6, Y12
 	VADDPD       Y11, Y12, Y13
 	VFNMADD231PD Y1, Y6, Y13
-	VMOVDQU      fourf4b7fffffffff680<>+0(SB), Y14
+	VMOVDQU      four14b7ffffffffaa80<>+0(SB), Y14
 	VPSUBQ       Y13, Y14, Y13
 	VMOVDQU      Y13, (AX)
 	VPADDQ       Y12, Y12, Y12
-	VPADDQ       four2287ffffffffff80<>+0(SB), Y12, Y12
+	VPADDQ       four4287fffffffffb80<>+0(SB), Y12, Y12
 	VMOVDQU      Y10, Y13
 	VFMADD231PD  Y1, Y7, Y13
 	VADDPD       Y11, Y13, Y14
@@ -9419,7 +9343,7 @@ loop1:
 	VPADDQ       Y14, Y13, Y13
 	VMOVDQU      Y12, 32(AX)
 	VPADDQ       Y13, Y13, Y12
-	VPADDQ       four5057ffffffffff80<>+0(SB), Y12, Y12
+	VPADDQ       four7057fffffffffb80<>+0(SB), Y12, Y12
 	VMOVDQU      Y10, Y13
 	VFMADD231PD  Y1, Y8, Y13
 	VADDPD       Y11, Y13, Y14
@@ -9439,7 +9363,7 @@ loop1:
 	VPADDQ       Y14, Y13, Y13
 	VMOVDQU      Y12, 64(AX)
 	VPADDQ       Y13, Y13, Y12
-	VPADDQ       four7e27ffffffffff80<>+0(SB), Y12, Y12
+	VPADDQ       four9e27fffffffffb80<>+0(SB), Y12, Y12
 	VMOVDQU      Y10, Y13
 	VFMADD231PD  Y1, Y9, Y13
 	VADDPD       Y11, Y13, Y14
@@ -9465,7 +9389,7 @@ loop1:
 	VPADDQ       Y14, Y13, Y13
 	VMOVDQU      Y12, 96(AX)
 	VPADDQ       Y13, Y13, Y12
-	VPADDQ       fourabf7ffffffffff80<>+0(SB), Y12, Y12
+	VPADDQ       fourcbf7fffffffffb80<>+0(SB), Y12, Y12
 	VMOVDQU      Y10, Y13
 	VFMADD231PD  Y1, Y5, Y13
 	VADDPD       Y11, Y13, Y14
@@ -9582,16 +9506,11 @@ loop1:
 	VPADDQ       Y6, Y5, Y5
 	VPSLLQ       $0x04, Y4, Y4
 	VPADDQ       Y4, Y5, Y4
-	VPADDQ       four1fffffffffffb400<>+0(SB), Y1, Y5
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y2, Y6
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y3, Y7
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y0, Y8
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y4, Y9
-	VPSUBQ       160(AX), Y5, Y5
-	VPSUBQ       192(AX), Y6, Y6
-	VPSUBQ       224(AX), Y7, Y7
-	VPSUBQ       256(AX), Y8, Y8
-	VPSUBQ       288(AX), Y9, Y9
+	VPSUBQ       160(AX), Y1, Y5
+	VPSUBQ       192(AX), Y2, Y6
+	VPSUBQ       224(AX), Y3, Y7
+	VPSUBQ       256(AX), Y0, Y8
+	VPSUBQ       288(AX), Y4, Y9
 	VMOVDQU      four7ffffffffffff<>+0(SB), Y10
 	VPSRLQ       $0x33, Y9, Y11
 	VPMULUDQ     four13<>+0(SB), Y11, Y11
@@ -9669,11 +9588,11 @@ loop1:
 	VFMADD231PD  Y1, Y6, Y12
 	VADDPD       Y11, Y12, Y13
 	VFNMADD231PD Y1, Y6, Y13
-	VMOVDQU      fourf4b7fffffffff680<>+0(SB), Y14
+	VMOVDQU      four14b7ffffffffaa80<>+0(SB), Y14
 	VPSUBQ       Y13, Y14, Y13
 	VMOVDQU      Y13, (AX)
 	VPADDQ       Y12, Y12, Y12
-	VPADDQ       four2287ffffffffff80<>+0(SB), Y12, Y12
+	VPADDQ       four4287fffffffffb80<>+0(SB), Y12, Y12
 	VMOVDQU      Y10, Y13
 	VFMADD231PD  Y1, Y7, Y13
 	VADDPD       Y11, Y13, Y14
@@ -9687,7 +9606,7 @@ loop1:
 	VPADDQ       Y14, Y13, Y13
 	VMOVDQU      Y12, 32(AX)
 	VPADDQ       Y13, Y13, Y12
-	VPADDQ       four5057ffffffffff80<>+0(SB), Y12, Y12
+	VPADDQ       four7057fffffffffb80<>+0(SB), Y12, Y12
 	VMOVDQU      Y10, Y13
 	VFMADD231PD  Y1, Y8, Y13
 	VADDPD       Y11, Y13, Y14
@@ -9707,7 +9626,7 @@ loop1:
 	VPADDQ       Y14, Y13, Y13
 	VMOVDQU      Y12, 64(AX)
 	VPADDQ       Y13, Y13, Y12
-	VPADDQ       four7e27ffffffffff80<>+0(SB), Y12, Y12
+	VPADDQ       four9e27fffffffffb80<>+0(SB), Y12, Y12
 	VMOVDQU      Y10, Y13
 	VFMADD231PD  Y1, Y9, Y13
 	VADDPD       Y11, Y13, Y14
@@ -9733,7 +9652,7 @@ loop1:
 	VPADDQ       Y14, Y13, Y13
 	VMOVDQU      Y12, 96(AX)
 	VPADDQ       Y13, Y13, Y12
-	VPADDQ       fourabf7ffffffffff80<>+0(SB), Y12, Y12
+	VPADDQ       fourcbf7fffffffffb80<>+0(SB), Y12, Y12
 	VMOVDQU      Y10, Y13
 	VFMADD231PD  Y1, Y5, Y13
 	VADDPD       Y11, Y13, Y14
@@ -10097,20 +10016,15 @@ loop1:
 	VMOVDQU      Y7, 256(CX)
 	VMOVDQU      Y8, 288(CX)
 	VMOVDQU      320(AX), Y5
-	VPADDQ       four1fffffffffffb400<>+0(SB), Y5, Y5
-	VMOVDQU      352(AX), Y6
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y6, Y6
-	VMOVDQU      384(AX), Y7
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y7, Y7
-	VMOVDQU      416(AX), Y8
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y8, Y8
-	VMOVDQU      448(AX), Y9
-	VPADDQ       four1ffffffffffffc00<>+0(SB), Y9, Y9
 	VPSUBQ       Y1, Y5, Y1
-	VPSUBQ       Y2, Y6, Y2
-	VPSUBQ       Y3, Y7, Y3
-	VPSUBQ       Y0, Y8, Y0
-	VPSUBQ       Y4, Y9, Y4
+	VMOVDQU      352(AX), Y5
+	VPSUBQ       Y2, Y5, Y2
+	VMOVDQU      384(AX), Y5
+	VPSUBQ       Y3, Y5, Y3
+	VMOVDQU      416(AX), Y5
+	VPSUBQ       Y0, Y5, Y0
+	VMOVDQU      448(AX), Y5
+	VPSUBQ       Y4, Y5, Y4
 	VMOVDQU      four7ffffffffffff<>+0(SB), Y5
 	VPSRLQ       $0x33, Y4, Y6
 	VPMULUDQ     four13<>+0(SB), Y6, Y6
@@ -12202,6 +12116,66 @@ DATA four3f47ffffffffff80<>+8(SB)/8, $0x3f47ffffffffff80
 DATA four3f47ffffffffff80<>+16(SB)/8, $0x3f47ffffffffff80
 DATA four3f47ffffffffff80<>+24(SB)/8, $0x3f47ffffffffff80
 GLOBL four3f47ffffffffff80<>(SB), RODATA|NOPTR, $32
+
+DATA four3a7ffffffffaa80<>+0(SB)/8, $0x03a7ffffffffaa80
+DATA four3a7ffffffffaa80<>+8(SB)/8, $0x03a7ffffffffaa80
+DATA four3a7ffffffffaa80<>+16(SB)/8, $0x03a7ffffffffaa80
+DATA four3a7ffffffffaa80<>+24(SB)/8, $0x03a7ffffffffaa80
+GLOBL four3a7ffffffffaa80<>(SB), RODATA|NOPTR, $32
+
+DATA foureb67fffffffffb80<>+0(SB)/8, $0xeb67fffffffffb80
+DATA foureb67fffffffffb80<>+8(SB)/8, $0xeb67fffffffffb80
+DATA foureb67fffffffffb80<>+16(SB)/8, $0xeb67fffffffffb80
+DATA foureb67fffffffffb80<>+24(SB)/8, $0xeb67fffffffffb80
+GLOBL foureb67fffffffffb80<>(SB), RODATA|NOPTR, $32
+
+DATA four3177fffffffffb80<>+0(SB)/8, $0x3177fffffffffb80
+DATA four3177fffffffffb80<>+8(SB)/8, $0x3177fffffffffb80
+DATA four3177fffffffffb80<>+16(SB)/8, $0x3177fffffffffb80
+DATA four3177fffffffffb80<>+24(SB)/8, $0x3177fffffffffb80
+GLOBL four3177fffffffffb80<>(SB), RODATA|NOPTR, $32
+
+DATA four1937fffffffffb80<>+0(SB)/8, $0x1937fffffffffb80
+DATA four1937fffffffffb80<>+8(SB)/8, $0x1937fffffffffb80
+DATA four1937fffffffffb80<>+16(SB)/8, $0x1937fffffffffb80
+DATA four1937fffffffffb80<>+24(SB)/8, $0x1937fffffffffb80
+GLOBL four1937fffffffffb80<>(SB), RODATA|NOPTR, $32
+
+DATA four5f47fffffffffb80<>+0(SB)/8, $0x5f47fffffffffb80
+DATA four5f47fffffffffb80<>+8(SB)/8, $0x5f47fffffffffb80
+DATA four5f47fffffffffb80<>+16(SB)/8, $0x5f47fffffffffb80
+DATA four5f47fffffffffb80<>+24(SB)/8, $0x5f47fffffffffb80
+GLOBL four5f47fffffffffb80<>(SB), RODATA|NOPTR, $32
+
+DATA four14b7ffffffffaa80<>+0(SB)/8, $0x14b7ffffffffaa80
+DATA four14b7ffffffffaa80<>+8(SB)/8, $0x14b7ffffffffaa80
+DATA four14b7ffffffffaa80<>+16(SB)/8, $0x14b7ffffffffaa80
+DATA four14b7ffffffffaa80<>+24(SB)/8, $0x14b7ffffffffaa80
+GLOBL four14b7ffffffffaa80<>(SB), RODATA|NOPTR, $32
+
+DATA four4287fffffffffb80<>+0(SB)/8, $0x4287fffffffffb80
+DATA four4287fffffffffb80<>+8(SB)/8, $0x4287fffffffffb80
+DATA four4287fffffffffb80<>+16(SB)/8, $0x4287fffffffffb80
+DATA four4287fffffffffb80<>+24(SB)/8, $0x4287fffffffffb80
+GLOBL four4287fffffffffb80<>(SB), RODATA|NOPTR, $32
+
+DATA four7057fffffffffb80<>+0(SB)/8, $0x7057fffffffffb80
+DATA four7057fffffffffb80<>+8(SB)/8, $0x7057fffffffffb80
+DATA four7057fffffffffb80<>+16(SB)/8, $0x7057fffffffffb80
+DATA four7057fffffffffb80<>+24(SB)/8, $0x7057fffffffffb80
+GLOBL four7057fffffffffb80<>(SB), RODATA|NOPTR, $32
+
+DATA four9e27fffffffffb80<>+0(SB)/8, $0x9e27fffffffffb80
+DATA four9e27fffffffffb80<>+8(SB)/8, $0x9e27fffffffffb80
+DATA four9e27fffffffffb80<>+16(SB)/8, $0x9e27fffffffffb80
+DATA four9e27fffffffffb80<>+24(SB)/8, $0x9e27fffffffffb80
+GLOBL four9e27fffffffffb80<>(SB), RODATA|NOPTR, $32
+
+DATA fourcbf7fffffffffb80<>+0(SB)/8, $0xcbf7fffffffffb80
+DATA fourcbf7fffffffffb80<>+8(SB)/8, $0xcbf7fffffffffb80
+DATA fourcbf7fffffffffb80<>+16(SB)/8, $0xcbf7fffffffffb80
+DATA fourcbf7fffffffffb80<>+24(SB)/8, $0xcbf7fffffffffb80
+GLOBL fourcbf7fffffffffb80<>(SB), RODATA|NOPTR, $32
 
 DATA four69b9426b2f159<>+0(SB)/8, $0x00069b9426b2f159
 DATA four69b9426b2f159<>+8(SB)/8, $0x00069b9426b2f159

@@ -16,10 +16,16 @@ import (
 // arithmetic takes fixed time.
 type fused struct {
 	wordField
-	lower fe // where a product keeps its first five columns, as it needs all 16 registers
+	lower fe     // where a product keeps its first five columns, as it needs all 16 registers
+	bias  uint64 // the multiple of p that biasing adds
 }
 
-func newFused(f wordField) fused { return fused{f, f.slots()} }
+func newFused(f wordField) fused { return fused{wordField: f, lower: f.slots()} }
+
+func (f fused) biasing() field {
+	f.bias = 1 << 10
+	return f
+}
 
 func (f fused) timesTwoD(x fe) fe { return f.mul(x, f.twoD()) }
 
@@ -84,8 +90,8 @@ func (f fused) halves() func(x, y Op) (high, low Op) {
 
 // corrections returns what each limb needs to cancel the offsets of its halves, modulo
 // 2^64, plus 2^7·p. That keeps it positive: it has at most 1 + 19·4 = 77 low halves.
-func (g *grid) corrections() [5]uint64 {
-	limbs, weight := timesP(1<<7), [2]uint64{1, 19}
+func (g *grid) corrections(bias uint64) [5]uint64 {
+	limbs, weight := timesP(1<<7+bias), [2]uint64{1, 19}
 	for k, column := range g {
 		for range column {
 			limbs[k%5] += weight[k/5] * math.Float64bits(lowOffset)
@@ -98,7 +104,7 @@ func (g *grid) corrections() [5]uint64 {
 // sum adds up the bits of the halves, as integers. A high half counts twice in the next
 // column. The fullest limb is the first, below 77·2^51 + 19·2·5·2^52 + 2^58 < 293·2^52.
 func (f fused) sum(g grid) (z fe) {
-	halves, corrections := f.halves(), g.corrections()
+	halves, corrections := f.halves(), g.corrections(f.bias)
 	sum := f.constant(corrections[0])
 	for k, column := range g {
 		var highs Op

@@ -14,7 +14,7 @@ func (t target) fieldKernels() {
 	}
 	binary("Mul", field.mul)
 	binary("Add", field.add)
-	binary("Sub", field.sub)
+	binary("Sub", func(f field, x, y fe) fe { return f.sub(f.biased(x), y) })
 
 	t.kernel("Square", "z *, n, times int", func() {
 		f := t.newField()
@@ -67,11 +67,11 @@ func project(f field, dst, p point) {
 func double(f field, p, src point) {
 	xn, xd, yn, yd := p.coordinates()
 	X, Y, Z, XplusY := src.coordinates()
-	XX, YY := f.keep(f.square(X)), f.square(Y)
+	XX, YY := f.keep(f.square(X)), f.biasing().square(Y)
 	f.store(yn, f.carry(f.add(YY, XX)))
 	f.store(xd, f.carry(f.sub(YY, XX)))
-	f.store(xn, f.carry(f.sub(f.square(XplusY), yn)))
-	ZZ := f.square(Z)
+	f.store(xn, f.carry(f.sub(f.biasing().square(XplusY), yn)))
+	ZZ := f.biasing().square(Z)
 	f.store(yd, f.carry(f.sub(f.add(ZZ, ZZ), xd)))
 }
 
@@ -79,7 +79,7 @@ func double(f field, p, src point) {
 func extend(f field, e, p point) {
 	xn, xd, yn, yd := p.coordinates()
 	plus, minus, Z, T := e.coordinates()
-	X, Y := f.keep(f.mul(xn, yd)), f.mul(yn, xd)
+	X, Y := f.keep(f.mul(xn, yd)), f.biasing().mul(yn, xd)
 	f.store(plus, f.carry(f.add(Y, X)))
 	f.store(minus, f.carry(f.sub(Y, X)))
 	f.store(Z, f.carry(f.mul(xd, yd)))
@@ -105,10 +105,10 @@ func addPoints(f field, p, e point, q addend) {
 	xn, xd, yn, yd := p.coordinates()
 	plus, minus, Z, T := e.coordinates()
 	A := f.keep(f.mul(minus, q.minus()))
-	B := f.mul(plus, q.plus())
+	B := f.biasing().mul(plus, q.plus())
 	f.store(xn, f.carry(f.sub(B, A)))
 	f.store(yn, f.carry(f.add(B, A)))
-	D := f.keep(f.mul(Z, q.z2()))
+	D := f.keep(f.biasing().mul(Z, q.z2()))
 	C := f.mul(T, q.t2d())
 	f.store(xd, f.carry(f.add(D, C)))
 	f.store(yd, f.carry(f.sub(D, C)))

@@ -9,14 +9,20 @@ import (
 const eightLanes layout = 8
 
 // Addresses of constants. Those of five limbs are stored as five words.
-var one, two, eight, oneToEight, nineteen, lowByte, low51, twoP, bias, twoD Mem
+var one, two, eight, oneToEight, nineteen, lowByte, low51, twoP, twoD Mem
+
+// biasOver[k] is the address of the bias divided by 2^k.
+var biasOver [3]Mem
 
 func ifmaKernels() {
 	limbs := func(name string, x [5]uint64) Mem { return data(name, x[:]...) }
 	one, two, eight, nineteen = data("one", 1), data("two", 2), data("eight", 8), data("nineteen", 19)
 	oneToEight = data("oneToEight", 1, 2, 3, 4, 5, 6, 7, 8)
 	lowByte, low51 = data("lowByte", 0xff), data("low51", limbMask)
-	twoP, bias, twoD = limbs("twoP", timesP(2)), limbs("bias", timesP(1<<10)), limbs("twoD", twoDLimbs())
+	twoP, twoD = limbs("twoP", timesP(2)), limbs("twoD", twoDLimbs())
+	for k, name := range []string{"bias", "halfBias", "quarterBias"} {
+		biasOver[k] = limbs(name, timesP(1<<10>>k))
+	}
 
 	m := &x86{prefix: "ifma"}
 	t := target{m, eightLanes, func() field { return newIFMA(ZMM) }}
@@ -42,6 +48,8 @@ type ifma struct {
 	// alone is set where each product must wait for the one before. Short chains of
 	// instructions then matter more than few.
 	alone bool
+	// withBias makes the sums of a product start from the bias, and not from zero.
+	withBias bool
 }
 
 func newIFMA(vector func() VecVirtual) ifma {
@@ -99,15 +107,17 @@ func (f ifma) add(x, y fe) fe {
 
 func (f ifma) biased(x fe) fe {
 	x = f.load(x)
-	return limbwise(func(i int) Op { return f.apply(VPADDQ_BCST, bias.Offset(8*i), x[i]) })
+	return limbwise(func(i int) Op { return f.apply(VPADDQ_BCST, biasOver[0].Offset(8*i), x[i]) })
+}
+
+func (f ifma) biasing() field {
+	f.withBias = true
+	return f
 }
 
 func (f ifma) sub(x, y fe) fe {
-	z := f.biased(x)
-	for i := range z {
-		VPSUBQ(y[i], z[i], z[i])
-	}
-	return z
+	x = f.load(x)
+	return limbwise(func(i int) Op { return f.apply(VPSUBQ, y[i], x[i]) })
 }
 
 // keep has nothing to do, with 32 registers.
@@ -173,6 +183,14 @@ func (f ifma) square(x fe) fe {
 	return f.sum(terms)
 }
 
+// start returns the register to which the first term of a column is added.
+func (f ifma) start(first term) Op {
+	if !f.withBias || first.column >= 5 {
+		return f.zero()
+	}
+	return f.broadcast(biasOver[first.shift].Offset(8 * first.column))
+}
+
 // sum adds up ten columns, by Horner's rule on the shifts, and folds the upper
 // five into the lower with 2^255 = 19.
 func (f ifma) sum(terms []term) fe {
@@ -192,7 +210,7 @@ func (f ifma) sum(terms []term) fe {
 				continue
 			}
 			if sums[t.column] == nil {
-				sums[t.column] = f.zero()
+				sums[t.column] = f.start(t)
 			}
 			t.half(t.x, t.y, sums[t.column])
 		}

@@ -51,7 +51,11 @@ type field interface {
 	square(x fe) fe
 	// add returns x + y, loose.
 	add(x, y fe) fe
-	// sub returns x + 2^10·p − y, loose. No limb of y may exceed 2^61 − 2^15.
+	// biased returns x + 2^10·p, whose limbs exceed those of any plain product.
+	biased(x fe) fe
+	// biasing returns the field whose products are already biased, which costs nothing.
+	biasing() field
+	// sub returns x − y, loose, for a biased x and a y that is not.
 	sub(x, y fe) fe
 	// carry returns a loose x carried. A limb passes on less than 2^13, and 19·2^13 < 2^18.
 	carry(x fe) fe

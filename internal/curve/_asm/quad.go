@@ -12,8 +12,6 @@ type quadField interface {
 	load(x fe) fe
 	// permute returns the result of VPERMQ with the given order.
 	permute(x fe, order uint64) fe
-	// biased returns x + 2^10·p, from which a loose value may be subtracted.
-	biased(x fe) fe
 	// only applies an instruction to z and x, in the given lanes of z's registers.
 	only(lanes uint8, instruction func(...Op), z, x fe)
 }

@@ -22,9 +22,9 @@ func (f floating) mul(x, y fe) fe    { return f.combine(productOf(x, y)) }
 func (f floating) square(x fe) fe    { return f.combine(squareOf(x)) }
 func (f floating) timesTwoD(x fe) fe { return f.mul(x, f.twoD()) }
 
-func (f floating) sub(x, y fe) fe {
-	return limbwise(func(i int) Op { return f.apply(minus, x[i], y[i]) })
-}
+// Signed limbs need no bias.
+func (floating) biased(x fe) fe   { return x }
+func (f floating) biasing() field { return f }
 
 // carry first adds 2^12·p, which makes positive any limb that is below 2^62.9 in size.
 func (f floating) carry(x fe) fe {

@@ -64,7 +64,6 @@ func (f wordField) biased(x fe) fe {
 }
 
 func (f wordField) sub(x, y fe) fe {
-	x = f.biased(x)
 	return limbwise(func(i int) Op { return f.apply(minus, x[i], y[i]) })
 }
 
