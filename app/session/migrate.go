@@ -12,21 +12,22 @@ import (
 
 // sentenceV1 matches the one sentence in which a version 1 booking has its host's
 // choices. Only three games could be hosted then, and this is how they were worded.
-var sentenceV1 = regexp.MustCompile(`^(?P<game>holdem|draw|gin), ` +
+const sentenceV1 = `^(?P<game>holdem|draw|gin), ` +
 	`(?:stacks of (?P<stack>\d+), blinds \d+/\d+|a match to \d+)` +
 	`(?:(?:, for at most| that stops after hand) (?P<hands>\d+)(?: hands?)?)?; ` +
 	`(?P<players>\d+) seats with (?P<bots>\d+) bots?; (?P<group>\S+); (?P<limit>\S+) a move; ` +
-	`(?:another relay|the built-in relay on (?P<listen>\S+)(?: as (?P<advertise>.+))?)$`)
+	`(?:another relay|the built-in relay on (?P<listen>\S+)(?: as (?P<advertise>.+))?)$`
 
 // migrateBooking reads a booking of version 1.
 func migrateBooking(stored []byte) (booking, error) {
 	var old struct{ Invite, Listen, Terms string }
 	err := json.Unmarshal(stored, &old)
-	found := sentenceV1.FindStringSubmatch(old.Terms)
+	sentence := regexp.MustCompile(sentenceV1) // here, so that no start-up pays for it
+	found := sentence.FindStringSubmatch(old.Terms)
 	if err != nil || found == nil {
 		return booking{}, errDamagedBooking
 	}
-	part := func(name string) string { return found[sentenceV1.SubexpIndex(name)] }
+	part := func(name string) string { return found[sentence.SubexpIndex(name)] }
 	// A number that is missing or damaged becomes 0, and the choices are then compared as usual.
 	number := func(name string) int64 {
 		n, _ := strconv.ParseInt(cmp.Or(part(name), "0"), 10, 64)
