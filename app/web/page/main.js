@@ -89,6 +89,7 @@ async function ownRelay() {
 const relay = ownRelay();
 relay.then((address) => {
   if (location.hash === "#practice") history.replaceState(null, "", "./");
+  if (location.hash && address) engine.callAhead(`${address.replace("http", "ws")}ws`); // as frame.Path has it
   send(location.hash ? { do: "open", invite: location.hash, relay: address } : { do: "home" });
 }, (error) => fail({ title: "The page did not finish loading", advice: "Check your connection.", detail: String(error), remedy: "retry" }));
 

@@ -66,6 +66,32 @@ test("a reload, a locked screen, a new network and a second tab lose no card", a
   await first.close();
 });
 
+test("the engine takes over the call that was made while it started, unless that is old", async () => {
+  const { play } = await startHost(["gin", "--timeout", "5m"]);
+  for (const { now, calls } of [{ now: 0, calls: 1 }, { now: Infinity, calls: 2 }]) {
+    const line = new Line(Number(new URL(play).port)), link = via(play, plainHost, await line.listen());
+    const guest = await Visitor.open(await chromium(), link, phone, (page) => page.evaluateOnNewDocument(holdCommands));
+    await until(() => "a call with no command given", () => line.calls === 1 && guest.page.workers().length > 0);
+    await guest.page.workers()[0]?.evaluate(`Date.now = () => ${now}; null`);
+    await guest.page.evaluate("release()");
+    await guest.sees("#join");
+    assert.equal(line.calls, calls);
+    await guest.close();
+  }
+});
+
+/** Runs in the page, and keeps its commands from the engine until `release` is called. */
+function holdCommands() {
+  const released = new Promise((release) => Object.assign(globalThis, { release }));
+  globalThis.Worker = class extends Worker {
+    /** @override @param {object} message */
+    postMessage(message) {
+      if ("command" in message) released.then(() => super.postMessage(message));
+      else super.postMessage(message);
+    }
+  };
+}
+
 test("a host in a browser returns to its table and its bots", async () => {
   const host = await Visitor.open(await chromium(), await startRelay());
   await host.type("#host-name", "Ada");

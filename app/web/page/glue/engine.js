@@ -49,6 +49,14 @@ export class Engine {
     this.#worker.postMessage({ command: JSON.stringify(command), file });
   }
 
+  /**
+   * Says where the engine is sure to connect, so that the call is made while it starts.
+   * @param {string} url
+   */
+  callAhead(url) {
+    this.#worker.postMessage({ ahead: url });
+  }
+
   /** Ends the worker at once, even if it is busy. */
   stop() {
     this.#stopped = true;

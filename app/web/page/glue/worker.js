@@ -1,12 +1,15 @@
 // Runs the Go program off the page's thread, and gives package bridge what it needs.
 import "../wasm_exec.js";
 import * as database from "./database.js";
+import { callAhead, RelaySocket } from "./socket.js";
 
 /** @typedef {{ command: string, file?: File }} Call */
 
 /** @type {Call[]} */
 const waiting = [];
 let wake = () => {};
+let onDownloaded = () => {};
+const downloaded = new Promise((resolve) => (onDownloaded = () => resolve(undefined)));
 
 /** @param {import("./messages.js").FromWorker} message */
 const post = (message) => postMessage(message);
@@ -27,17 +30,7 @@ const glue = {
   readSlice: async (file, from, to) => new Uint8Array(await file.slice(from, to).arrayBuffer()),
 };
 
-// The engine's library closes a socket with codes that browsers refuse, so it would stay
-// open. A call that a bad network has swallowed would then hold up all later ones, since a
-// browser makes one at a time. The library also waits for the other end, which may be gone.
-class PromptSocket extends WebSocket {
-  /** @override */
-  close() {
-    super.close();
-    this.dispatchEvent(new CloseEvent("close"));
-  }
-}
-Object.assign(globalThis, { glue, WebSocket: PromptSocket });
+Object.assign(globalThis, { glue, WebSocket: RelaySocket });
 
 /** @param {WebAssembly.Module} module */
 async function run(module) {
@@ -46,8 +39,13 @@ async function run(module) {
   throw new Error("the program has ended; the console may say why");
 }
 
-onmessage = (/** @type {MessageEvent<Call | { module: WebAssembly.Module }>} */ { data }) => {
+onmessage = (/** @type {MessageEvent<Call | { module: WebAssembly.Module } | { ahead: string }>} */ { data }) => {
+  if ("ahead" in data) {
+    downloaded.then(() => callAhead(data.ahead)); // No sooner, since a relay soon drops a caller who says nothing.
+    return;
+  }
   if ("module" in data) {
+    onDownloaded();
     run(data.module).catch((error) => post({ crash: String(error) }));
     return;
   }
