@@ -163,3 +163,16 @@ func TestHashTakesTagsAndMessagesOfAnyLength(t *testing.T) {
 		checkEncoding(t, fmt.Sprint("a tag of ", length), New().Hash(tag, messages...), circl.Ristretto255().Hash(tag, messages...).Append(nil))
 	}
 }
+
+func TestElementsOfTwoPathsDoNotMix(t *testing.T) {
+	paths := curve.All()
+	if len(paths) < 2 {
+		t.Skip("this machine has one path")
+	}
+	defer func() {
+		if recover() == nil {
+			t.Error("no panic")
+		}
+	}()
+	on(paths[0]).Generator().Mul(on(paths[1]).Generator())
+}

@@ -44,7 +44,7 @@ const (
 
 // framed yields what is hashed: the label and then each field, all behind their lengths,
 // so that no two lists of fields look alike. A hash of a known type that is fed from
-// this, and not through [Write], allocates nothing.
+// this, and not through [Write], can stay off the heap.
 func framed(label string, fields [][]byte) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		head := append(binary.BigEndian.AppendUint32(make([]byte, 0, 48), uint32(len(label))), label...)

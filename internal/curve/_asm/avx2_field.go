@@ -10,7 +10,8 @@ import (
 // fused is the [field] of AVX2. Its integer multiplier takes only 32 bits, so products
 // are worked out in floating point. A fused multiply-add rounds only once, and two of
 // them give both halves of a product of whole limbs, exactly. The idea is Emmart, Zheng
-// and Weems's (ARITH 2018). Here it rounds to nearest, which is how Go sets the CPU.
+// and Weems's (ARITH 2018). Here it rounds to nearest, as Go's calling convention
+// promises. C code that changes the CPU's rounding must restore it before it calls Go.
 //
 // Every float is a whole number up to 2^105, and none is subnormal, so their
 // arithmetic takes fixed time.
