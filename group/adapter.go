@@ -111,7 +111,7 @@ func (a *adapter[E]) vector(elements ...E) *vector[E] {
 func (a *adapter[E]) own(v Elements) *vector[E] {
 	own, ok := v.(*vector[E])
 	if !ok || own.group.info.Name != a.info.Name || own.group.info.Path != a.info.Path { // paths hold numbers differently
-		panic("group: the elements are not of " + a.info.Name)
+		panic("group: the elements are not of " + a.info.Name + " on the path " + a.info.Path)
 	}
 	return own
 }

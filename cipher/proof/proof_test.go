@@ -119,19 +119,24 @@ func TestCheatingShuffles(t *testing.T) {
 func TestErrorsInTwoEquationsCannotCancel(t *testing.T) {
 	g := ristretto255.New()
 	f, x := g.Field(), relockOf(g, 2)
-	check := func(responses string, a, b group.Scalar) error {
-		return verify(newTranscript(x.c, "test", x.s), []byte(responses), g.Concat().Precompute(), []equation{
-			{f.Zeros(0), []group.Elements{g.Generator()}, f.Vector(a)}, {f.Zeros(0), []group.Elements{g.Generator()}, f.Vector(b.Neg())},
-		})
+	check := func(responses string, errors ...group.Scalar) error {
+		var equations []equation
+		for _, e := range errors {
+			equations = append(equations, equation{f.Zeros(0), []group.Elements{g.Generator()}, f.Vector(e)})
+		}
+		return verify(newTranscript(x.c, "test", x.s), []byte(responses), g.Concat().Precompute(), equations)
 	}
-	if check("", f.Uint(1), f.Uint(1)) == nil {
-		t.Error("the weights are equal")
+	for sound := range 3 { // the errors of the other two would cancel under equal weights
+		errors := slices.Insert([]group.Scalar{f.Uint(1), f.Uint(1).Neg()}, sound, f.Uint(0))
+		if check("", errors...) == nil {
+			t.Errorf("the weights of all equations but %d are equal", sound)
+		}
 	}
 	// A prover who has worked out the weights must change its responses to use them.
 	transcript := newTranscript(x.c, "test", x.s)
 	transcript.Bytes("responses", []byte("first"))
 	weight := transcript.Weights("equations", 1)
-	if weight.Bits() != 128 || check("first", f.Uint(1), weight.At(0)) != nil || check("second", f.Uint(1), weight.At(0)) == nil {
+	if weight.Bits() != 128 || check("first", f.Uint(1), weight.At(0).Neg()) != nil || check("second", f.Uint(1), weight.At(0).Neg()) == nil {
 		t.Error("the weights are not 128 bits that follow from the responses")
 	}
 }

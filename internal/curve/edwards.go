@@ -24,5 +24,6 @@ func (c *path[L]) EncodeEdwards(dst []byte, src []Point) {
 		for i := range to - from {
 			dst[32*(from+i)+31] |= byte(negative>>i&1) << 7
 		}
+		w.wipeColumns() // a signer's point tells something of its nonce
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"math/big"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -95,8 +96,29 @@ func (f fixture[L]) wholeCurve() {
 					f.Errorf("%x·B + %x·%x: got %x", x, y, A.Bytes(), got)
 					return
 				}
+				f.curve.EncodeEdwards(got, []Point{f.curve.ExpBase(*s)})
+				if !bytes.Equal(got, new(edwards25519.Point).ScalarBaseMult(s).Bytes()) {
+					f.Errorf("%x·B: got %x", x, got)
+					return
+				}
 			}
 		})
 	}
 	wg.Wait()
+}
+
+func TestScratchKeepsNothingOfANonce(t *testing.T) { eachPath(t, suite.leftovers) }
+
+func (f fixture[L]) leftovers() {
+	after := func(seed byte) *workspace[L] {
+		c, w := newPath(f.curve.kernels), newWorkspace(f.curve.kernels)
+		c.generator, c.pool.New = f.curve.generator, func() any { return w }
+		nonce, _ := new(edwards25519.Scalar).SetUniformBytes(bytes.Repeat([]byte{seed}, 64))
+		c.EncodeEdwards(make([]byte, 32), []Point{c.ExpBase(*nonce)})
+		w.set = 0 // the sign of x, which is published
+		return w
+	}
+	if !reflect.DeepEqual(after(1), after(2)) {
+		f.Error("two nonces leave different scratch memory")
+	}
 }

@@ -32,6 +32,12 @@ type wide[L lanes] [fieldBatches]fe[L]
 // begin makes room for the columns of one formula on n values. It ends the life of earlier columns.
 func (w *workspace[L]) begin(n int) { w.columnBatches, w.valuesUsed = batches[L](n), 0 }
 
+func (w *workspace[L]) wipeColumns() {
+	for i := range w.valuesUsed {
+		clear(w.values[i][:w.columnBatches])
+	}
+}
+
 // A column is a field element for each of several inputs, so that a formula
 // written once runs on all of them. Operations return new columns. Lanes past the
 // last input hold leftovers, which are within the limb bounds and never used.

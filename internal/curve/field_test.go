@@ -63,6 +63,7 @@ type suite interface {
 	addQuad()
 	moves()
 	wholeCurve()
+	leftovers()
 }
 
 func eachPath(t *testing.T, test func(suite)) {

@@ -12,8 +12,8 @@ type four [4]uint64
 
 func (x *four) words() u256.Words { return u256.Of(x[0], x[1], x[2], x[3]) }
 
-// setReduced sets z to carry·R + x, brought from [0, 2m) to [0, m).
-func (z *four) setReduced(x u256.Words, carry uint64, m *four) {
+// reduce4 sets z to carry·R + x, brought from [0, 2m) to [0, m).
+func reduce4(z *four, x u256.Words, carry uint64, m *four) {
 	d, borrow := x.Minus(m.words())
 	keep := -(borrow &^ carry)
 	z[0], z[1], z[2], z[3] = d.W0^(d.W0^x.W0)&keep, d.W1^(d.W1^x.W1)&keep, d.W2^(d.W2^x.W2)&keep, d.W3^(d.W3^x.W3)&keep
@@ -21,7 +21,7 @@ func (z *four) setReduced(x u256.Words, carry uint64, m *four) {
 
 func add4(z, x, y, m *four) {
 	sum, carry := x.words().Plus(y.words(), 0)
-	z.setReduced(sum, carry, m)
+	reduce4(z, sum, carry, m)
 }
 
 // mul4 takes one word of x at a time. It adds that multiple of y, and then the multiple of
@@ -35,7 +35,7 @@ func mul4(z, x, y, m *four, neg uint64) {
 		a, carry = bits.Add64(a, b, carry)
 		_, sum = u256.Shift(t, a)
 	}
-	z.setReduced(sum, carry, m)
+	reduce4(z, sum, carry, m)
 }
 
 // divide4 sets z = x/R mod m. As x < m, the result needs no subtraction: it is

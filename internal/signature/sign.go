@@ -11,21 +11,27 @@ import (
 )
 
 // Sign returns the same bytes as [ed25519.Sign], in constant time. It takes the steps
-// of RFC 8032, section 5.1.6.
+// of RFC 8032, section 5.1.6. It panics too if the key has the wrong length.
 func Sign(key ed25519.PrivateKey, message []byte) []byte {
-	seed, public := key[:ed25519.SeedSize], key[ed25519.SeedSize:ed25519.PrivateKeySize]
+	if len(key) != ed25519.PrivateKeySize { // signing under two public halves would give the key away
+		panic("signature: a private key has the wrong length")
+	}
+	seed, public := key[:ed25519.SeedSize], key[ed25519.SeedSize:]
 	expanded := sha512.Sum512(seed)
 	var s edwards25519.Scalar
 	_, _ = s.SetBytesWithClamping(expanded[:32]) // which refuses only another length
 	r := hashToScalar(expanded[32:], message)
 
-	R := make([]byte, pointSize, ed25519.SignatureSize)
+	signature := make([]byte, ed25519.SignatureSize)
+	R, S := signature[:pointSize], signature[pointSize:]
 	c := curve.Fastest()
-	c.EncodeEdwards(R, []curve.Point{c.ExpBase(r)})
+	point := []curve.Point{c.ExpBase(r)}
+	c.EncodeEdwards(R, point)
 	k := hashToScalar(R, public, message)
-	signature := append(R, k.MultiplyAdd(&k, &s, &r).Bytes()...)
+	copy(S, k.MultiplyAdd(&k, &s, &r).Bytes())
 
 	clear(expanded[:])
+	clear(point) // how its fractions are scaled tells something of r
 	s, r = edwards25519.Scalar{}, edwards25519.Scalar{}
 	return signature
 }

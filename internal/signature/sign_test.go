@@ -21,6 +21,19 @@ func TestSignGivesTheStandardLibrarysBytes(t *testing.T) {
 	}
 }
 
+func TestSignRefusesAKeyOfAnotherLength(t *testing.T) {
+	for _, length := range []int{32, 63, 65} {
+		func() {
+			defer func() {
+				if recover() == nil {
+					t.Errorf("signed with a key of %d bytes", length)
+				}
+			}()
+			Sign(make([]byte, length, 128), nil)
+		}()
+	}
+}
+
 func BenchmarkSign(b *testing.B) {
 	key, message := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize)), make([]byte, 32)
 	for name, sign := range map[string]func(ed25519.PrivateKey, []byte) []byte{"ours": Sign, "crypto/ed25519": ed25519.Sign} {

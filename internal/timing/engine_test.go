@@ -10,10 +10,13 @@ import (
 	"strconv"
 	"testing"
 
+	"filippo.io/edwards25519"
+
 	"example.com/mentalpoker/cipher"
 	"example.com/mentalpoker/group"
 	"example.com/mentalpoker/group/catalog"
 	"example.com/mentalpoker/group/ristretto255"
+	"example.com/mentalpoker/internal/curve"
 	"example.com/mentalpoker/internal/signature"
 	"example.com/mentalpoker/internal/timing"
 )
@@ -139,6 +142,21 @@ func TestSign(t *testing.T) {
 		}
 		key := ed25519.NewKeyFromSeed(seed)
 		return func() { signature.Sign(key, nil) }
+	})
+}
+
+// An attack on nonces looks for those that are short. Here the "fixed" ones are random too,
+// but lack their top 28 bits.
+func TestShortNonces(t *testing.T) {
+	random, c := onDemand(t), curve.Fastest()
+	constant(t, "ExpBase", func(fixed bool) func() {
+		b := make([]byte, 32)
+		_, _ = random.Read(b)
+		if b[31] &= 0x0f; fixed {
+			clear(b[28:])
+		}
+		nonce, _ := new(edwards25519.Scalar).SetCanonicalBytes(b)
+		return func() { c.EncodeEdwards(b, []curve.Point{c.ExpBase(*nonce)}) }
 	})
 }
 

@@ -111,7 +111,7 @@ func (f ifma) biased(x fe) fe {
 }
 
 func (f ifma) biasing() field {
-	f.withBias = true
+	f.withBias, f.alone = true, false // each column must start only once
 	return f
 }
 
@@ -157,9 +157,9 @@ func halves(x, y Op, column, shift int) []term {
 	return []term{{VPMADD52LUQ, x, y, column, shift}, {VPMADD52HUQ, x, y, column + 1, shift + 1}}
 }
 
-// mul returns x·y, loose, for limbs below 2^52. The fullest limb is the first,
-// with 1 + 19·(4 + 2·5) = 267 halves: below 2^61 − 2^15, as sub requires. With
-// carried operands the high halves are near 2^50, and every limb is below 2^59.
+// mul returns x·y, loose, for limbs below 2^52. Before any bias, the fullest limb is the
+// first, with 1 + 19·(4 + 2·5) = 267 halves. With carried operands the high halves are
+// near 2^50, and every limb is below 2^59.
 func (f ifma) mul(x, y fe) fe {
 	x, y = f.load(x), f.load(y)
 	var terms []term

@@ -45,7 +45,8 @@ type machine interface {
 // leave their arguments intact. The bounds on loose limbs are those on amd64;
 // [floating] has its own.
 type field interface {
-	// mul returns x·y, loose, for limbs below 2^52. Its own are below 2^61 − 2^15.
+	// mul returns x·y, loose, for limbs below 2^52. Its own are below 293·2^52,
+	// or 805·2^52 if they are biased.
 	mul(x, y fe) fe
 	// square returns x², as mul would, for a carried x.
 	square(x fe) fe
@@ -55,7 +56,7 @@ type field interface {
 	biased(x fe) fe
 	// biasing returns the field whose products are already biased, which costs nothing.
 	biasing() field
-	// sub returns x − y, loose, for a biased x and a y that is not.
+	// sub returns x − y, loose, for a biased x. No limb of y may exceed 2^61 − 2^15.
 	sub(x, y fe) fe
 	// carry returns a loose x carried. A limb passes on less than 2^13, and 19·2^13 < 2^18.
 	carry(x fe) fe

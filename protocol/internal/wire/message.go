@@ -108,8 +108,8 @@ func checkKey(key []byte) error {
 	return nil
 }
 
-// isReduced reports whether a point's y is below p. Its only other second encoding is a
-// negative x of zero, and those points have small order.
+// isReduced reports whether a point's y is below p. The only other encodings that are not
+// canonical set the sign bit when x = 0, and those points have small order.
 func isReduced(key []byte) bool {
 	y, _ := new(field.Element).SetBytes(key) // which refuses only another length
 	b := y.Bytes()

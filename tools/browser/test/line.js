@@ -9,8 +9,9 @@ export class Line {
   downloaded = 0;
   /** How many connections have been made while the line was silent. */
   swallowed = 0;
-  /** How many WebSockets the browser has asked for. */
+  /** How many WebSockets the browser has asked for, and how many of those are over. */
   calls = 0;
+  endedCalls = 0;
   /** @type {"up" | "cut" | "silent"} */
   #state = "up";
   /** @type {Set<Socket>} */
@@ -38,7 +39,10 @@ export class Line {
       this.#sockets.add(from.setNoDelay());
       from.on("data", (data) => {
         if (way === downward) this.downloaded += data.length;
-        else if (data.toString("latin1", 0, 8) === "GET /ws ") this.calls++;
+        else if (data.toString("latin1", 0, 8) === "GET /ws ") {
+          this.calls++;
+          from.once("close", () => this.endedCalls++);
+        }
         send(data.length, () => to.write(data));
         // Reading waits for the line, so that one large file does not hold up all the others.
         if (way.freeAt < performance.now() + 5) return;

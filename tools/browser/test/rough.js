@@ -66,16 +66,22 @@ test("a reload, a locked screen, a new network and a second tab lose no card", a
   await first.close();
 });
 
-test("the engine takes over the call that was made while it started, unless that is old", async () => {
+test("the engine takes over the call that was made while it started, if that is still up", async () => {
   const { play } = await startHost(["gin", "--timeout", "5m"]);
-  for (const { now, calls } of [{ now: 0, calls: 1 }, { now: Infinity, calls: 2 }]) {
+  for (const { fate, calls } of [{ fate: "kept", calls: 1 }, { fate: "expired", calls: 2 }, { fate: "cut", calls: 2 }]) {
     const line = new Line(Number(new URL(play).port)), link = via(play, plainHost, await line.listen());
     const guest = await Visitor.open(await chromium(), link, phone, (page) => page.evaluateOnNewDocument(holdCommands));
-    await until(() => "a call with no command given", () => line.calls === 1 && guest.page.workers().length > 0);
-    await guest.page.workers()[0]?.evaluate(`Date.now = () => ${now}; null`);
+    await until(() => "a call with no command given", () => line.calls === 1);
+    const began = performance.now();
+    if (fate === "cut") {
+      line.cut();
+      line.mend();
+    }
+    if (fate !== "kept") await until(() => "the call's end", () => line.endedCalls === 1);
     await guest.page.evaluate("release()");
     await guest.sees("#join");
-    assert.equal(line.calls, calls);
+    const mayHaveExpired = fate === "kept" && performance.now() - began > 4000; // on a very busy machine
+    if (!mayHaveExpired) assert.equal(line.calls, calls, fate);
     await guest.close();
   }
 });

@@ -50,7 +50,7 @@ export class Engine {
   }
 
   /**
-   * Says where the engine is sure to connect, so that the call is made while it starts.
+   * Says where the engine is likely to connect, so that the call is made while it starts.
    * @param {string} url
    */
   callAhead(url) {

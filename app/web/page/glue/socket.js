@@ -1,6 +1,6 @@
 // The WebSocket that the engine's library finds in the worker.
 
-/** How many milliseconds an early call stays usable. A relay allows ten seconds for logging in. */
+/** How many milliseconds an early call is kept. A relay allows ten seconds for logging in. */
 const freshFor = 5000;
 
 /** Hands over the socket of {@link callAhead}, if it can serve an address. @type {((url: string) => RelaySocket | undefined) | undefined} */
@@ -32,16 +32,17 @@ export class RelaySocket extends WebSocket {
  * @param {string} url
  */
 export function callAhead(url) {
-  const socket = new RelaySocket(url), taken = new AbortController(), began = Date.now();
+  const socket = new RelaySocket(url), taken = new AbortController();
   socket.binaryType = "arraybuffer";
   /** @type {Event[]} */
   const missed = [];
   for (const type of ["open", "message"]) socket.addEventListener(type, (event) => missed.push(event), { signal: taken.signal });
+  const expiry = setTimeout(() => takeEarly?.("nowhere"), freshFor);
   takeEarly = (wanted) => {
+    clearTimeout(expiry);
     takeEarly = undefined;
     taken.abort();
-    const stale = socket.readyState > WebSocket.OPEN || Date.now() - began > freshFor;
-    if (wanted !== socket.url || stale) return void socket.close();
+    if (wanted !== socket.url || socket.readyState > WebSocket.OPEN) return void socket.close();
     // By then the library is listening, and no newer event can have come.
     queueMicrotask(() => missed.forEach((event) => socket.dispatchEvent(event)));
     return socket;
