@@ -42,7 +42,7 @@ func (c *path[L]) varTimePippenger(bases []Point, bits int, k func(term int) gro
 		for i := range eight {
 			w.recoded.Set(k(from+i), bucketWindow)
 			for step := 0; step < l.steps; step += digitBatches {
-				w.varTimeDrop(all, l, step, i, &w.recoded)
+				w.varTimeDrop(all, l, step, i)
 			}
 		}
 	}
@@ -64,15 +64,15 @@ func (c *path[L]) varTimePippenger(bases []Point, bits int, k func(term int) gro
 	return w.fold(totals, l)
 }
 
-// varTimeDrop adds one base of the row in w.rows into a bucket of every window, for
-// up to eight steps from the first.
-func (w *workspace[L]) varTimeDrop(all buckets[L], l layout, first, base int, digits *signed.Digits) {
+// varTimeDrop adds one base of the row in w.rows into the bucket that w.recoded names
+// in every window, for up to eight steps from the first.
+func (w *workspace[L]) varTimeDrop(all buckets[L], l layout, first, base int) {
 	p := w.p[:min(digitBatches, l.steps-first)]
 	w.digits = *new(L)
 	for i := range p {
 		for lane := range laneCount[L]() {
 			at := uint(lane*l.steps + first + i)
-			digit := int(uint8(digits[at/8]>>(at%8*8))) - bucketCount // digits.At, for whole bytes
+			digit := int(uint8(w.recoded[at/8]>>(at%8*8))) - bucketCount // Digits.At, for whole bytes
 			sign := digit>>31 | 1
 			w.chosen[i][lane] = &all.of(first+i, sign*digit)[lane]
 			w.digits[lane] |= uint64(tableSize+sign*(base+1)) << (8 * i)

@@ -28,7 +28,7 @@ func (c *path[L]) NewComb(p Point) *Comb {
 }
 
 // piece returns the bits of x that belong to one tooth.
-func piece(x *signed.Digits, tooth int) uint64 { return x.Bits32(tooth * toothBits) }
+func piece(x group.Integer, tooth int) uint64 { return x.Window(tooth*toothBits, toothBits) }
 
 // onCombs adds up multiples of the generator and of the combs' points, whose teeth are
 // given end to end. It recodes the exponents and then wipes them. They are cut after they
@@ -39,7 +39,7 @@ func (c *path[L]) onCombs(others []Point, exponents ...signed.Digits) Point {
 		exponents[i].Recode(window)
 	}
 	return c.straus(c.generator().rows(), others, toothBits/window, func(d *signed.Digits, term int) {
-		d[0] = piece(&exponents[term/teeth], term%teeth)
+		d[0] = piece(exponents[term/teeth][:], term%teeth)
 	})
 }
 
@@ -65,6 +65,6 @@ func (c *path[L]) VarTimeDoubleExp(s, k edwards25519.Scalar, comb *Comb) Point {
 		return c.onCombs(comb[:], both...)
 	}
 	return c.varTimeSliding(c.generator().odd(), comb[:], toothBits, func(term int) exponent {
-		return exponent{piece(&both[term/teeth], term%teeth)}
+		return exponent{piece(both[term/teeth][:], term%teeth)}
 	})
 }

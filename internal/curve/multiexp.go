@@ -147,7 +147,7 @@ func (c *path[L]) straus(rows []addends[L], others []Point, windows int, recode 
 		recode(&w.recoded, term)
 		for step := 0; step < l.steps; step += digitBatches {
 			for lane := range laneCount[L]() {
-				w.digits[lane] = spreadNibbles(w.recoded.Bits32((lane*l.steps + step) * window))
+				w.digits[lane] = spreadNibbles(group.Integer(w.recoded[:]).Window((lane*l.steps+step)*window, 32))
 			}
 			w.addFromRow(partials[step:min(step+digitBatches, l.steps)], row)
 		}

@@ -54,11 +54,5 @@ func Windows(bits, width int) int { return (bits + 2 + width - 1) / width }
 // Biased returns digit i plus its bias.
 func (d *Digits) Biased(i, width int) uint64 { return group.Integer(d[:]).Window(i*width, width) }
 
-// Bits32 returns the 32 bits from a position below 256 upwards.
-func (d *Digits) Bits32(at int) uint64 {
-	word, shift := uint(at)/64%4, uint(at)%64
-	return uint64(uint32(d[word]>>shift | d[word+1]<<1<<(63-shift)))
-}
-
 // At returns digit i.
 func (d *Digits) At(i, width int) int { return int(d.Biased(i, width)) - 1<<(width-1) }
