@@ -98,6 +98,35 @@ func TestAgreesWithCircl(t *testing.T) {
 	}
 }
 
+// Terms are taken five or six at a time, the fixed ones apart from the others, and in lots of up to 192.
+func TestAnyMixOfFixedAndOtherTerms(t *testing.T) {
+	defer cputime.UseCores(1)()
+	const most = 400
+	eachPath(t, func(t *testing.T, g group.Group) {
+		f, random := g.Field(), seeded(7)
+		logs, k := f.Draw(random, most), f.Draw(random, most)
+		powers := make([]group.Elements, most)
+		for i := range powers {
+			powers[i] = g.Generator().Exp(logs.At(i))
+		}
+		v := g.Concat(powers...)
+		fixed, products := v.Precompute(), logs.Mul(k)
+		for _, known := range []int{1, 5, 6, 7, 19, 20, 160, 161, 192, 193, 200} {
+			for _, others := range []int{0, 1, 13, 31, 200} {
+				sum := f.Uint(0)
+				for i := range known + others {
+					sum = sum.Add(products.At(i))
+				}
+				what, want := fmt.Sprint(known, " fixed terms and ", others), g.Generator().Exp(sum).Append(nil)
+				checkEncoding(t, what, fixed.VarTimeMultiExp(k.Slice(0, known), v.Slice(known, known+others), k.Slice(known, known+others)), want)
+				if others == 0 {
+					checkEncoding(t, what+", in constant time", fixed.MultiExp(k.Slice(0, known)), want)
+				}
+			}
+		}
+	})
+}
+
 // edgeExponents have digits at the ends of their range, or carry through every window.
 func edgeExponents(t *testing.T, f *group.Field) group.Scalars {
 	q := f.Order()
@@ -130,8 +159,10 @@ func TestEdgeExponents(t *testing.T) {
 			bases, want := v.Gather(make([]int, copies)), w.Slice(0, 1).Exp(k.At(0).Mul(f.Uint(uint64(copies)))).Append(nil)
 			what := fmt.Sprintf(" of %d times %x", copies, k.Append(nil))
 			checkEncoding(t, "VarTimeMultiExp"+what, bases.VarTimeMultiExp(many), want)
-			if copies == 1 {
+			if copies <= 300 {
 				checkEncoding(t, "MultiExp"+what, bases.MultiExp(many), want)
+			}
+			if copies == 1 {
 				checkEncoding(t, "the generator's Exp"+what, g.Generator().Exp(k.At(0)), reference.Generator().Exp(k.At(0)).Append(nil))
 				checkEncoding(t, "Exp"+what, v.Exp(k.At(0)), w.Exp(k.At(0)).Append(nil))
 			}
@@ -147,6 +178,9 @@ func TestEdgeExponents(t *testing.T) {
 			if i == 0 || !testing.Short() {
 				check(edges.Slice(i, i+1), 1701)
 			}
+		}
+		if !testing.Short() {
+			check(edges.Slice(0, 1), 20_001) // which needs buckets even on eight lanes
 		}
 		for bits := range 64 {
 			largest := ^uint64(0) >> bits

@@ -13,10 +13,13 @@ const (
 	bucketCount  = 1 << (bucketWindow - 1)
 )
 
-// bucketsPay reports whether Pippenger's method beats Straus's. With few terms or
+// bucketsPay reports whether Pippenger's method beats the others. With few terms or
 // short exponents, adding up the buckets costs more than they save. The counts are
 // where the two took the same time, on a path with that many lanes.
 func bucketsPay[L lanes](terms, bits int) bool {
+	if bundlesPay[L](terms, bits) {
+		return terms >= [...]int{4: 800, 8: 20_000}[laneCount[L]()]
+	}
 	return terms >= [...]int{1: 1400, 4: 420, 8: 800}[laneCount[L]()] && bits >= 128
 }
 

@@ -72,7 +72,7 @@ func (c *path[L]) Derive(dst []Point, uniform []byte) {
 		for i := range n {
 			dst[from+i], right[i] = halves[2*i], halves[2*i+1]
 		}
-		w.sums(dst[from:to], dst[from:to], right[:n])
+		w.addAll(dst[from:to], dst[from:to], right[:n])
 	}
 }
 

@@ -110,6 +110,7 @@ type workspace[L lanes] struct {
 	columnBatches, valuesUsed int
 
 	sliding slidingScratch[L]
+	bundles bundleScratch[L]
 	recoded signed.Digits // of the current term
 	singles [maxLanes]*Point
 	chosen  [digitBatches][maxLanes]*Point // buckets

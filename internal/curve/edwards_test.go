@@ -13,6 +13,8 @@ import (
 	"unsafe"
 
 	"filippo.io/edwards25519"
+
+	"example.com/mentalpoker/group"
 )
 
 // The double multiplication of an Ed25519 verification, on scalars that a hash
@@ -105,6 +107,23 @@ func (f fixture[L]) wholeCurve() {
 		})
 	}
 	wg.Wait()
+}
+
+func TestScratchKeepsNothingOfManyExponents(t *testing.T) { eachPath(t, suite.manyLeftovers) }
+
+func (f fixture[L]) manyLeftovers() {
+	q, _ := new(big.Int).SetString("1000000000000000000000000000000014def9dea2f79cd65812631a5cf5d3ed", 16)
+	for _, n := range []int{3, 52, 200} {
+		after := func(seed byte) *workspace[L] {
+			c, w := newPath(f.curve.kernels), newWorkspace(f.curve.kernels)
+			c.pool.New = func() any { return w }
+			c.MultiExp(slices.Repeat([]Point{c.Generator()}, n), group.NewField(q).Draw(rand.NewChaCha8([32]byte{seed}), n))
+			return w
+		}
+		if !reflect.DeepEqual(after(1), after(2)) {
+			f.Errorf("two vectors of %d exponents leave different scratch memory", n)
+		}
+	}
 }
 
 func TestScratchKeepsNothingOfANonce(t *testing.T) { eachPath(t, suite.leftovers) }

@@ -117,6 +117,15 @@ func eightLanes() *path[octet] {
 			lookUpIn(q, digit, func(j int) *addends[single] { return in[addends[single]](&t[j][b], lane) })
 		})
 	})
+	k.addSum = func(p *points[octet], e *extended[octet], q *addends[octet], n int, t *sums[octet], c *choices) {
+		eachLane(q, n, func(q *addends[single], b, lane int) {
+			choice := c.at(lane*n + b)
+			entry := func(int) *addends[single] { return in[addends[single]](&t[choice/8%4], int(choice%8)) }
+			lookUpIn(q, tableSize+1-choice>>7*2, entry)
+		})
+		k.extend(e, p, n)
+		k.addPoints(p, e, q, n)
+	}
 	return newPath(k)
 }
 
@@ -135,10 +144,11 @@ func everything(t *testing.T, c Curve, n int) map[string][]byte {
 		t.Errorf("%s refused its own encodings", c.Path())
 	}
 	full := f.Draw(random, n)
-	note("VarTimeMultiExp", c.VarTimeMultiExp(p, full))
-	if bucketsPay[octet](n, full.Bits()) {
+	if short := f.DrawShort(random, n); bucketsPay[octet](n, short.Bits()) {
+		note("short VarTimeMultiExp", c.VarTimeMultiExp(p, short))
 		return out
 	}
+	note("VarTimeMultiExp", c.VarTimeMultiExp(p, full))
 	note("short MultiExp", c.MultiExp(p, f.DrawShort(random, n)))
 	note("fixed MultiExp", c.Precompute(p).MultiExp(full))
 	note("Add", c.Add(c.ExpGenerator(full.At(0)), p[0]))
@@ -153,7 +163,7 @@ func everything(t *testing.T, c Curve, n int) map[string][]byte {
 }
 
 func TestEightLanesAgreeWithOne(t *testing.T) {
-	lengths := []int{1, 9, 33, 803} // the last needs buckets
+	lengths := []int{1, 21, 9, 33, 200, 803} // the last needs buckets
 	if testing.Short() {
 		lengths = lengths[:2]
 	}

@@ -61,6 +61,8 @@ type suite interface {
 	prepare()
 	addPoints()
 	addQuad()
+	addSum()
+	manyLeftovers()
 	moves()
 	wholeCurve()
 	leftovers()

@@ -60,6 +60,10 @@ type kernels[L lanes] struct {
 	// addRow sets each lane of p[i] to that of e[i] plus the addend that byte i of
 	// the lane's digits chooses from row, for n ≤ 8. It may overwrite q and digits.
 	addRow func(p *points[L], e *extended[L], q *addends[L], n int, row *addends[L], digits *L)
+	// addSum adds to each lane of p[i] the entry of t that a choice names: byte i of the
+	// lane's n bytes, which together must be all of c. It uses e and q as scratch, and is
+	// nil where a batch is one point.
+	addSum func(p *points[L], e *extended[L], q *addends[L], n int, t *sums[L], c *choices)
 	// window sets p = 16·p ± t[j−1] for digit ±j, and p = 16·p for 0. It uses e and
 	// q as scratch.
 	window func(p *points[L], e *extended[L], q *addends[L], n int, t *table[L], digit uint64)

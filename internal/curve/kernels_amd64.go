@@ -33,7 +33,7 @@ func ifmaKernels() *kernels[eight] {
 			}
 		},
 		double: ifmaDouble, extend: ifmaExtend, prepare: ifmaPrepare, addPoints: ifmaAddPoints,
-		addRow: ifmaAddRow, window: ifmaWindow,
+		addRow: ifmaAddRow, addSum: ifmaAddSum, window: ifmaWindow,
 		isOdd: ifmaIsOdd, isZero: ifmaIsZero, choose: ifmaChoose,
 		transpose: ifmaTranspose, gather: ifmaGather, scatter: ifmaScatter,
 		doubleQuad: ifmaDoubleQuad, addQuad: ifmaAddQuad,
@@ -50,6 +50,11 @@ func avx2Kernels() *kernels[four] {
 		doubleQuad: avx2DoubleQuad, addQuad: avx2AddQuad,
 	}
 	k.withLookUps(avx2Pick, avx2Scan)
+	k.addSum = func(p *points[four], e *extended[four], q *addends[four], n int, t *sums[four], c *choices) {
+		avx2PickSum(q, n, t, c)
+		avx2Extend(e, p, n)
+		avx2AddPoints(p, e, q, n)
+	}
 	return k
 }
 
@@ -63,6 +68,7 @@ func ifmaExtend(e *extended[eight], p *points[eight], n int)
 func ifmaPrepare(q *addends[eight], e *extended[eight], n int)
 func ifmaAddPoints(p *points[eight], e *extended[eight], q *addends[eight], n int)
 func ifmaAddRow(p *points[eight], e *extended[eight], q *addends[eight], n int, row *addends[eight], digits *eight)
+func ifmaAddSum(p *points[eight], e *extended[eight], q *addends[eight], n int, t *sums[eight], c *choices)
 func ifmaWindow(p *points[eight], e *extended[eight], q *addends[eight], n int, t *table[eight], digit uint64)
 func ifmaIsOdd(set *laneSet, x *fe[eight], n int)
 func ifmaIsZero(set *laneSet, x *fe[eight], n int)
@@ -82,6 +88,7 @@ func avx2Extend(e *extended[four], p *points[four], n int)
 func avx2Prepare(q *addends[four], e *extended[four], n int)
 func avx2AddPoints(p *points[four], e *extended[four], q *addends[four], n int)
 func avx2Pick(q *addends[four], n int, row *addends[four], digits *four)
+func avx2PickSum(q *addends[four], n int, t *sums[four], c *choices)
 func avx2Scan(q *addends[four], n int, t *table[four], digit uint64)
 func avx2Transpose(rows, table *addends[four])
 func avx2Gather(p *points[four], singles *[maxLanes]*Point)

@@ -3634,6 +3634,7 @@ TEXT ·wasmScan(SB), $8-32
 	Get R10; Get R11; I64Or; Set R10
 	Get R9; Get R14; I32WrapI64; I64Load $3360; I64And; Set R11
 	Get R10; Get R11; I64Or; Set R10
+	Get R10; Get R0; I64Or; Set R10
 	Get R2; Get R14; I32WrapI64; I64Load $40; I64And; Set R11
 	Get R3; Get R14; I32WrapI64; I64Load $520; I64And; Set R12
 	Get R11; Get R12; I64Or; Set R11
@@ -3649,7 +3650,6 @@ TEXT ·wasmScan(SB), $8-32
 	Get R11; Get R12; I64Or; Set R11
 	Get R9; Get R14; I32WrapI64; I64Load $3400; I64And; Set R12
 	Get R11; Get R12; I64Or; Set R11
-	Get R10; Get R0; I64Or; Set R10
 	Get R11; Get R0; I64Or; Set R11
 	Get R10; Get R11; I64Xor; Set R12
 	Get R12; Get R1; I64And; Set R12
@@ -4054,6 +4054,7 @@ TEXT ·wasmPick(SB), $8-32
 	Get R10; Get R11; I64Or; Set R10
 	Get R9; Get R13; I32WrapI64; I64Load $1120; I64And; Set R11
 	Get R10; Get R11; I64Or; Set R10
+	Get R10; Get R0; I64Or; Set R10
 	Get R2; Get R13; I32WrapI64; I64Load $40; I64And; Set R11
 	Get R3; Get R13; I32WrapI64; I64Load $200; I64And; Set R12
 	Get R11; Get R12; I64Or; Set R11
@@ -4069,7 +4070,6 @@ TEXT ·wasmPick(SB), $8-32
 	Get R11; Get R12; I64Or; Set R11
 	Get R9; Get R13; I32WrapI64; I64Load $1160; I64And; Set R12
 	Get R11; Get R12; I64Or; Set R11
-	Get R10; Get R0; I64Or; Set R10
 	Get R11; Get R0; I64Or; Set R11
 	Get R10; Get R11; I64Xor; Set R12
 	Get R12; Get R1; I64And; Set R12

@@ -1,7 +1,6 @@
 package curve
 
 import (
-	"slices"
 	"sync"
 
 	"example.com/mentalpoker/group"
@@ -18,6 +17,14 @@ type terms[L lanes] struct {
 }
 
 func (t *terms[L]) count() int { return t.known + len(t.others) }
+
+// bases returns the bases of all the terms.
+func (t *terms[L]) bases() []Point {
+	if t.known == 0 {
+		return t.others
+	}
+	return append(t.fixed.bases[:t.known:t.known], t.others...)
+}
 
 // bits returns a bound on the length of the exponents.
 func (t *terms[L]) bits() int { return max(t.onKnown.Bits(), t.onOthers.Bits()) }
@@ -46,11 +53,19 @@ func (f *fixed[L]) VarTimeMultiExp(k group.Scalars, others []Point, l group.Scal
 }
 
 func (c *path[L]) multiExp(t terms[L]) Point {
+	if bundlesPay[L](t.count(), t.bits()) {
+		return c.inBundles(t)
+	}
 	var rows []addends[L]
-	if t.known > 0 {
+	others := t.others
+	switch {
+	case t.known == 0:
+	case bundlesPay[L](len(t.fixed.bases), signed.MaxBits): // their rows would seldom serve again
+		others = t.bases()
+	default:
 		rows = t.fixed.rows()[:t.known*rowBatches[L]()]
 	}
-	return c.straus(rows, t.others, signed.Windows(t.bits(), window), func(d *signed.Digits, term int) {
+	return c.straus(rows, others, signed.Windows(t.bits(), window), func(d *signed.Digits, term int) {
 		d.Set(t.exponent(term), window)
 	})
 }
@@ -58,11 +73,7 @@ func (c *path[L]) multiExp(t terms[L]) Point {
 func (c *path[L]) varTimeMultiExp(t terms[L]) Point {
 	switch {
 	case bucketsPay[L](t.count(), t.bits()):
-		bases := t.others
-		if t.known > 0 {
-			bases = slices.Concat(t.fixed.bases[:t.known], t.others)
-		}
-		return c.varTimePippenger(bases, t.bits(), t.exponent)
+		return c.varTimePippenger(t.bases(), t.bits(), t.exponent)
 	case slidingPays[L]():
 		var odd []addends[L]
 		if t.known > 0 {
@@ -84,6 +95,7 @@ type fixed[L lanes] struct {
 	bases []Point
 	rows  func() []addends[L]
 	odd   func() []addends[L]
+	sums  func() []sums[L]
 }
 
 func (c *path[L]) Precompute(bases []Point) group.Table[Point] { return c.newFixed(bases) }
@@ -93,6 +105,7 @@ func (c *path[L]) newFixed(bases []Point) *fixed[L] {
 		curve: c, bases: bases,
 		rows: sync.OnceValue(func() []addends[L] { return c.rowsOf(bases) }),
 		odd:  sync.OnceValue(func() []addends[L] { return c.oddMultiplesOf(bases) }),
+		sums: sync.OnceValue(func() []sums[L] { return c.sumsOf(bases) }),
 	}
 }
 
@@ -158,16 +171,20 @@ func (c *path[L]) straus(rows []addends[L], others []Point, windows int, recode 
 	}
 	w.eachRow(others, func(i int, row []addends[L]) { addTerm(known+i, row) })
 	sum := w.fold(partials, l)
+	w.wipe(l.steps)
+	return sum
+}
 
-	// A partial sum of few terms gives away its digits to a search.
+// wipe clears what a multi-exponentiation with so many batches of partial sums leaves. A
+// partial sum of few terms gives away its digits to a search.
+func (w *workspace[L]) wipe(partials int) {
 	clear(w.recoded[:])
-	clear(partials)
-	clear(w.e[:min(l.steps, digitBatches)])
-	clear(w.q[:min(l.steps, digitBatches)])
+	clear(w.partials[:partials])
+	clear(w.e[:min(partials, digitBatches)])
+	clear(w.q[:min(partials, digitBatches)])
 	clear(w.p[:1])
 	clear(w.parts[:])
 	w.digits, w.quad, w.addend = *new(L), quad{}, quad{}
-	return sum
 }
 
 // spreadNibbles moves each of the eight nibbles of x into a byte.

@@ -20,7 +20,7 @@ func (c *path[L]) Add(p, q Point) Point {
 	pair := w.parts[:2]
 	defer clear(pair)
 	pair[0], pair[1] = p, q
-	w.sums(pair[:1], pair[:1], pair[1:])
+	w.addAll(pair[:1], pair[:1], pair[1:])
 	return pair[0]
 }
 
@@ -31,8 +31,8 @@ func (w *workspace[L]) setIdentity(p []points[L]) {
 	}
 }
 
-// sums sets dst[i] = a[i] + b[i], for up to eight batches.
-func (w *workspace[L]) sums(dst, a, b []Point) {
+// addAll sets dst[i] = a[i] + b[i], for up to eight batches.
+func (w *workspace[L]) addAll(dst, a, b []Point) {
 	w.toAddends(w.q, w.load(b))
 	p := w.load(a)
 	w.addTo(p, w.q)
@@ -41,10 +41,15 @@ func (w *workspace[L]) sums(dst, a, b []Point) {
 
 // load returns src in batches, which live in w.p. The last point fills spare lanes.
 func (w *workspace[L]) load(src []Point) []points[L] {
-	p := w.p[:batches[L](len(src))]
+	return w.loadEach(len(src), src, func(i int) int { return i })
+}
+
+// loadEach is load for n points, given the index in src of each.
+func (w *workspace[L]) loadEach(n int, src []Point, index func(i int) int) []points[L] {
+	p := w.p[:batches[L](n)]
 	for i := range p {
 		for lane := range laneCount[L]() {
-			w.singles[lane] = &src[min(i*laneCount[L]()+lane, len(src)-1)]
+			w.singles[lane] = &src[min(index(i*laneCount[L]()+lane), len(src)-1)]
 		}
 		w.gather(&p[i], &w.singles)
 	}

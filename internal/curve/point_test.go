@@ -148,6 +148,37 @@ func (f fixture[L]) addPoints() {
 	}
 }
 
+func (c *choices) at(i int) uint64 { return c[i/8] >> (i % 8 * 8) & 0xff }
+
+func TestAddSum(t *testing.T) { eachPath(t, suite.addSum) }
+
+func (f fixture[L]) addSum() {
+	w, lanes := f.curve.workspace(), laneCount[L]()
+	if w.addSum == nil {
+		f.Skip("a batch is one point")
+	}
+	for range f.rounds(480) {
+		table, p := &sums[L]{f.addends(), f.addends(), f.addends(), f.addends()}, w.p[:batches[L](32)]
+		for i := range p {
+			p[i] = f.points()
+		}
+		var c choices
+		for i := range c {
+			c[i] = f.random.Uint64() & (0x0101010101010101 * uint64(0x80|(len(table)*lanes-1)))
+		}
+		before := slices.Clone(p)
+		w.addSum(&p[0], &w.e[0], &w.q[0], len(p), table, &c)
+		for i := range p {
+			f.checkPoints("addSum", &p[i], func(lane int) model {
+				choice := int(c.at(lane*len(p) + i))
+				X, Y, Z, T := f.model(&before[i], lane).xyzt()
+				entry := func(int) model { return f.model(&table[choice%0x80/lanes], choice%lanes) }
+				return added(model{plus(Y, X), minus(Y, X), Z, T}, picked(uint64(tableSize+signOf(choice>>7)), entry))
+			})
+		}
+	}
+}
+
 func TestAddQuad(t *testing.T) { eachPath(t, suite.addQuad) }
 
 func (f fixture[L]) addQuad() {

@@ -15,6 +15,7 @@ func avx2Kernels() {
 	t.fieldKernels()
 	t.pointKernels()
 	t.lookUpKernels(wordField{m}, m.rowReader)
+	m.pickSum(t)
 	m.quadKernels(func() quadField { return avx2Quad{m.newField()} })
 	m.moveKernels(four, m.transpose)
 	for _, value := range m.values {
@@ -93,22 +94,45 @@ func (m *avx2) apply(op operator, x, y Op) Op {
 	return result(instructions[op], y, m.fetch(x))
 }
 
-// rowReader loads all of a row, which is two batches, and chooses by permuting registers.
+// rowReader reads a row, which is two batches.
 func (m *avx2) rowReader(f wordField, row Mem) reader {
-	return func(size Op) func(coordinate, i int) Op {
-		// VPERMD moves halves of words, and looks at three bits of each index.
-		even := f.apply(shiftLeft, f.with(plus, size, 3), Imm(1))
-		index := f.apply(or, even, f.apply(shiftLeft, f.with(plus, even, 1), Imm(32)))
-		batch := f.apply(shiftRight, even, Imm(3))
-		wanted := [...]Op{f.equals(batch, 1), f.equals(batch, 2)}
-		return func(coordinate, i int) Op {
-			from := func(b int) Op {
-				limb := four.point(row.Offset(b * four.pointSize()))[coordinate][i]
-				return f.apply(and, result(VPERMD, m.fetch(limb), index), wanted[b])
-			}
-			return f.apply(or, from(0), from(1))
-		}
+	return func(size Op) func(coordinate, i int) Op { return m.permuter(row, 2, f.with(plus, size, 3), 1) }
+}
+
+// permuter loads all of some batches, and chooses by permuting registers. The entries
+// are numbered from 4·first, and any other number gives 0.
+func (m *avx2) permuter(table Mem, batches int, entry Op, first int) func(coordinate, i int) Op {
+	// VPERMD moves halves of words, and looks at three bits of each index.
+	f := wordField{m}
+	even := f.apply(shiftLeft, entry, Imm(1))
+	index := f.apply(or, even, f.apply(shiftLeft, f.with(plus, even, 1), Imm(32)))
+	batch, wanted := f.apply(shiftRight, entry, Imm(2)), make([]Op, batches)
+	for b := range wanted {
+		wanted[b] = f.equals(batch, first+b)
 	}
+	return func(coordinate, i int) Op {
+		from := func(b int) Op {
+			limb := four.point(table.Offset(b * four.pointSize()))[coordinate][i]
+			return f.apply(and, result(VPERMD, m.fetch(limb), index), wanted[b])
+		}
+		kept := from(0)
+		for b := 1; b < batches; b++ {
+			kept = f.apply(or, kept, from(b))
+		}
+		return kept
+	}
+}
+
+// pickSum emits the look-up in a bundle's table, which is four batches.
+func (m *avx2) pickSum(t target) {
+	t.kernel("PickSum", "q *, n int, t, c *", func() {
+		f, table, choices := wordField{m}, pointer("t"), m.fetch(pointer("c"))
+		t.forEach(t.pointSize(), []string{"q"}, func(at []Mem) {
+			negative := f.mask(f.with(and, f.apply(shiftRight, choices, Imm(7)), 1))
+			f.putSigned(t.point(at[0]), negative, m.permuter(table, 4, f.with(and, choices, 15), 0))
+			VPSRLQ(Imm(8), choices, choices)
+		})
+	})
 }
 
 func (m *avx2) transpose(from, to func(row int) Mem) {

@@ -42,10 +42,8 @@ func (t target) pointKernels() {
 	t.kernel("Prepare", "q, e *, n int", func() { t.forEachPair(t.newField(), "q", "e", prepare) })
 	t.kernel("AddPoints", "p, e, q *, n int", func() {
 		f := t.newField()
-		fetch := func(x fe) func() fe { return func() fe { return x } }
 		t.forEach(t.pointSize(), []string{"p", "e", "q"}, func(at []Mem) {
-			plus, minus, z2, t2d := t.point(at[2]).coordinates()
-			addPoints(f, t.point(at[0]), t.point(at[1]), addend{fetch(plus), fetch(minus), fetch(z2), fetch(t2d)})
+			addPoints(f, t.point(at[0]), t.point(at[1]), addendAt(t.point(at[2])))
 		})
 	})
 }
@@ -98,6 +96,11 @@ func prepare(f field, q, e point) {
 
 // An addend fetches Y+X, Y−X, 2Z and 2d·T of a point, each when it is needed.
 type addend struct{ plus, minus, z2, t2d func() fe }
+
+func addendAt(q point) addend {
+	fetch := func(x fe) func() fe { return func() fe { return x } }
+	return addend{fetch(q[0]), fetch(q[1]), fetch(q[2]), fetch(q[3])}
+}
 
 // addPoints sets p to e + q: x = (B − A) / (D + C) and y = (B + A) / (D − C).
 // The formula is complete.

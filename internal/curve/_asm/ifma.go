@@ -50,6 +50,8 @@ type ifma struct {
 	alone bool
 	// withBias makes the sums of a product start from the bias, and not from zero.
 	withBias bool
+	// meanwhile, if set, is called after each instruction that multiplies two limbs.
+	meanwhile func()
 }
 
 func newIFMA(vector func() VecVirtual) ifma {
@@ -183,6 +185,19 @@ func (f ifma) square(x fe) fe {
 	return f.sum(terms)
 }
 
+// between emits some products, with other jobs slipped in at the given distance, which is
+// counted in multiplications. The CPU looks too few instructions ahead to find such overlaps.
+func (f ifma) between(jobs []func(), distance int, products func(f field)) {
+	count := 0
+	f.meanwhile = func() {
+		if count++; count%distance == 0 && len(jobs) > 0 {
+			jobs[0]()
+			jobs = jobs[1:]
+		}
+	}
+	products(f)
+}
+
 // start returns the register to which the first term of a column is added.
 func (f ifma) start(first term) Op {
 	if !f.withBias || first.column >= 5 {
@@ -213,6 +228,9 @@ func (f ifma) sum(terms []term) fe {
 				sums[t.column] = f.start(t)
 			}
 			t.half(t.x, t.y, sums[t.column])
+			if f.meanwhile != nil {
+				f.meanwhile()
+			}
 		}
 		for i, sum := range sums {
 			if columns[i] == nil {

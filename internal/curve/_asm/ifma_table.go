@@ -18,6 +18,7 @@ func ifmaTableKernels(t target) {
 			addPoints(f, t.point(at[0]), t.point(at[1]), f.lookUp(row, digit))
 		})
 	})
+	t.kernel("AddSum", "p, e, q *, n int, t, c *", func() { addSum(t) })
 	t.kernel("Window", "p, e, q *, n int, t *, digit uint64", func() { window(t) })
 }
 

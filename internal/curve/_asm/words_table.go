@@ -20,24 +20,27 @@ func (f wordField) choose(q point, biased Op, read reader) {
 	negative := f.mask(f.apply(shiftRight, digit, Imm(63)))
 	size := f.apply(minus, f.apply(xor, digit, negative), negative)
 	limb, zero := read(size), f.isZero(size)
+	f.putSigned(q, negative, func(coordinate, i int) Op {
+		switch { // the identity is (1, 1, 2, 0)
+		case i == 0 && coordinate < 2:
+			return f.apply(or, limb(coordinate, i), zero)
+		case i == 0 && coordinate == 2:
+			return f.apply(or, limb(coordinate, i), f.apply(plus, zero, zero))
+		}
+		return limb(coordinate, i)
+	})
+}
 
-	// Negating a point swaps its first two coordinates, and negates its last.
+// putSigned writes an addend to q, negated in the lanes of a mask. That swaps its first
+// two coordinates, and negates its last.
+func (f wordField) putSigned(q point, negative Op, limb func(coordinate, i int) Op) {
 	outPlus, outMinus, z2, t2d := q.coordinates()
 	for i := range 5 {
 		first, second := limb(0, i), limb(1, i)
-		if i == 0 { // the identity is (1, 1, 2, 0)
-			first = f.apply(or, first, zero)
-			second = f.apply(or, second, zero)
-		}
 		swap := f.apply(and, f.apply(xor, first, second), negative)
 		f.put(outPlus[i], f.apply(xor, first, swap))
 		f.put(outMinus[i], f.apply(xor, second, swap))
-
-		z := limb(2, i)
-		if i == 0 {
-			z = f.apply(or, z, f.apply(plus, zero, zero))
-		}
-		f.put(z2[i], z)
+		f.put(z2[i], limb(2, i))
 
 		// The limbs of 2p − t are not carried, but they are below 2^52.
 		t := limb(3, i)

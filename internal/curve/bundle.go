@@ -1,0 +1,213 @@
+package curve
+
+import (
+	"math/bits"
+	"slices"
+
+	"example.com/mentalpoker/internal/u256"
+)
+
+// A bundle is a few bases that share one table, which has their sums with every choice
+// of signs. An exponent is written with a digit of +1 or −1 for each bit, so one addition
+// from that table serves one bit of all of the bundle's exponents. With six bases that
+// makes 43 additions a term, where windows of four bits take 64.
+
+// sums is the table of a bundle. The first base is positive in all of them. In sum number
+// i, counting along the lanes and then down the batches, bit j−1 of i negates base j.
+type sums[L lanes] [4]addends[L]
+
+// bundleSize returns how many bases fill a table: six on eight lanes, and five on four.
+func bundleSize[L lanes]() int { return bits.Len(uint(len(sums[L]{}) * laneCount[L]())) }
+
+func bundleCount[L lanes](bases int) int { return (bases + bundleSize[L]() - 1) / bundleSize[L]() }
+
+// bundlesPay reports whether bundles beat windows. On one lane they do not, because a
+// look-up there reads each entry in turn. They make every exponent 256 bits long.
+func bundlesPay[L lanes](terms, bits int) bool {
+	return laneCount[L]() > 1 && terms >= 15 && bits > 200
+}
+
+// The tables of this many bundles stay in cache, and are enough to make the doublings
+// that each further lot repeats negligible.
+const bundlesInLot = 32
+
+// choices has a byte for each byte of an exponent, which names a sum by its low bits, and
+// negates it by its top bit.
+type choices [4]uint64
+
+type bundleScratch[L lanes] struct {
+	sums   []sums[L]
+	tables [bundlesInLot]*sums[L]
+	// choices[b][bit] is what bundle b adds for that bit of each byte.
+	choices [bundlesInLot][8]choices
+}
+
+// sumsOf returns the tables of fixed bases.
+func (c *path[L]) sumsOf(bases []Point) []sums[L] {
+	w := c.workspace()
+	defer c.pool.Put(w)
+	all := make([]sums[L], bundleCount[L](len(bases)))
+	w.makeSums(all, bases)
+	return all
+}
+
+// makeSums fills in the tables of the first bundles of the bases. If the last bundle is
+// short, its last base is repeated.
+//
+// It cuts a bundle into a front and a back of three bases each, or two and three. Each half
+// has four sums in which its first base is positive, and those eight make one row.
+// Every sum of the table is then one of the front's, plus or minus one of the back's.
+func (w *workspace[L]) makeSums(all []sums[L], bases []Point) {
+	size, row := bundleSize[L](), w.rows[:rowBatches[L]()]
+	back := size - 3
+	member := func(place int) L {
+		return digitsOf[L](tableSize, func(i int) int {
+			base := i/4*back + place
+			if i < 4 && base == back {
+				return 0
+			}
+			return (base + 1) * signOf(i>>(place-1))
+		})
+	}
+	seconds, thirds := member(1), member(2)
+	backs := digitsOf[L](1<<(size-1), func(i int) int {
+		negated := i >> (back - 1) // a bit for each base of the back
+		return (5 + (negated>>1^-(negated&1))&3) * signOf(negated)
+	})
+
+	for b := range all {
+		bundle := bases[b*size : min((b+1)*size, len(bases))]
+		w.toAddends(row, w.loadEach(tableSize, bundle, func(i int) int { return i }))
+		halves := w.loadEach(tableSize, bundle, func(i int) int { return i / 4 * back })
+		w.digits = seconds
+		w.addFromRow(halves, row)
+		w.digits = thirds
+		w.addFromRow(halves, row)
+		w.toAddends(row, halves)
+
+		w.store(w.parts[:4], halves[:1])
+		fronts := w.toExtended(w.loadEach(laneCount[L](), w.parts[:], func(i int) int { return i % 4 }))
+		p := w.p[:len(all[b])]
+		for i := range p {
+			for lane := range laneCount[L]() {
+				w.digits[lane] = backs[lane] >> (8 * i)
+			}
+			w.addRow(&p[i], fronts, &w.q[0], 1, &row[0], &w.digits)
+		}
+		w.toAddends(all[b][:], p)
+	}
+}
+
+// signOf returns −1 if the lowest bit of x is set, and otherwise 1.
+func signOf(x int) int { return 1 - x&1*2 }
+
+// digitsOf packs n digits as addRow reads them.
+func digitsOf[L lanes](n int, digit func(i int) int) (packed L) {
+	for i := range n {
+		packed[i%laneCount[L]()] |= uint64(tableSize+digit(i)) << (i / laneCount[L]() * 8)
+	}
+	return packed
+}
+
+// inBundles is a multi-exponentiation with a running sum for every byte of the exponents. It
+// goes through the bits of all bytes at once, from the top.
+func (c *path[L]) inBundles(t terms[L]) Point {
+	var fixedSums []sums[L]
+	if t.known > 0 {
+		fixedSums = t.fixed.sums()
+	}
+	w := c.workspace()
+	defer c.pool.Put(w)
+	s, size, l := &w.bundles, bundleSize[L](), newLayout[L](32, 8)
+	known := bundleCount[L](t.known)
+	count := known + bundleCount[L](len(t.others))
+	totals, running := w.partials[:l.steps], w.partials[l.steps:2*l.steps]
+
+	for from := 0; from < count; from += bundlesInLot {
+		to := min(from+bundlesInLot, count)
+		firstOther := min(max(from, known), to)
+		s.sums = slices.Grow(s.sums[:0], to-firstOther)[:to-firstOther]
+		if len(s.sums) > 0 {
+			w.makeSums(s.sums, t.others[(firstOther-known)*size:])
+		}
+		for b := from; b < to; b++ {
+			if b < known {
+				s.tables[b-from] = &fixedSums[b]
+				t.choose(&s.choices[b-from], b*size, t.known)
+			} else {
+				s.tables[b-from] = &s.sums[b-firstOther]
+				t.choose(&s.choices[b-from], t.known+(b-known)*size, t.count())
+			}
+		}
+
+		w.setIdentity(running)
+		for bit := 7; bit >= 0; bit-- {
+			for b, table := range s.tables[:to-from] {
+				w.addSum(&running[0], &w.e[0], &w.q[0], l.steps, table, &s.choices[b][bit])
+			}
+			if bit > 0 {
+				w.doubleAll(running, 1)
+			}
+		}
+		if from == 0 {
+			copy(totals, running)
+		} else {
+			w.toAddends(w.q, running)
+			w.addTo(totals, w.q)
+		}
+	}
+	sum := w.fold(totals, l)
+
+	clear(s.tables[:]) // or the pool would keep the fixed ones alive
+	clear(s.choices[:min(count, bundlesInLot)])
+	w.wipe(2 * l.steps)
+	return sum
+}
+
+// choose works out the choices of the bundle that starts at a term. From the term
+// numbered end, the exponents are zero.
+func (t *terms[L]) choose(dst *[8]choices, first, end int) {
+	*dst = [8]choices{}
+	var k exponent
+	defer clear(k[:])
+	var lead words
+	for j := range bundleSize[L]() {
+		if k = (exponent{}); first+j < end {
+			t.exponent(first + j).PutInteger(k[:])
+		}
+		x := positiveDigits(k)
+		if j == 0 {
+			lead, dst[7] = x, choices{^x.W0, ^x.W1, ^x.W2, ^x.W3}
+		} else {
+			dst[j-1] = choices{x.W0 ^ lead.W0, x.W1 ^ lead.W1, x.W2 ^ lead.W2, x.W3 ^ lead.W3}
+		}
+	}
+	transposeBits(dst)
+}
+
+// order is that of ristretto255.
+var order = decimalWords("7237005577332262213973186563042994240857116359379907606001950938285454250989")
+
+// positiveDigits writes k, modulo the order, with 256 digits of +1 or −1. It returns a bit for
+// each, which is set for +1. Such digits can only make an odd number, so an even k has the
+// order added. The bits are then (k + 2^256 − 1) / 2.
+func positiveDigits(k exponent) words {
+	even := k[0]&1 - 1
+	x, _ := u256.Of(k[0], k[1], k[2], k[3]).Plus(u256.Of(order.W0&even, order.W1&even, order.W2&even, order.W3&even), 0)
+	return u256.Of(x.W0>>1|x.W1<<63, x.W1>>1|x.W2<<63, x.W2>>1|x.W3<<63, x.W3>>1|topBit)
+}
+
+// transposeBits exchanges bit i of every byte of x[j] with bit j of that byte of x[i].
+func transposeBits(x *[8]choices) {
+	for step, low := range [...]uint64{0x5555555555555555, 0x3333333333333333, 0x0f0f0f0f0f0f0f0f} {
+		distance := 1 << step
+		for i := 0; i < len(x); i = (i + distance + 1) &^ distance {
+			a, b := &x[i], &x[i+distance]
+			for word := range a {
+				differing := (a[word]>>distance ^ b[word]) & low
+				a[word] ^= differing << distance
+				b[word] ^= differing
+			}
+		}
+	}
+}
