@@ -3,36 +3,11 @@ package signature
 import (
 	"bytes"
 	"crypto/ed25519"
-	"slices"
-	"sync"
 
 	"filippo.io/edwards25519"
 
 	"example.com/mentalpoker/internal/curve"
 )
-
-// A Key checks the signatures of one signer. Its first check costs as much as
-// [Verify], and leaves a table of 1,280 bytes that halves the cost of the others.
-// It is safe for concurrent use.
-type Key struct {
-	public ed25519.PublicKey
-	// minusA is the comb of the key's negative, or nil if the key is no point.
-	minusA func() *curve.Comb
-}
-
-// NewKey copies a public key, and leaves all the work to its first use.
-func NewKey(public ed25519.PublicKey) *Key {
-	public = slices.Clone(public)
-	return &Key{public, sync.OnceValue(func() *curve.Comb {
-		A, err := new(edwards25519.Point).SetBytes(public)
-		if err != nil {
-			return nil
-		}
-		// A may have a part of small order, so it is the point that is negated, never k.
-		c := curve.Fastest()
-		return c.NewComb(c.FromEdwards(A.Negate(A)))
-	})}
-}
 
 // Verify is [ed25519.Verify], except that a key of the wrong length verifies
 // nothing, where that function panics.

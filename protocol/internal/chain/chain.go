@@ -55,7 +55,6 @@ type Chain struct {
 	head   wire.Head
 	height int
 	roster []wire.Member
-	keys   []*signature.Key // of the roster
 	// identity is the head after the table's first message. Posts are signed on it.
 	identity wire.Head
 	// out is the seats that have no part in rounds. Those that are also gone can never
@@ -148,7 +147,7 @@ func (c *Chain) advance(head wire.Head, steps int) {
 // authentic reports whether m is signed by the seat that it names, and that seat is
 // not out.
 func (c *Chain) authentic(m *wire.Message) bool {
-	return m.Seat < len(c.roster) && !c.out.Has(m.Seat) && c.signedBy(m, c.keys[m.Seat])
+	return m.Seat < len(c.roster) && !c.out.Has(m.Seat) && c.signedBy(m, c.roster[m.Seat].Verifier)
 }
 
 func (c *Chain) signedBy(m *wire.Message, key *signature.Key) bool {
@@ -160,19 +159,17 @@ func (c *Chain) isOwn(m *wire.Message) bool {
 	return bytes.Equal(m.Bytes, c.own.answer) || bytes.Equal(m.Bytes, c.own.step)
 }
 
-// admit gives the next seat to the sender of a Create or Join. It is given the key that
-// checked the message, which has built a table that makes later checks faster.
-func (c *Chain) admit(m *wire.Message, member wire.Member, key *signature.Key) {
-	c.addMember(member, key)
+// admit gives the next seat to the sender of a Create or Join.
+func (c *Chain) admit(m *wire.Message, member wire.Member) {
+	c.addMember(member)
 	c.advance(m.Next(), 1)
 	if m.Kind == wire.Create {
 		c.identity = c.head
 	}
 }
 
-func (c *Chain) addMember(member wire.Member, key *signature.Key) {
+func (c *Chain) addMember(member wire.Member) {
 	c.roster = append(c.roster, member)
-	c.keys = append(c.keys, key)
 	c.senders = append(c.senders, sender{})
 }
 
@@ -185,8 +182,8 @@ func (c *Chain) readJoin(m *wire.Message) {
 	if err != nil || c.seatOf(member.Key) != seats.Spectator {
 		return
 	}
-	if key := signature.NewKey(member.Key); c.signedBy(m, key) {
-		c.admit(m, member, key)
+	if c.signedBy(m, member.Verifier) {
+		c.admit(m, member)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"example.com/mentalpoker/internal/signature"
 	"example.com/mentalpoker/protocol/internal/seats"
 	"example.com/mentalpoker/protocol/internal/wire"
 )
@@ -52,8 +51,7 @@ func (p *Participant) readCreate(m wire.Message, adopt func(wire.Terms) (Terms, 
 	case err != nil:
 		return err
 	}
-	key := signature.NewKey(found.Host.Key)
-	if !p.signedBy(&m, key) {
+	if !p.signedBy(&m, found.Host.Verifier) {
 		return nil
 	}
 	terms, err := adopt(found)
@@ -61,7 +59,7 @@ func (p *Participant) readCreate(m wire.Message, adopt func(wire.Terms) (Terms, 
 		return err
 	}
 	p.Terms = terms
-	p.admit(&m, found.Host, key)
+	p.admit(&m, found.Host)
 	return nil
 }
 

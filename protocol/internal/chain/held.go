@@ -65,7 +65,7 @@ func (c *Chain) readRelease(data []byte) {
 		case c.isOwn(&m):
 			r.answers[seat] = m
 		default:
-			claimed = append(claimed, signature.Signed{Key: c.keys[seat], Message: m.Digest(), Signature: m.Signature()})
+			claimed = append(claimed, signature.Signed{Key: c.roster[seat].Verifier, Message: m.Digest(), Signature: m.Signature()})
 			others = append(others, m)
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"math"
 	"time"
 
-	"example.com/mentalpoker/internal/signature"
 	"example.com/mentalpoker/protocol/hold"
 	"example.com/mentalpoker/protocol/internal/seats"
 	"example.com/mentalpoker/protocol/internal/wire"
@@ -83,10 +82,10 @@ func (p *Participant) SignAs(signer *Signer) error {
 	return p.followFrom(p.height - 1)
 }
 
-// AddMember gives the next seat of an open table to one who asked for it.
+// AddMember gives the next seat of an open table to one who asked for it. The member must have been parsed.
 func (p *Participant) AddMember(member wire.Member) {
 	seat := len(p.roster)
-	p.addMember(member, signature.NewKey(member.Key))
+	p.addMember(member)
 	if p.signer != nil && member.Key.Equal(p.signer.Public()) {
 		p.seat = seat
 	}

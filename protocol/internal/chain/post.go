@@ -91,7 +91,7 @@ func (c *Chain) readOutOfTurn(m *wire.Message) {
 // counts reports whether m is the authentic next message of a stream, and if so notes it.
 func (c *Chain) counts(m *wire.Message, s *stream) bool {
 	counter := binary.BigEndian.Uint64(m.Body)
-	if counter <= s.Counter || !s.hasRoom(c.latest.Time, burst) || !c.keys[m.Seat].Verify(m.Digest(), m.Signature()) {
+	if counter <= s.Counter || !s.hasRoom(c.latest.Time, burst) || !c.roster[m.Seat].Verifier.Verify(m.Digest(), m.Signature()) {
 		return false
 	}
 	s.Counter = counter
@@ -106,7 +106,7 @@ func (c *Chain) readRequest(m *wire.Message) {
 		return
 	}
 	request, err := wire.ParseRequest(m.Body)
-	if err != nil || c.seatOf(request.Key) >= 0 || c.HasRequest(request.Key) || !m.SignedBy(request.Key) {
+	if err != nil || c.seatOf(request.Key) >= 0 || c.HasRequest(request.Key) || !request.Verifier.Verify(m.Digest(), m.Signature()) {
 		return
 	}
 	c.requests.spend(c.latest.Time)

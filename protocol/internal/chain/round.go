@@ -125,7 +125,7 @@ func (r *round) record(m wire.Message) {
 
 func (c *Chain) readClaim(m *wire.Message) {
 	hasChair := m.Seat < len(c.roster) && !c.gone.Has(m.Seat) // even if it is away
-	if hasChair && c.mayClaim(m.Seat) && len(m.Body) == 0 && c.signedBy(m, c.keys[m.Seat]) {
+	if hasChair && c.mayClaim(m.Seat) && len(m.Body) == 0 && c.signedBy(m, c.roster[m.Seat].Verifier) {
 		c.round.claim = *m
 		c.round.ended = true
 	}

@@ -4,11 +4,6 @@ package wire
 
 import (
 	"crypto/ed25519"
-	"errors"
-	"slices"
-
-	"filippo.io/edwards25519"
-	"filippo.io/edwards25519/field"
 
 	"example.com/mentalpoker/internal/domain"
 	"example.com/mentalpoker/internal/signature"
@@ -87,32 +82,6 @@ func (m *Message) Digest() []byte {
 // Signature returns the last part of the message.
 func (m *Message) Signature() []byte { return m.Bytes[len(m.Bytes)-ed25519.SignatureSize:] }
 
-// SignedBy reports whether key signed m.
-func (m *Message) SignedBy(key ed25519.PublicKey) bool {
-	return signature.Verify(key, m.Digest(), m.Signature())
-}
-
 // Next returns the head that follows a message which is chained by itself: one that
 // takes a seat, or any in version 1.
 func (m *Message) Next() Head { return domain.Sum(domain.Head, m.Digest(), m.Signature()) }
-
-// checkKey refuses a key under which anyone could sign, or which has a second encoding.
-func checkKey(key []byte) error {
-	point, err := new(edwards25519.Point).SetBytes(key)
-	if err != nil || !isReduced(key) {
-		return errors.New("the signing key is not a canonical point")
-	}
-	if point.MultByCofactor(point).Equal(edwards25519.NewIdentityPoint()) == 1 {
-		return errors.New("the signing key has small order")
-	}
-	return nil
-}
-
-// isReduced reports whether a point's y is below p. The only other encodings that are not
-// canonical set the sign bit when x = 0, and those points have small order.
-func isReduced(key []byte) bool {
-	y, _ := new(field.Element).SetBytes(key) // which refuses only another length
-	b := y.Bytes()
-	b[31] |= key[31] & 0x80
-	return slices.Equal(b, key)
-}

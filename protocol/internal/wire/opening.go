@@ -6,6 +6,8 @@ import (
 	"fmt"
 
 	"golang.org/x/crypto/cryptobyte"
+
+	"example.com/mentalpoker/internal/signature"
 )
 
 // Version is the latest version of the protocol. Every earlier one is still read.
@@ -23,6 +25,8 @@ var (
 type Member struct {
 	Key  ed25519.PublicKey
 	Name string
+	// Verifier checks signatures under Key. It is set by parsing, which has to decode the key anyway.
+	Verifier *signature.Key
 }
 
 // Encode returns the body.
@@ -35,8 +39,9 @@ func ParseMember(body []byte, version int) (Member, error) {
 	if len(body) < ed25519.PublicKeySize {
 		return Member{}, errMalformed
 	}
-	m := Member{body[:ed25519.PublicKeySize], string(body[ed25519.PublicKeySize:])}
-	return m, errors.Join(checkKey(m.Key), CheckName(m.Name, version))
+	key, name := body[:ed25519.PublicKeySize], string(body[ed25519.PublicKeySize:])
+	verifier, err := signature.ParseKey(key)
+	return Member{key, name, verifier}, errors.Join(err, CheckName(name, version))
 }
 
 // Terms are the body of a Create.

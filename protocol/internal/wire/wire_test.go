@@ -7,6 +7,8 @@ import (
 	"errors"
 	"strings"
 	"testing"
+
+	"example.com/mentalpoker/internal/signature"
 )
 
 var key = ed25519.NewKeyFromSeed(make([]byte, 32))
@@ -25,7 +27,7 @@ func FuzzMessage(f *testing.F) {
 	f.Add(genuine)
 	f.Fuzz(func(t *testing.T, b []byte) {
 		m, ok := Parse(b)
-		if valid := ok && m.SignedBy(key.Public().(ed25519.PublicKey)); valid != bytes.Equal(b, genuine) {
+		if valid := ok && signature.Verify(key.Public().(ed25519.PublicKey), m.Digest(), m.Signature()); valid != bytes.Equal(b, genuine) {
 			t.Errorf("valid: %v", valid)
 		}
 	})
@@ -44,19 +46,6 @@ func FuzzState(f *testing.F) {
 			t.Errorf("accepted %+v", state)
 		}
 	})
-}
-
-func TestAKeyHasOneEncoding(t *testing.T) {
-	// y = 3 is on the curve and not of small order; this is 3 + p.
-	alias := append(append([]byte{0xf0}, bytes.Repeat([]byte{0xff}, 30)...), 0x7f)
-	if canonical := append([]byte{3}, make([]byte, 31)...); checkKey(canonical) != nil || checkKey(alias) == nil {
-		t.Errorf("got %v and %v", checkKey(canonical), checkKey(alias))
-	}
-	negative := append(append([]byte{3}, make([]byte, 30)...), 0x80)
-	negativeZero := append(append([]byte{1}, make([]byte, 30)...), 0x80)
-	if checkKey(negative) != nil || checkKey(negativeZero) == nil {
-		t.Errorf("got %v and %v", checkKey(negative), checkKey(negativeZero))
-	}
 }
 
 func TestOtherFormatsAndVersionsAreRefused(t *testing.T) {

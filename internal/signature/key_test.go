@@ -1,0 +1,23 @@
+package signature
+
+import (
+	"bytes"
+	"testing"
+)
+
+func TestAKeyHasOneEncoding(t *testing.T) {
+	checkKey := func(public []byte) error {
+		_, err := ParseKey(public)
+		return err
+	}
+	// y = 3 is on the curve and not of small order; this is 3 + p.
+	alias := append(append([]byte{0xf0}, bytes.Repeat([]byte{0xff}, 30)...), 0x7f)
+	if canonical := append([]byte{3}, make([]byte, 31)...); checkKey(canonical) != nil || checkKey(alias) == nil {
+		t.Errorf("got %v and %v", checkKey(canonical), checkKey(alias))
+	}
+	negative := append(append([]byte{3}, make([]byte, 30)...), 0x80)
+	negativeZero := append(append([]byte{1}, make([]byte, 30)...), 0x80)
+	if checkKey(negative) != nil || checkKey(negativeZero) == nil {
+		t.Errorf("got %v and %v", checkKey(negative), checkKey(negativeZero))
+	}
+}
