@@ -15,7 +15,7 @@ import (
 // Accept checks a body from the log, and applies it to the cards. If the body is
 // invalid, Accept says why and changes nothing.
 func (ch *Change) Accept(at Position, body []byte) error {
-	if !bytes.Equal(body, ch.made) {
+	if ch.made != nil && !bytes.Equal(body, ch.made.bytes) {
 		ch.made = nil
 	}
 	keysEnd := min(len(body), len(ch.seals)*ch.suite.Group.Field().Size())
@@ -76,7 +76,7 @@ func (ch *Change) parse(body []byte) (statements []proof.Statement, proofs []byt
 		return nil, body, nil
 	}
 	end := min(len(body), ch.elements()*s.Group.Info().ElementSize)
-	sent, err := scout.Share(s.Role, body, func() (group.Elements, error) { return s.Group.Decode(body[:end], ch.elements()) })
+	sent, err := ch.decode(body[:end])
 	if err != nil {
 		return nil, nil, err
 	}
@@ -90,6 +90,14 @@ func (ch *Change) parse(body []byte) (statements []proof.Statement, proofs []byt
 		next += len(p.cards)
 	}
 	return statements, body[end:], nil
+}
+
+func (ch *Change) decode(encodings []byte) (group.Elements, error) {
+	if ch.made != nil {
+		return ch.made.elements, nil
+	}
+	s := ch.suite
+	return scout.Share(s.Role, encodings, func() (group.Elements, error) { return s.Group.Decode(encodings, ch.elements()) })
 }
 
 func (ch *Change) verify(at Position, statements []proof.Statement, proofs []byte) error {

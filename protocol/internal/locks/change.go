@@ -5,6 +5,7 @@ import (
 
 	"example.com/mentalpoker/cipher"
 	"example.com/mentalpoker/cipher/proof"
+	"example.com/mentalpoker/group"
 )
 
 // A Change is a lock change: one seat changing its lock on some cards. It is a relock, which
@@ -26,8 +27,14 @@ type Change struct {
 	shuffles bool
 	order    *cipher.Permutation // nil for a random one
 
-	// made is the body, if this process made it and so need not check it.
-	made []byte
+	// made is nil unless this process made the body, and so need not decode or check it.
+	made *ownBody
+}
+
+// An ownBody is a body, and the group elements that it encodes.
+type ownBody struct {
+	bytes    []byte
+	elements group.Elements
 }
 
 // A part is cards that go from one lock of the seat to one other.

@@ -16,7 +16,8 @@ func (ch *Change) Make(at Position) []byte {
 	if ch.shuffles && ch.order == nil {
 		ch.SetOrder(cipher.DrawPermutation(at.Secret("permutation", 0), ch.Cards))
 	}
-	var keys, locks, outs, proofs []byte
+	var keys, proofs []byte
+	var locks, outs []group.Elements
 	for _, p := range ch.seals {
 		keys = append(keys, p.from.key.Exponent()...)
 	}
@@ -27,14 +28,15 @@ func (ch *Change) Make(at Position) []byte {
 		statement := ch.compute(p, x, bringsLock)
 		ch.parts[i].statement = statement
 		if bringsLock {
-			locks = statement.Y.Append(locks)
+			locks = append(locks, statement.Y)
 		}
-		outs = statement.Out.Append(outs)
+		outs = append(outs, statement.Out)
 		proofs = append(proofs, ch.prove(at, i, statement, x)...)
 	}
-	body := slices.Concat(keys, locks, outs, proofs)
+	elements := ch.suite.Group.Concat(append(locks, outs...)...)
+	body := slices.Concat(elements.Append(keys), proofs)
 	if ch.suite.Rig.Tamper == nil {
-		ch.made = body
+		ch.made = &ownBody{body, elements}
 	}
 	return body
 }

@@ -22,7 +22,7 @@ type Script func(do func(*Change) error) error
 type Series struct {
 	Script Script
 	// made has the bodies, if this process made them and so need not check them.
-	made [][]byte
+	made []*ownBody
 }
 
 // within returns the position of change i of a series. Each has a head and secrets of its
