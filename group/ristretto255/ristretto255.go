@@ -7,8 +7,10 @@ package ristretto255
 
 import (
 	"crypto/sha512"
+	"encoding"
 	"math"
 	"math/big"
+	"slices"
 
 	"example.com/mentalpoker/group"
 	"example.com/mentalpoker/internal/curve"
@@ -42,19 +44,20 @@ func expand(domain string, messages [][]byte) []byte {
 		tag = short[:]
 	}
 	tag = append(tag, byte(len(tag)))
-	var input []byte
-	hash := func(parts ...[]byte) [uniformSize]byte {
-		input = input[:0]
-		for _, part := range parts {
-			input = append(input, part...)
-		}
-		return sha512.Sum512(input)
-	}
-	var padding [sha512.BlockSize]byte
+	// Every first hash starts with a block of zeros, so that is hashed only once.
+	hash := sha512.New()
+	hash.Write(make([]byte, sha512.BlockSize))
+	padded, _ := hash.(encoding.BinaryMarshaler).MarshalBinary() // a hash never fails
+	firstTail := append([]byte{0, uniformSize, 0}, tag...)
+	second := slices.Concat(make([]byte, sha512.Size), []byte{1}, tag)
+
 	uniform := make([]byte, 0, len(messages)*uniformSize)
 	for _, message := range messages {
-		b0 := hash(padding[:], message, []byte{0, uniformSize, 0}, tag)
-		b1 := hash(b0[:], []byte{1}, tag)
+		_ = hash.(encoding.BinaryUnmarshaler).UnmarshalBinary(padded)
+		hash.Write(message)
+		hash.Write(firstTail)
+		hash.Sum(second[:0])
+		b1 := sha512.Sum512(second)
 		uniform = append(uniform, b1[:]...)
 	}
 	return uniform
