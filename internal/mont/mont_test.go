@@ -21,9 +21,10 @@ func TestAgainstBig(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for _, bits := range []int{2, 17, 64, 65, 193, 253, 256, 384, 521, 2047, 2048, 8192} {
 		size := (bits + 7) / 8
-		for range 100000 / (bits + 100) {
+		for range 100000 / (bits + 100) * max(1, 20*min(bits/193, 256/bits)) { // four words have kernels of their own
 			q := edgy(r, bits)
 			m := New(q.SetBit(q, 0, 1).SetBit(q, bits-1, 1))
+			m.adx = m.adx && r.IntN(2) == 0 // so that the portable twins run too
 			x, y, z := make([]uint64, m.Words()), make([]uint64, m.Words()), make([]uint64, m.Words())
 			check := func(op string, want *big.Int) {
 				b := make([]byte, size)

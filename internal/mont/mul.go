@@ -6,7 +6,11 @@ package mont
 // registers. With y reversed, a column is a dot product.
 func (m *Modulus) Mul(z, x, y []uint64) {
 	n := len(m.m)
-	if n == 4 {
+	switch {
+	case m.adx:
+		adxMul4((*four)(z), (*four)(x), (*four)(y), (*four)(m.m), m.neg)
+		return
+	case n == 4:
 		mul4((*four)(z), (*four)(x), (*four)(y), (*four)(m.m), m.neg)
 		return
 	}

@@ -1,0 +1,15 @@
+//go:build !purego
+
+package mont
+
+import "golang.org/x/sys/cpu"
+
+//go:generate go run -C _asm . -out ../four_amd64.s
+
+func hasADX() bool { return cpu.X86.HasADX && cpu.X86.HasBMI2 }
+
+//go:noescape
+func adxMul4(z, x, y, m *four, neg uint64)
+
+//go:noescape
+func adxDivide4(z, x, m *four, neg uint64)
