@@ -14,7 +14,8 @@ DATA eight<>+0(SB)/8, $0x0000000000000008
 GLOBL eight<>(SB), RODATA|NOPTR, $8
 
 DATA nineteen<>+0(SB)/8, $0x0000000000000013
-GLOBL nineteen<>(SB), RODATA|NOPTR, $8
+DATA nineteen<>+8(SB)/8, $0x0000000000000026
+GLOBL nineteen<>(SB), RODATA|NOPTR, $16
 
 DATA oneToEight<>+0(SB)/8, $0x0000000000000001
 DATA oneToEight<>+8(SB)/8, $0x0000000000000002
@@ -129,7 +130,6 @@ loop1:
 	VPADDQ           Z16, Z16, Z16
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
-	VPADDQ           Z19, Z19, Z19
 	VPXORQ           Z0, Z0, Z20
 	VPMADD52LUQ      Z1, Z6, Z20
 	VPMADD52LUQ      Z1, Z7, Z11
@@ -164,7 +164,7 @@ loop1:
 	VPADDQ           Z17, Z12, Z12
 	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
 	VPADDQ           Z18, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPMULLQ.BCST     nineteen<>+8(SB), Z19, Z19
 	VPADDQ           Z19, Z14, Z14
 	VPANDQ           Z0, Z20, Z1
 	VPANDQ           Z0, Z11, Z2
@@ -334,7 +334,6 @@ loop2:
 	VPADDQ           Z9, Z9, Z9
 	VPADDQ           Z10, Z10, Z10
 	VPADDQ           Z11, Z11, Z11
-	VPADDQ           Z12, Z12, Z12
 	VPXORQ           Z0, Z0, Z13
 	VPMADD52HUQ      Z1, Z1, Z13
 	VPMADD52LUQ      Z1, Z2, Z13
@@ -352,30 +351,27 @@ loop2:
 	VPMADD52LUQ      Z4, Z5, Z11
 	VPXORQ           Z0, Z0, Z14
 	VPMADD52HUQ      Z5, Z5, Z14
-	VPADDQ           Z13, Z13, Z13
 	VPADDQ           Z6, Z6, Z6
-	VPADDQ           Z7, Z7, Z7
 	VPADDQ           Z8, Z8, Z8
-	VPADDQ           Z9, Z9, Z9
 	VPADDQ           Z10, Z10, Z10
-	VPADDQ           Z11, Z11, Z11
-	VPADDQ           Z12, Z12, Z12
-	VPADDQ           Z14, Z14, Z14
+	VPSLLQ           $0x02, Z12, Z12
 	VPXORQ           Z0, Z0, Z15
 	VPMADD52LUQ      Z1, Z1, Z15
 	VPMADD52LUQ      Z2, Z2, Z6
 	VPMADD52LUQ      Z3, Z3, Z8
 	VPMADD52LUQ      Z4, Z4, Z10
 	VPMADD52LUQ      Z5, Z5, Z12
-	VPMULLQ.BCST     nineteen<>+0(SB), Z9, Z9
+	VPMULLQ.BCST     nineteen<>+8(SB), Z9, Z9
 	VPADDQ           Z9, Z15, Z15
+	VPADDQ           Z13, Z13, Z13
 	VPMULLQ.BCST     nineteen<>+0(SB), Z10, Z10
 	VPADDQ           Z10, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z11, Z11
+	VPMULLQ.BCST     nineteen<>+8(SB), Z11, Z11
 	VPADDQ           Z11, Z6, Z6
+	VPADDQ           Z7, Z7, Z7
 	VPMULLQ.BCST     nineteen<>+0(SB), Z12, Z12
 	VPADDQ           Z12, Z7, Z7
-	VPMULLQ.BCST     nineteen<>+0(SB), Z14, Z14
+	VPMULLQ.BCST     nineteen<>+8(SB), Z14, Z14
 	VPADDQ           Z14, Z8, Z8
 	VPANDQ           Z0, Z15, Z1
 	VPANDQ           Z0, Z13, Z2
@@ -469,7 +465,6 @@ loop2:
 	VPADDQ           Z16, Z16, Z16
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
-	VPADDQ           Z19, Z19, Z19
 	VPXORQ           Z0, Z0, Z20
 	VPMADD52LUQ      Z1, Z6, Z20
 	VPMADD52LUQ      Z1, Z7, Z11
@@ -504,7 +499,7 @@ loop2:
 	VPADDQ           Z17, Z12, Z12
 	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
 	VPADDQ           Z18, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPMULLQ.BCST     nineteen<>+8(SB), Z19, Z19
 	VPADDQ           Z19, Z14, Z14
 	VPANDQ           Z0, Z20, Z1
 	VPANDQ           Z0, Z11, Z2
@@ -578,7 +573,6 @@ loop2:
 	VPADDQ           Z21, Z21, Z21
 	VPADDQ           Z22, Z22, Z22
 	VPADDQ           Z23, Z23, Z23
-	VPADDQ           Z24, Z24, Z24
 	VPXORQ           Z0, Z0, Z25
 	VPMADD52LUQ      Z1, Z6, Z25
 	VPMADD52LUQ      Z1, Z7, Z15
@@ -613,7 +607,7 @@ loop2:
 	VPADDQ           Z22, Z16, Z16
 	VPMULLQ.BCST     nineteen<>+0(SB), Z23, Z23
 	VPADDQ           Z23, Z17, Z17
-	VPMULLQ.BCST     nineteen<>+0(SB), Z24, Z24
+	VPMULLQ.BCST     nineteen<>+8(SB), Z24, Z24
 	VPADDQ           Z24, Z18, Z18
 	VPANDQ           Z0, Z25, Z1
 	VPANDQ           Z0, Z15, Z2
@@ -712,7 +706,6 @@ loop2:
 	VPADDQ           Z16, Z16, Z16
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
-	VPADDQ           Z19, Z19, Z19
 	VPXORQ           Z0, Z0, Z20
 	VPMADD52LUQ      Z1, Z6, Z20
 	VPMADD52LUQ      Z1, Z7, Z11
@@ -747,7 +740,7 @@ loop2:
 	VPADDQ           Z17, Z12, Z12
 	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
 	VPADDQ           Z18, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPMULLQ.BCST     nineteen<>+8(SB), Z19, Z19
 	VPADDQ           Z19, Z14, Z14
 	VPANDQ           Z0, Z20, Z1
 	VPANDQ           Z0, Z11, Z2
@@ -806,7 +799,6 @@ loop3:
 	VPADDQ           Z9, Z9, Z9
 	VPADDQ           Z10, Z10, Z10
 	VPADDQ           Z11, Z11, Z11
-	VPADDQ           Z12, Z12, Z12
 	VPXORQ           Z0, Z0, Z13
 	VPMADD52HUQ      Z1, Z1, Z13
 	VPMADD52LUQ      Z1, Z2, Z13
@@ -824,30 +816,27 @@ loop3:
 	VPMADD52LUQ      Z4, Z5, Z11
 	VPXORQ           Z0, Z0, Z14
 	VPMADD52HUQ      Z5, Z5, Z14
-	VPADDQ           Z13, Z13, Z13
 	VPADDQ           Z6, Z6, Z6
-	VPADDQ           Z7, Z7, Z7
 	VPADDQ           Z8, Z8, Z8
-	VPADDQ           Z9, Z9, Z9
 	VPADDQ           Z10, Z10, Z10
-	VPADDQ           Z11, Z11, Z11
-	VPADDQ           Z12, Z12, Z12
-	VPADDQ           Z14, Z14, Z14
+	VPSLLQ           $0x02, Z12, Z12
 	VPXORQ           Z0, Z0, Z15
 	VPMADD52LUQ      Z1, Z1, Z15
 	VPMADD52LUQ      Z2, Z2, Z6
 	VPMADD52LUQ      Z3, Z3, Z8
 	VPMADD52LUQ      Z4, Z4, Z10
 	VPMADD52LUQ      Z5, Z5, Z12
-	VPMULLQ.BCST     nineteen<>+0(SB), Z9, Z9
+	VPMULLQ.BCST     nineteen<>+8(SB), Z9, Z9
 	VPADDQ           Z9, Z15, Z15
+	VPADDQ           Z13, Z13, Z13
 	VPMULLQ.BCST     nineteen<>+0(SB), Z10, Z10
 	VPADDQ           Z10, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z11, Z11
+	VPMULLQ.BCST     nineteen<>+8(SB), Z11, Z11
 	VPADDQ           Z11, Z6, Z6
+	VPADDQ           Z7, Z7, Z7
 	VPMULLQ.BCST     nineteen<>+0(SB), Z12, Z12
 	VPADDQ           Z12, Z7, Z7
-	VPMULLQ.BCST     nineteen<>+0(SB), Z14, Z14
+	VPMULLQ.BCST     nineteen<>+8(SB), Z14, Z14
 	VPADDQ           Z14, Z8, Z8
 	VMOVDQU64        320(DX), Z1
 	VMOVDQU64        384(DX), Z2
@@ -877,7 +866,6 @@ loop3:
 	VPADDQ           Z12, Z12, Z12
 	VPADDQ           Z14, Z14, Z14
 	VPADDQ           Z16, Z16, Z16
-	VPADDQ           Z17, Z17, Z17
 	VPBROADCASTQ     halfBias<>+8(SB), Z18
 	VPMADD52HUQ      Z1, Z1, Z18
 	VPMADD52LUQ      Z1, Z2, Z18
@@ -895,30 +883,27 @@ loop3:
 	VPMADD52LUQ      Z4, Z5, Z16
 	VPXORQ           Z0, Z0, Z19
 	VPMADD52HUQ      Z5, Z5, Z19
-	VPADDQ           Z18, Z18, Z18
 	VPADDQ           Z9, Z9, Z9
-	VPADDQ           Z10, Z10, Z10
 	VPADDQ           Z11, Z11, Z11
-	VPADDQ           Z12, Z12, Z12
 	VPADDQ           Z14, Z14, Z14
-	VPADDQ           Z16, Z16, Z16
-	VPADDQ           Z17, Z17, Z17
-	VPADDQ           Z19, Z19, Z19
+	VPSLLQ           $0x02, Z17, Z17
 	VPBROADCASTQ     bias<>+0(SB), Z20
 	VPMADD52LUQ      Z1, Z1, Z20
 	VPMADD52LUQ      Z2, Z2, Z9
 	VPMADD52LUQ      Z3, Z3, Z11
 	VPMADD52LUQ      Z4, Z4, Z14
 	VPMADD52LUQ      Z5, Z5, Z17
-	VPMULLQ.BCST     nineteen<>+0(SB), Z12, Z12
+	VPMULLQ.BCST     nineteen<>+8(SB), Z12, Z12
 	VPADDQ           Z12, Z20, Z20
+	VPADDQ           Z18, Z18, Z18
 	VPMULLQ.BCST     nineteen<>+0(SB), Z14, Z14
 	VPADDQ           Z14, Z18, Z18
-	VPMULLQ.BCST     nineteen<>+0(SB), Z16, Z16
+	VPMULLQ.BCST     nineteen<>+8(SB), Z16, Z16
 	VPADDQ           Z16, Z9, Z9
+	VPADDQ           Z10, Z10, Z10
 	VPMULLQ.BCST     nineteen<>+0(SB), Z17, Z17
 	VPADDQ           Z17, Z10, Z10
-	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPMULLQ.BCST     nineteen<>+8(SB), Z19, Z19
 	VPADDQ           Z19, Z11, Z11
 	VPADDQ           Z15, Z20, Z1
 	VPADDQ           Z13, Z18, Z2
@@ -998,7 +983,6 @@ loop3:
 	VPADDQ           Z9, Z9, Z9
 	VPADDQ           Z10, Z10, Z10
 	VPADDQ           Z11, Z11, Z11
-	VPADDQ           Z12, Z12, Z12
 	VPBROADCASTQ     halfBias<>+8(SB), Z13
 	VPMADD52HUQ      Z1, Z1, Z13
 	VPMADD52LUQ      Z1, Z2, Z13
@@ -1016,30 +1000,27 @@ loop3:
 	VPMADD52LUQ      Z4, Z5, Z11
 	VPXORQ           Z0, Z0, Z14
 	VPMADD52HUQ      Z5, Z5, Z14
-	VPADDQ           Z13, Z13, Z13
 	VPADDQ           Z6, Z6, Z6
-	VPADDQ           Z7, Z7, Z7
 	VPADDQ           Z8, Z8, Z8
-	VPADDQ           Z9, Z9, Z9
 	VPADDQ           Z10, Z10, Z10
-	VPADDQ           Z11, Z11, Z11
-	VPADDQ           Z12, Z12, Z12
-	VPADDQ           Z14, Z14, Z14
+	VPSLLQ           $0x02, Z12, Z12
 	VPBROADCASTQ     bias<>+0(SB), Z15
 	VPMADD52LUQ      Z1, Z1, Z15
 	VPMADD52LUQ      Z2, Z2, Z6
 	VPMADD52LUQ      Z3, Z3, Z8
 	VPMADD52LUQ      Z4, Z4, Z10
 	VPMADD52LUQ      Z5, Z5, Z12
-	VPMULLQ.BCST     nineteen<>+0(SB), Z9, Z9
+	VPMULLQ.BCST     nineteen<>+8(SB), Z9, Z9
 	VPADDQ           Z9, Z15, Z15
+	VPADDQ           Z13, Z13, Z13
 	VPMULLQ.BCST     nineteen<>+0(SB), Z10, Z10
 	VPADDQ           Z10, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z11, Z11
+	VPMULLQ.BCST     nineteen<>+8(SB), Z11, Z11
 	VPADDQ           Z11, Z6, Z6
+	VPADDQ           Z7, Z7, Z7
 	VPMULLQ.BCST     nineteen<>+0(SB), Z12, Z12
 	VPADDQ           Z12, Z7, Z7
-	VPMULLQ.BCST     nineteen<>+0(SB), Z14, Z14
+	VPMULLQ.BCST     nineteen<>+8(SB), Z14, Z14
 	VPADDQ           Z14, Z8, Z8
 	VPSUBQ           640(CX), Z15, Z1
 	VPSUBQ           704(CX), Z13, Z2
@@ -1094,7 +1075,6 @@ loop3:
 	VPADDQ           Z9, Z9, Z9
 	VPADDQ           Z10, Z10, Z10
 	VPADDQ           Z11, Z11, Z11
-	VPADDQ           Z12, Z12, Z12
 	VPBROADCASTQ     halfBias<>+8(SB), Z13
 	VPMADD52HUQ      Z1, Z1, Z13
 	VPMADD52LUQ      Z1, Z2, Z13
@@ -1112,30 +1092,27 @@ loop3:
 	VPMADD52LUQ      Z4, Z5, Z11
 	VPXORQ           Z0, Z0, Z14
 	VPMADD52HUQ      Z5, Z5, Z14
-	VPADDQ           Z13, Z13, Z13
 	VPADDQ           Z6, Z6, Z6
-	VPADDQ           Z7, Z7, Z7
 	VPADDQ           Z8, Z8, Z8
-	VPADDQ           Z9, Z9, Z9
 	VPADDQ           Z10, Z10, Z10
-	VPADDQ           Z11, Z11, Z11
-	VPADDQ           Z12, Z12, Z12
-	VPADDQ           Z14, Z14, Z14
+	VPSLLQ           $0x02, Z12, Z12
 	VPBROADCASTQ     bias<>+0(SB), Z15
 	VPMADD52LUQ      Z1, Z1, Z15
 	VPMADD52LUQ      Z2, Z2, Z6
 	VPMADD52LUQ      Z3, Z3, Z8
 	VPMADD52LUQ      Z4, Z4, Z10
 	VPMADD52LUQ      Z5, Z5, Z12
-	VPMULLQ.BCST     nineteen<>+0(SB), Z9, Z9
+	VPMULLQ.BCST     nineteen<>+8(SB), Z9, Z9
 	VPADDQ           Z9, Z15, Z15
+	VPADDQ           Z13, Z13, Z13
 	VPMULLQ.BCST     nineteen<>+0(SB), Z10, Z10
 	VPADDQ           Z10, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z11, Z11
+	VPMULLQ.BCST     nineteen<>+8(SB), Z11, Z11
 	VPADDQ           Z11, Z6, Z6
+	VPADDQ           Z7, Z7, Z7
 	VPMULLQ.BCST     nineteen<>+0(SB), Z12, Z12
 	VPADDQ           Z12, Z7, Z7
-	VPMULLQ.BCST     nineteen<>+0(SB), Z14, Z14
+	VPMULLQ.BCST     nineteen<>+8(SB), Z14, Z14
 	VPADDQ           Z14, Z8, Z8
 	VPADDQ           Z15, Z15, Z1
 	VPADDQ           Z13, Z13, Z2
@@ -1237,7 +1214,6 @@ loop1:
 	VPADDQ           Z16, Z16, Z16
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
-	VPADDQ           Z19, Z19, Z19
 	VPXORQ           Z0, Z0, Z20
 	VPMADD52LUQ      Z1, Z6, Z20
 	VPMADD52LUQ      Z1, Z7, Z11
@@ -1272,7 +1248,7 @@ loop1:
 	VPADDQ           Z17, Z12, Z12
 	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
 	VPADDQ           Z18, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPMULLQ.BCST     nineteen<>+8(SB), Z19, Z19
 	VPADDQ           Z19, Z14, Z14
 	VMOVDQU64        640(CX), Z1
 	VMOVDQU64        704(CX), Z2
@@ -1326,7 +1302,6 @@ loop1:
 	VPADDQ           Z21, Z21, Z21
 	VPADDQ           Z22, Z22, Z22
 	VPADDQ           Z23, Z23, Z23
-	VPADDQ           Z24, Z24, Z24
 	VPBROADCASTQ     bias<>+0(SB), Z25
 	VPMADD52LUQ      Z1, Z6, Z25
 	VPMADD52LUQ      Z1, Z7, Z15
@@ -1361,7 +1336,7 @@ loop1:
 	VPADDQ           Z22, Z16, Z16
 	VPMULLQ.BCST     nineteen<>+0(SB), Z23, Z23
 	VPADDQ           Z23, Z17, Z17
-	VPMULLQ.BCST     nineteen<>+0(SB), Z24, Z24
+	VPMULLQ.BCST     nineteen<>+8(SB), Z24, Z24
 	VPADDQ           Z24, Z18, Z18
 	VPADDQ           Z20, Z25, Z1
 	VPADDQ           Z11, Z15, Z2
@@ -1465,7 +1440,6 @@ loop1:
 	VPADDQ           Z16, Z16, Z16
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
-	VPADDQ           Z19, Z19, Z19
 	VPXORQ           Z0, Z0, Z20
 	VPMADD52LUQ      Z1, Z6, Z20
 	VPMADD52LUQ      Z1, Z7, Z11
@@ -1500,7 +1474,7 @@ loop1:
 	VPADDQ           Z17, Z12, Z12
 	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
 	VPADDQ           Z18, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPMULLQ.BCST     nineteen<>+8(SB), Z19, Z19
 	VPADDQ           Z19, Z14, Z14
 	VPANDQ           Z0, Z20, Z1
 	VPANDQ           Z0, Z11, Z2
@@ -1574,7 +1548,6 @@ loop1:
 	VPADDQ           Z16, Z16, Z16
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
-	VPADDQ           Z19, Z19, Z19
 	VPXORQ           Z0, Z0, Z20
 	VPMADD52LUQ      Z1, Z6, Z20
 	VPMADD52LUQ      Z1, Z7, Z11
@@ -1609,7 +1582,7 @@ loop1:
 	VPADDQ           Z17, Z12, Z12
 	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
 	VPADDQ           Z18, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPMULLQ.BCST     nineteen<>+8(SB), Z19, Z19
 	VPADDQ           Z19, Z14, Z14
 	VPANDQ           Z0, Z20, Z1
 	VPANDQ           Z0, Z11, Z2
@@ -1749,7 +1722,6 @@ loop1:
 	VPADDQ           Z16, Z16, Z16
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
-	VPADDQ           Z19, Z19, Z19
 	VPXORQ           Z0, Z0, Z20
 	VPMADD52LUQ      Z6, Z1, Z20
 	VPMADD52LUQ      Z6, Z2, Z11
@@ -1784,7 +1756,7 @@ loop1:
 	VPADDQ           Z17, Z12, Z12
 	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
 	VPADDQ           Z18, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPMULLQ.BCST     nineteen<>+8(SB), Z19, Z19
 	VPADDQ           Z19, Z14, Z14
 	VPANDQ           Z0, Z20, Z1
 	VPANDQ           Z0, Z11, Z2
@@ -1875,7 +1847,6 @@ loop1:
 	VPADDQ           Z16, Z16, Z16
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
-	VPADDQ           Z19, Z19, Z19
 	VPXORQ           Z0, Z0, Z20
 	VPMADD52LUQ      Z1, Z6, Z20
 	VPMADD52LUQ      Z1, Z7, Z11
@@ -1910,7 +1881,7 @@ loop1:
 	VPADDQ           Z17, Z12, Z12
 	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
 	VPADDQ           Z18, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPMULLQ.BCST     nineteen<>+8(SB), Z19, Z19
 	VPADDQ           Z19, Z14, Z14
 	VMOVDQU64        (CX), Z1
 	VMOVDQU64        64(CX), Z2
@@ -1964,7 +1935,6 @@ loop1:
 	VPADDQ           Z21, Z21, Z21
 	VPADDQ           Z22, Z22, Z22
 	VPADDQ           Z23, Z23, Z23
-	VPADDQ           Z24, Z24, Z24
 	VPBROADCASTQ     bias<>+0(SB), Z25
 	VPMADD52LUQ      Z1, Z6, Z25
 	VPMADD52LUQ      Z1, Z7, Z15
@@ -1999,7 +1969,7 @@ loop1:
 	VPADDQ           Z22, Z16, Z16
 	VPMULLQ.BCST     nineteen<>+0(SB), Z23, Z23
 	VPADDQ           Z23, Z17, Z17
-	VPMULLQ.BCST     nineteen<>+0(SB), Z24, Z24
+	VPMULLQ.BCST     nineteen<>+8(SB), Z24, Z24
 	VPADDQ           Z24, Z18, Z18
 	VPSUBQ           Z20, Z25, Z1
 	VPSUBQ           Z11, Z15, Z2
@@ -2103,7 +2073,6 @@ loop1:
 	VPADDQ           Z16, Z16, Z16
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
-	VPADDQ           Z19, Z19, Z19
 	VPBROADCASTQ     bias<>+0(SB), Z20
 	VPMADD52LUQ      Z1, Z6, Z20
 	VPMADD52LUQ      Z1, Z7, Z11
@@ -2138,7 +2107,7 @@ loop1:
 	VPADDQ           Z17, Z12, Z12
 	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
 	VPADDQ           Z18, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPMULLQ.BCST     nineteen<>+8(SB), Z19, Z19
 	VPADDQ           Z19, Z14, Z14
 	VMOVDQU64        960(CX), Z1
 	VMOVDQU64        1024(CX), Z2
@@ -2192,7 +2161,6 @@ loop1:
 	VPADDQ           Z21, Z21, Z21
 	VPADDQ           Z22, Z22, Z22
 	VPADDQ           Z23, Z23, Z23
-	VPADDQ           Z24, Z24, Z24
 	VPXORQ           Z0, Z0, Z25
 	VPMADD52LUQ      Z1, Z6, Z25
 	VPMADD52LUQ      Z1, Z7, Z15
@@ -2227,7 +2195,7 @@ loop1:
 	VPADDQ           Z22, Z16, Z16
 	VPMULLQ.BCST     nineteen<>+0(SB), Z23, Z23
 	VPADDQ           Z23, Z17, Z17
-	VPMULLQ.BCST     nineteen<>+0(SB), Z24, Z24
+	VPMULLQ.BCST     nineteen<>+8(SB), Z24, Z24
 	VPADDQ           Z24, Z18, Z18
 	VPADDQ           Z25, Z20, Z1
 	VPADDQ           Z15, Z11, Z2
@@ -2514,7 +2482,6 @@ loop1:
 	VPADDQ           Z18, Z18, Z18
 	VPADDQ           Z19, Z19, Z19
 	VPADDQ           Z20, Z20, Z20
-	VPADDQ           Z21, Z21, Z21
 	VPXORQ           Z0, Z0, Z22
 	VPMADD52LUQ      Z8, Z3, Z22
 	VPMADD52LUQ      Z8, Z4, Z13
@@ -2549,7 +2516,7 @@ loop1:
 	VPADDQ           Z19, Z14, Z14
 	VPMULLQ.BCST     nineteen<>+0(SB), Z20, Z20
 	VPADDQ           Z20, Z15, Z15
-	VPMULLQ.BCST     nineteen<>+0(SB), Z21, Z21
+	VPMULLQ.BCST     nineteen<>+8(SB), Z21, Z21
 	VPADDQ           Z21, Z16, Z16
 	VMOVDQU64        (AX), Z3
 	VMOVDQU64        320(AX), Z4
@@ -2615,7 +2582,6 @@ loop1:
 	VPADDQ           Z23, Z23, Z23
 	VPADDQ           Z24, Z24, Z24
 	VPADDQ           Z25, Z25, Z25
-	VPADDQ           Z26, Z26, Z26
 	VPBROADCASTQ     bias<>+0(SB), Z27
 	VPMADD52LUQ      Z8, Z3, Z27
 	VPMADD52LUQ      Z8, Z4, Z17
@@ -2650,7 +2616,7 @@ loop1:
 	VPADDQ           Z24, Z18, Z18
 	VPMULLQ.BCST     nineteen<>+0(SB), Z25, Z25
 	VPADDQ           Z25, Z19, Z19
-	VPMULLQ.BCST     nineteen<>+0(SB), Z26, Z26
+	VPMULLQ.BCST     nineteen<>+8(SB), Z26, Z26
 	VPADDQ           Z26, Z20, Z20
 	VPSUBQ           Z22, Z27, Z3
 	VPSUBQ           Z13, Z17, Z4
@@ -2761,7 +2727,6 @@ loop1:
 	VPADDQ           Z18, Z18, Z18
 	VPADDQ           Z19, Z19, Z19
 	VPADDQ           Z20, Z20, Z20
-	VPADDQ           Z21, Z21, Z21
 	VPBROADCASTQ     bias<>+0(SB), Z22
 	VPMADD52LUQ      Z8, Z3, Z22
 	VPMADD52LUQ      Z8, Z4, Z13
@@ -2796,7 +2761,7 @@ loop1:
 	VPADDQ           Z19, Z14, Z14
 	VPMULLQ.BCST     nineteen<>+0(SB), Z20, Z20
 	VPADDQ           Z20, Z15, Z15
-	VPMULLQ.BCST     nineteen<>+0(SB), Z21, Z21
+	VPMULLQ.BCST     nineteen<>+8(SB), Z21, Z21
 	VPADDQ           Z21, Z16, Z16
 	VMOVDQU64        960(AX), Z3
 	VMOVDQU64        1024(AX), Z4
@@ -2862,7 +2827,6 @@ loop1:
 	VPADDQ           Z21, Z21, Z21
 	VPADDQ           Z23, Z23, Z23
 	VPADDQ           Z24, Z24, Z24
-	VPADDQ           Z25, Z25, Z25
 	VPXORQ           Z0, Z0, Z26
 	VPMADD52LUQ      Z2, Z3, Z26
 	VPMADD52LUQ      Z2, Z4, Z12
@@ -2897,7 +2861,7 @@ loop1:
 	VPADDQ           Z23, Z17, Z17
 	VPMULLQ.BCST     nineteen<>+0(SB), Z24, Z24
 	VPADDQ           Z24, Z18, Z18
-	VPMULLQ.BCST     nineteen<>+0(SB), Z25, Z25
+	VPMULLQ.BCST     nineteen<>+8(SB), Z25, Z25
 	VPADDQ           Z25, Z19, Z19
 	VPADDQ           Z26, Z22, Z2
 	VPADDQ           Z12, Z13, Z3
@@ -3033,7 +2997,6 @@ loop1:
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
 	VPADDQ           Z20, Z20, Z20
-	VPADDQ           Z21, Z21, Z21
 	VPXORQ           Z0, Z0, Z22
 	VPMADD52LUQ      Z2, Z7, Z22
 	VPMADD52LUQ      Z2, Z8, Z12
@@ -3080,7 +3043,7 @@ loop1:
 	VPADDQ           Z18, Z13, Z13
 	VPMULLQ.BCST     nineteen<>+0(SB), Z20, Z20
 	VPADDQ           Z20, Z14, Z14
-	VPMULLQ.BCST     nineteen<>+0(SB), Z21, Z21
+	VPMULLQ.BCST     nineteen<>+8(SB), Z21, Z21
 	VPADDQ           Z21, Z15, Z15
 	VMOVDQU64        640(CX), Z2
 	VMOVDQU64        704(CX), Z3
@@ -3141,7 +3104,6 @@ loop1:
 	VPADDQ           Z23, Z23, Z23
 	VPADDQ           Z24, Z24, Z24
 	VPADDQ           Z25, Z25, Z25
-	VPADDQ           Z26, Z26, Z26
 	VPBROADCASTQ     bias<>+0(SB), Z27
 	VPMADD52LUQ      Z2, Z7, Z27
 	VMOVDQA64        Z1, Z28
@@ -3195,7 +3157,7 @@ loop1:
 	VPADDQ           Z24, Z17, Z17
 	VPMULLQ.BCST     nineteen<>+0(SB), Z25, Z25
 	VPADDQ           Z25, Z18, Z18
-	VPMULLQ.BCST     nineteen<>+0(SB), Z26, Z26
+	VPMULLQ.BCST     nineteen<>+8(SB), Z26, Z26
 	VPADDQ           Z26, Z19, Z19
 	VPADDQ           Z22, Z27, Z3
 	VPADDQ           Z12, Z16, Z4
@@ -3311,7 +3273,6 @@ loop1:
 	VPADDQ           Z18, Z18, Z18
 	VPADDQ           Z2, Z2, Z2
 	VPADDQ           Z19, Z19, Z19
-	VPADDQ           Z20, Z20, Z20
 	VPXORQ           Z0, Z0, Z21
 	VPMADD52LUQ      Z3, Z8, Z21
 	VPMADD52LUQ      Z3, Z9, Z13
@@ -3353,7 +3314,7 @@ loop1:
 	VPADDQ           Z2, Z14, Z14
 	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
 	VPADDQ           Z19, Z15, Z15
-	VPMULLQ.BCST     nineteen<>+0(SB), Z20, Z20
+	VPMULLQ.BCST     nineteen<>+8(SB), Z20, Z20
 	VPADDQ           Z20, Z16, Z16
 	VPANDQ           Z0, Z21, Z2
 	VPANDQ           Z0, Z13, Z4
@@ -3446,7 +3407,6 @@ loop1:
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
 	VPADDQ           Z19, Z19, Z19
-	VPADDQ           Z21, Z21, Z21
 	VPXORQ           Z0, Z0, Z22
 	VPMADD52LUQ      Z2, Z8, Z22
 	VPMADD52LUQ      Z2, Z9, Z13
@@ -3493,7 +3453,7 @@ loop1:
 	VPADDQ           Z18, Z14, Z14
 	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
 	VPADDQ           Z19, Z3, Z3
-	VPMULLQ.BCST     nineteen<>+0(SB), Z21, Z21
+	VPMULLQ.BCST     nineteen<>+8(SB), Z21, Z21
 	VPADDQ           Z21, Z15, Z15
 	VPANDQ           Z0, Z22, Z2
 	VPANDQ           Z0, Z13, Z4
@@ -3604,7 +3564,6 @@ loop2:
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
 	VPADDQ           Z19, Z19, Z19
-	VPADDQ           Z20, Z20, Z20
 	VPXORQ           Z0, Z0, Z21
 	VPMADD52LUQ      Z2, Z7, Z21
 	VPMADD52LUQ      Z2, Z8, Z12
@@ -3665,7 +3624,7 @@ loop2:
 	VPADDQ           Z18, Z13, Z13
 	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
 	VPADDQ           Z19, Z14, Z14
-	VPMULLQ.BCST     nineteen<>+0(SB), Z20, Z20
+	VPMULLQ.BCST     nineteen<>+8(SB), Z20, Z20
 	VPADDQ           Z20, Z15, Z15
 	VMOVDQU64        (DX), Z2
 	VMOVDQU64        64(DX), Z3
@@ -3747,7 +3706,6 @@ loop2:
 	VPADDQ           Z22, Z22, Z22
 	VPADDQ           Z23, Z23, Z23
 	VPADDQ           Z24, Z24, Z24
-	VPADDQ           Z25, Z25, Z25
 	VPBROADCASTQ     bias<>+0(SB), Z26
 	VPMADD52LUQ      Z2, Z7, Z26
 	VPMADD52LUQ      Z2, Z8, Z16
@@ -3800,7 +3758,7 @@ loop2:
 	VPADDQ           Z23, Z17, Z17
 	VPMULLQ.BCST     nineteen<>+0(SB), Z24, Z24
 	VPADDQ           Z24, Z18, Z18
-	VPMULLQ.BCST     nineteen<>+0(SB), Z25, Z25
+	VPMULLQ.BCST     nineteen<>+8(SB), Z25, Z25
 	VPADDQ           Z25, Z19, Z19
 	VPSUBQ           Z21, Z26, Z2
 	VPSUBQ           Z12, Z16, Z3
@@ -3904,7 +3862,6 @@ loop2:
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
 	VPADDQ           Z19, Z19, Z19
-	VPADDQ           Z20, Z20, Z20
 	VPBROADCASTQ     bias<>+0(SB), Z21
 	VPMADD52LUQ      Z2, Z7, Z21
 	VPMADD52LUQ      Z2, Z8, Z12
@@ -3939,7 +3896,7 @@ loop2:
 	VPADDQ           Z18, Z13, Z13
 	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
 	VPADDQ           Z19, Z14, Z14
-	VPMULLQ.BCST     nineteen<>+0(SB), Z20, Z20
+	VPMULLQ.BCST     nineteen<>+8(SB), Z20, Z20
 	VPADDQ           Z20, Z15, Z15
 	VMOVDQU64        960(DX), Z2
 	VMOVDQU64        1024(DX), Z3
@@ -3993,7 +3950,6 @@ loop2:
 	VPADDQ           Z22, Z22, Z22
 	VPADDQ           Z23, Z23, Z23
 	VPADDQ           Z24, Z24, Z24
-	VPADDQ           Z25, Z25, Z25
 	VPXORQ           Z0, Z0, Z26
 	VPMADD52LUQ      Z2, Z7, Z26
 	VPMADD52LUQ      Z2, Z8, Z16
@@ -4028,7 +3984,7 @@ loop2:
 	VPADDQ           Z23, Z17, Z17
 	VPMULLQ.BCST     nineteen<>+0(SB), Z24, Z24
 	VPADDQ           Z24, Z18, Z18
-	VPMULLQ.BCST     nineteen<>+0(SB), Z25, Z25
+	VPMULLQ.BCST     nineteen<>+8(SB), Z25, Z25
 	VPADDQ           Z25, Z19, Z19
 	VPADDQ           Z26, Z21, Z2
 	VPADDQ           Z16, Z12, Z3
@@ -4164,7 +4120,6 @@ loop1:
 	VPADDQ           Z16, Z16, Z16
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
-	VPADDQ           Z19, Z19, Z19
 	VPXORQ           Z0, Z0, Z20
 	VPMADD52LUQ      Z1, Z6, Z20
 	VPMADD52LUQ      Z1, Z7, Z11
@@ -4199,7 +4154,7 @@ loop1:
 	VPADDQ           Z17, Z12, Z12
 	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
 	VPADDQ           Z18, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPMULLQ.BCST     nineteen<>+8(SB), Z19, Z19
 	VPADDQ           Z19, Z14, Z14
 	VPANDQ           Z0, Z20, Z1
 	VPANDQ           Z0, Z11, Z2
@@ -4273,7 +4228,6 @@ loop1:
 	VPADDQ           Z21, Z21, Z21
 	VPADDQ           Z22, Z22, Z22
 	VPADDQ           Z23, Z23, Z23
-	VPADDQ           Z24, Z24, Z24
 	VPXORQ           Z0, Z0, Z25
 	VPMADD52LUQ      Z1, Z6, Z25
 	VPMADD52LUQ      Z1, Z7, Z15
@@ -4308,7 +4262,7 @@ loop1:
 	VPADDQ           Z22, Z16, Z16
 	VPMULLQ.BCST     nineteen<>+0(SB), Z23, Z23
 	VPADDQ           Z23, Z17, Z17
-	VPMULLQ.BCST     nineteen<>+0(SB), Z24, Z24
+	VPMULLQ.BCST     nineteen<>+8(SB), Z24, Z24
 	VPADDQ           Z24, Z18, Z18
 	VPANDQ           Z0, Z25, Z1
 	VPANDQ           Z0, Z15, Z2
@@ -4407,7 +4361,6 @@ loop1:
 	VPADDQ           Z16, Z16, Z16
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
-	VPADDQ           Z19, Z19, Z19
 	VPXORQ           Z0, Z0, Z20
 	VPMADD52LUQ      Z1, Z6, Z20
 	VPMADD52LUQ      Z1, Z7, Z11
@@ -4442,7 +4395,7 @@ loop1:
 	VPADDQ           Z17, Z12, Z12
 	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
 	VPADDQ           Z18, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPMULLQ.BCST     nineteen<>+8(SB), Z19, Z19
 	VPADDQ           Z19, Z14, Z14
 	VPANDQ           Z0, Z20, Z1
 	VPANDQ           Z0, Z11, Z2
@@ -4561,7 +4514,6 @@ loop2:
 	VPADDQ           Z9, Z9, Z9
 	VPADDQ           Z10, Z10, Z10
 	VPADDQ           Z11, Z11, Z11
-	VPADDQ           Z12, Z12, Z12
 	VPXORQ           Z0, Z0, Z13
 	VPMADD52HUQ      Z1, Z1, Z13
 	VPMADD52LUQ      Z1, Z2, Z13
@@ -4579,30 +4531,27 @@ loop2:
 	VPMADD52LUQ      Z4, Z5, Z11
 	VPXORQ           Z0, Z0, Z14
 	VPMADD52HUQ      Z5, Z5, Z14
-	VPADDQ           Z13, Z13, Z13
 	VPADDQ           Z6, Z6, Z6
-	VPADDQ           Z7, Z7, Z7
 	VPADDQ           Z8, Z8, Z8
-	VPADDQ           Z9, Z9, Z9
 	VPADDQ           Z10, Z10, Z10
-	VPADDQ           Z11, Z11, Z11
-	VPADDQ           Z12, Z12, Z12
-	VPADDQ           Z14, Z14, Z14
+	VPSLLQ           $0x02, Z12, Z12
 	VPXORQ           Z0, Z0, Z15
 	VPMADD52LUQ      Z1, Z1, Z15
 	VPMADD52LUQ      Z2, Z2, Z6
 	VPMADD52LUQ      Z3, Z3, Z8
 	VPMADD52LUQ      Z4, Z4, Z10
 	VPMADD52LUQ      Z5, Z5, Z12
-	VPMULLQ.BCST     nineteen<>+0(SB), Z9, Z9
+	VPMULLQ.BCST     nineteen<>+8(SB), Z9, Z9
 	VPADDQ           Z9, Z15, Z15
+	VPADDQ           Z13, Z13, Z13
 	VPMULLQ.BCST     nineteen<>+0(SB), Z10, Z10
 	VPADDQ           Z10, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z11, Z11
+	VPMULLQ.BCST     nineteen<>+8(SB), Z11, Z11
 	VPADDQ           Z11, Z6, Z6
+	VPADDQ           Z7, Z7, Z7
 	VPMULLQ.BCST     nineteen<>+0(SB), Z12, Z12
 	VPADDQ           Z12, Z7, Z7
-	VPMULLQ.BCST     nineteen<>+0(SB), Z14, Z14
+	VPMULLQ.BCST     nineteen<>+8(SB), Z14, Z14
 	VPADDQ           Z14, Z8, Z8
 	VMOVDQU64        320(DX), Z1
 	VMOVDQU64        384(DX), Z2
@@ -4632,7 +4581,6 @@ loop2:
 	VPADDQ           Z12, Z12, Z12
 	VPADDQ           Z14, Z14, Z14
 	VPADDQ           Z16, Z16, Z16
-	VPADDQ           Z17, Z17, Z17
 	VPBROADCASTQ     halfBias<>+8(SB), Z18
 	VPMADD52HUQ      Z1, Z1, Z18
 	VPMADD52LUQ      Z1, Z2, Z18
@@ -4650,30 +4598,27 @@ loop2:
 	VPMADD52LUQ      Z4, Z5, Z16
 	VPXORQ           Z0, Z0, Z19
 	VPMADD52HUQ      Z5, Z5, Z19
-	VPADDQ           Z18, Z18, Z18
 	VPADDQ           Z9, Z9, Z9
-	VPADDQ           Z10, Z10, Z10
 	VPADDQ           Z11, Z11, Z11
-	VPADDQ           Z12, Z12, Z12
 	VPADDQ           Z14, Z14, Z14
-	VPADDQ           Z16, Z16, Z16
-	VPADDQ           Z17, Z17, Z17
-	VPADDQ           Z19, Z19, Z19
+	VPSLLQ           $0x02, Z17, Z17
 	VPBROADCASTQ     bias<>+0(SB), Z20
 	VPMADD52LUQ      Z1, Z1, Z20
 	VPMADD52LUQ      Z2, Z2, Z9
 	VPMADD52LUQ      Z3, Z3, Z11
 	VPMADD52LUQ      Z4, Z4, Z14
 	VPMADD52LUQ      Z5, Z5, Z17
-	VPMULLQ.BCST     nineteen<>+0(SB), Z12, Z12
+	VPMULLQ.BCST     nineteen<>+8(SB), Z12, Z12
 	VPADDQ           Z12, Z20, Z20
+	VPADDQ           Z18, Z18, Z18
 	VPMULLQ.BCST     nineteen<>+0(SB), Z14, Z14
 	VPADDQ           Z14, Z18, Z18
-	VPMULLQ.BCST     nineteen<>+0(SB), Z16, Z16
+	VPMULLQ.BCST     nineteen<>+8(SB), Z16, Z16
 	VPADDQ           Z16, Z9, Z9
+	VPADDQ           Z10, Z10, Z10
 	VPMULLQ.BCST     nineteen<>+0(SB), Z17, Z17
 	VPADDQ           Z17, Z10, Z10
-	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPMULLQ.BCST     nineteen<>+8(SB), Z19, Z19
 	VPADDQ           Z19, Z11, Z11
 	VPADDQ           Z15, Z20, Z1
 	VPADDQ           Z13, Z18, Z2
@@ -4753,7 +4698,6 @@ loop2:
 	VPADDQ           Z9, Z9, Z9
 	VPADDQ           Z10, Z10, Z10
 	VPADDQ           Z11, Z11, Z11
-	VPADDQ           Z12, Z12, Z12
 	VPBROADCASTQ     halfBias<>+8(SB), Z13
 	VPMADD52HUQ      Z1, Z1, Z13
 	VPMADD52LUQ      Z1, Z2, Z13
@@ -4771,30 +4715,27 @@ loop2:
 	VPMADD52LUQ      Z4, Z5, Z11
 	VPXORQ           Z0, Z0, Z14
 	VPMADD52HUQ      Z5, Z5, Z14
-	VPADDQ           Z13, Z13, Z13
 	VPADDQ           Z6, Z6, Z6
-	VPADDQ           Z7, Z7, Z7
 	VPADDQ           Z8, Z8, Z8
-	VPADDQ           Z9, Z9, Z9
 	VPADDQ           Z10, Z10, Z10
-	VPADDQ           Z11, Z11, Z11
-	VPADDQ           Z12, Z12, Z12
-	VPADDQ           Z14, Z14, Z14
+	VPSLLQ           $0x02, Z12, Z12
 	VPBROADCASTQ     bias<>+0(SB), Z15
 	VPMADD52LUQ      Z1, Z1, Z15
 	VPMADD52LUQ      Z2, Z2, Z6
 	VPMADD52LUQ      Z3, Z3, Z8
 	VPMADD52LUQ      Z4, Z4, Z10
 	VPMADD52LUQ      Z5, Z5, Z12
-	VPMULLQ.BCST     nineteen<>+0(SB), Z9, Z9
+	VPMULLQ.BCST     nineteen<>+8(SB), Z9, Z9
 	VPADDQ           Z9, Z15, Z15
+	VPADDQ           Z13, Z13, Z13
 	VPMULLQ.BCST     nineteen<>+0(SB), Z10, Z10
 	VPADDQ           Z10, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z11, Z11
+	VPMULLQ.BCST     nineteen<>+8(SB), Z11, Z11
 	VPADDQ           Z11, Z6, Z6
+	VPADDQ           Z7, Z7, Z7
 	VPMULLQ.BCST     nineteen<>+0(SB), Z12, Z12
 	VPADDQ           Z12, Z7, Z7
-	VPMULLQ.BCST     nineteen<>+0(SB), Z14, Z14
+	VPMULLQ.BCST     nineteen<>+8(SB), Z14, Z14
 	VPADDQ           Z14, Z8, Z8
 	VPSUBQ           640(CX), Z15, Z1
 	VPSUBQ           704(CX), Z13, Z2
@@ -4849,7 +4790,6 @@ loop2:
 	VPADDQ           Z9, Z9, Z9
 	VPADDQ           Z10, Z10, Z10
 	VPADDQ           Z11, Z11, Z11
-	VPADDQ           Z12, Z12, Z12
 	VPBROADCASTQ     halfBias<>+8(SB), Z13
 	VPMADD52HUQ      Z1, Z1, Z13
 	VPMADD52LUQ      Z1, Z2, Z13
@@ -4867,30 +4807,27 @@ loop2:
 	VPMADD52LUQ      Z4, Z5, Z11
 	VPXORQ           Z0, Z0, Z14
 	VPMADD52HUQ      Z5, Z5, Z14
-	VPADDQ           Z13, Z13, Z13
 	VPADDQ           Z6, Z6, Z6
-	VPADDQ           Z7, Z7, Z7
 	VPADDQ           Z8, Z8, Z8
-	VPADDQ           Z9, Z9, Z9
 	VPADDQ           Z10, Z10, Z10
-	VPADDQ           Z11, Z11, Z11
-	VPADDQ           Z12, Z12, Z12
-	VPADDQ           Z14, Z14, Z14
+	VPSLLQ           $0x02, Z12, Z12
 	VPBROADCASTQ     bias<>+0(SB), Z15
 	VPMADD52LUQ      Z1, Z1, Z15
 	VPMADD52LUQ      Z2, Z2, Z6
 	VPMADD52LUQ      Z3, Z3, Z8
 	VPMADD52LUQ      Z4, Z4, Z10
 	VPMADD52LUQ      Z5, Z5, Z12
-	VPMULLQ.BCST     nineteen<>+0(SB), Z9, Z9
+	VPMULLQ.BCST     nineteen<>+8(SB), Z9, Z9
 	VPADDQ           Z9, Z15, Z15
+	VPADDQ           Z13, Z13, Z13
 	VPMULLQ.BCST     nineteen<>+0(SB), Z10, Z10
 	VPADDQ           Z10, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z11, Z11
+	VPMULLQ.BCST     nineteen<>+8(SB), Z11, Z11
 	VPADDQ           Z11, Z6, Z6
+	VPADDQ           Z7, Z7, Z7
 	VPMULLQ.BCST     nineteen<>+0(SB), Z12, Z12
 	VPADDQ           Z12, Z7, Z7
-	VPMULLQ.BCST     nineteen<>+0(SB), Z14, Z14
+	VPMULLQ.BCST     nineteen<>+8(SB), Z14, Z14
 	VPADDQ           Z14, Z8, Z8
 	VPADDQ           Z15, Z15, Z1
 	VPADDQ           Z13, Z13, Z2
@@ -4988,7 +4925,6 @@ loop3:
 	VPADDQ           Z16, Z16, Z16
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
-	VPADDQ           Z19, Z19, Z19
 	VPXORQ           Z0, Z0, Z20
 	VPMADD52LUQ      Z1, Z6, Z20
 	VPMADD52LUQ      Z1, Z7, Z11
@@ -5023,7 +4959,7 @@ loop3:
 	VPADDQ           Z17, Z12, Z12
 	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
 	VPADDQ           Z18, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPMULLQ.BCST     nineteen<>+8(SB), Z19, Z19
 	VPADDQ           Z19, Z14, Z14
 	VMOVDQU64        640(CX), Z1
 	VMOVDQU64        704(CX), Z2
@@ -5077,7 +5013,6 @@ loop3:
 	VPADDQ           Z21, Z21, Z21
 	VPADDQ           Z22, Z22, Z22
 	VPADDQ           Z23, Z23, Z23
-	VPADDQ           Z24, Z24, Z24
 	VPBROADCASTQ     bias<>+0(SB), Z25
 	VPMADD52LUQ      Z1, Z6, Z25
 	VPMADD52LUQ      Z1, Z7, Z15
@@ -5112,7 +5047,7 @@ loop3:
 	VPADDQ           Z22, Z16, Z16
 	VPMULLQ.BCST     nineteen<>+0(SB), Z23, Z23
 	VPADDQ           Z23, Z17, Z17
-	VPMULLQ.BCST     nineteen<>+0(SB), Z24, Z24
+	VPMULLQ.BCST     nineteen<>+8(SB), Z24, Z24
 	VPADDQ           Z24, Z18, Z18
 	VPADDQ           Z20, Z25, Z1
 	VPADDQ           Z11, Z15, Z2
@@ -5216,7 +5151,6 @@ loop3:
 	VPADDQ           Z16, Z16, Z16
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
-	VPADDQ           Z19, Z19, Z19
 	VPXORQ           Z0, Z0, Z20
 	VPMADD52LUQ      Z1, Z6, Z20
 	VPMADD52LUQ      Z1, Z7, Z11
@@ -5251,7 +5185,7 @@ loop3:
 	VPADDQ           Z17, Z12, Z12
 	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
 	VPADDQ           Z18, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPMULLQ.BCST     nineteen<>+8(SB), Z19, Z19
 	VPADDQ           Z19, Z14, Z14
 	VPANDQ           Z0, Z20, Z1
 	VPANDQ           Z0, Z11, Z2
@@ -5325,7 +5259,6 @@ loop3:
 	VPADDQ           Z16, Z16, Z16
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
-	VPADDQ           Z19, Z19, Z19
 	VPXORQ           Z0, Z0, Z20
 	VPMADD52LUQ      Z1, Z6, Z20
 	VPMADD52LUQ      Z1, Z7, Z11
@@ -5360,7 +5293,7 @@ loop3:
 	VPADDQ           Z17, Z12, Z12
 	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
 	VPADDQ           Z18, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPMULLQ.BCST     nineteen<>+8(SB), Z19, Z19
 	VPADDQ           Z19, Z14, Z14
 	VPANDQ           Z0, Z20, Z1
 	VPANDQ           Z0, Z11, Z2
@@ -5456,7 +5389,6 @@ loop4:
 	VPADDQ           Z16, Z16, Z16
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
-	VPADDQ           Z19, Z19, Z19
 	VPXORQ           Z0, Z0, Z20
 	VPMADD52LUQ      Z5, Z6, Z20
 	VPMADD52LUQ      Z5, Z1, Z11
@@ -5491,7 +5423,7 @@ loop4:
 	VPADDQ           Z17, Z12, Z12
 	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
 	VPADDQ           Z18, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPMULLQ.BCST     nineteen<>+8(SB), Z19, Z19
 	VPADDQ           Z19, Z14, Z14
 	VMOVDQU64        320(DX), Z1
 	VMOVDQU64        384(DX), Z2
@@ -5557,7 +5489,6 @@ loop4:
 	VPADDQ           Z21, Z21, Z21
 	VPADDQ           Z22, Z22, Z22
 	VPADDQ           Z23, Z23, Z23
-	VPADDQ           Z24, Z24, Z24
 	VPBROADCASTQ     bias<>+0(SB), Z25
 	VPMADD52LUQ      Z5, Z6, Z25
 	VPMADD52LUQ      Z5, Z1, Z15
@@ -5592,7 +5523,7 @@ loop4:
 	VPADDQ           Z22, Z16, Z16
 	VPMULLQ.BCST     nineteen<>+0(SB), Z23, Z23
 	VPADDQ           Z23, Z17, Z17
-	VPMULLQ.BCST     nineteen<>+0(SB), Z24, Z24
+	VPMULLQ.BCST     nineteen<>+8(SB), Z24, Z24
 	VPADDQ           Z24, Z18, Z18
 	VPSUBQ           Z20, Z25, Z1
 	VPSUBQ           Z11, Z15, Z2
@@ -5698,7 +5629,6 @@ loop4:
 	VPADDQ           Z16, Z16, Z16
 	VPADDQ           Z17, Z17, Z17
 	VPADDQ           Z18, Z18, Z18
-	VPADDQ           Z19, Z19, Z19
 	VPBROADCASTQ     bias<>+0(SB), Z20
 	VPMADD52LUQ      Z6, Z1, Z20
 	VPMADD52LUQ      Z6, Z2, Z11
@@ -5733,7 +5663,7 @@ loop4:
 	VPADDQ           Z17, Z12, Z12
 	VPMULLQ.BCST     nineteen<>+0(SB), Z18, Z18
 	VPADDQ           Z18, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z19, Z19
+	VPMULLQ.BCST     nineteen<>+8(SB), Z19, Z19
 	VPADDQ           Z19, Z14, Z14
 	VMOVDQU64        960(DX), Z1
 	VMOVDQU64        1024(DX), Z2
@@ -5794,7 +5724,6 @@ loop4:
 	VPADDQ           Z21, Z21, Z21
 	VPADDQ           Z22, Z22, Z22
 	VPADDQ           Z23, Z23, Z23
-	VPADDQ           Z24, Z24, Z24
 	VPXORQ           Z0, Z0, Z25
 	VPMADD52LUQ      Z6, Z1, Z25
 	VPMADD52LUQ      Z6, Z2, Z15
@@ -5829,7 +5758,7 @@ loop4:
 	VPADDQ           Z22, Z16, Z16
 	VPMULLQ.BCST     nineteen<>+0(SB), Z23, Z23
 	VPADDQ           Z23, Z17, Z17
-	VPMULLQ.BCST     nineteen<>+0(SB), Z24, Z24
+	VPMULLQ.BCST     nineteen<>+8(SB), Z24, Z24
 	VPADDQ           Z24, Z18, Z18
 	VPADDQ           Z25, Z20, Z1
 	VPADDQ           Z15, Z11, Z2
@@ -5954,7 +5883,6 @@ loop1:
 	VPADDQ           Y16, Y16, Y16
 	VPADDQ           Y17, Y17, Y17
 	VPADDQ           Y18, Y18, Y18
-	VPADDQ           Y19, Y19, Y19
 	VPXORQ           Y0, Y0, Y20
 	VPMADD52LUQ      Y6, Y1, Y20
 	VPXORQ           Y0, Y0, Y21
@@ -6005,7 +5933,7 @@ loop1:
 	VPADDQ           Y17, Y12, Y12
 	VPMULLQ.BCST     nineteen<>+0(SB), Y18, Y18
 	VPADDQ           Y18, Y13, Y13
-	VPMULLQ.BCST     nineteen<>+0(SB), Y19, Y19
+	VPMULLQ.BCST     nineteen<>+8(SB), Y19, Y19
 	VPADDQ           Y19, Y14, Y14
 	VPERMQ           $0xaa, Y20, Y1
 	VPERMQ           $0xaa, Y11, Y2
@@ -6057,7 +5985,6 @@ loop1:
 	VPADDQ           Y9, Y9, Y9
 	VPADDQ           Y10, Y10, Y10
 	VPADDQ           Y11, Y11, Y11
-	VPADDQ           Y12, Y12, Y12
 	VPXORQ           Y0, Y0, Y13
 	VPMADD52HUQ      Y1, Y1, Y13
 	VPMADD52LUQ      Y1, Y2, Y13
@@ -6087,15 +6014,10 @@ loop1:
 	VPADDQ           Y17, Y9, Y9
 	VPADDQ           Y18, Y10, Y10
 	VPADDQ           Y19, Y11, Y11
-	VPADDQ           Y13, Y13, Y13
 	VPADDQ           Y6, Y6, Y6
-	VPADDQ           Y7, Y7, Y7
 	VPADDQ           Y8, Y8, Y8
-	VPADDQ           Y9, Y9, Y9
 	VPADDQ           Y10, Y10, Y10
-	VPADDQ           Y11, Y11, Y11
-	VPADDQ           Y12, Y12, Y12
-	VPADDQ           Y20, Y20, Y20
+	VPSLLQ           $0x02, Y12, Y12
 	VPXORQ           Y0, Y0, Y14
 	VPMADD52LUQ      Y1, Y1, Y14
 	VPXORQ           Y0, Y0, Y1
@@ -6110,15 +6032,17 @@ loop1:
 	VPADDQ           Y2, Y8, Y8
 	VPADDQ           Y3, Y10, Y10
 	VPADDQ           Y4, Y12, Y12
-	VPMULLQ.BCST     nineteen<>+0(SB), Y9, Y9
+	VPMULLQ.BCST     nineteen<>+8(SB), Y9, Y9
 	VPADDQ           Y9, Y14, Y14
+	VPADDQ           Y13, Y13, Y13
 	VPMULLQ.BCST     nineteen<>+0(SB), Y10, Y10
 	VPADDQ           Y10, Y13, Y13
-	VPMULLQ.BCST     nineteen<>+0(SB), Y11, Y11
+	VPMULLQ.BCST     nineteen<>+8(SB), Y11, Y11
 	VPADDQ           Y11, Y6, Y6
+	VPADDQ           Y7, Y7, Y7
 	VPMULLQ.BCST     nineteen<>+0(SB), Y12, Y12
 	VPADDQ           Y12, Y7, Y7
-	VPMULLQ.BCST     nineteen<>+0(SB), Y20, Y20
+	VPMULLQ.BCST     nineteen<>+8(SB), Y20, Y20
 	VPADDQ           Y20, Y8, Y8
 	VPADDQ.BCST      bias<>+0(SB), Y14, Y1
 	VPADDQ.BCST      bias<>+8(SB), Y13, Y2
@@ -6251,7 +6175,6 @@ TEXT ·ifmaAddQuad(SB), $0-16
 	VPADDQ           Y16, Y16, Y16
 	VPADDQ           Y17, Y17, Y17
 	VPADDQ           Y18, Y18, Y18
-	VPADDQ           Y19, Y19, Y19
 	VPXORQ           Y0, Y0, Y20
 	VPMADD52LUQ      Y1, Y6, Y20
 	VPXORQ           Y0, Y0, Y21
@@ -6302,7 +6225,7 @@ TEXT ·ifmaAddQuad(SB), $0-16
 	VPADDQ           Y17, Y12, Y12
 	VPMULLQ.BCST     nineteen<>+0(SB), Y18, Y18
 	VPADDQ           Y18, Y13, Y13
-	VPMULLQ.BCST     nineteen<>+0(SB), Y19, Y19
+	VPMULLQ.BCST     nineteen<>+8(SB), Y19, Y19
 	VPADDQ           Y19, Y14, Y14
 	VPERMQ           $0x64, Y20, Y1
 	VPERMQ           $0x64, Y11, Y2
@@ -6395,7 +6318,6 @@ TEXT ·ifmaAddQuad(SB), $0-16
 	VPADDQ           Y16, Y16, Y16
 	VPADDQ           Y17, Y17, Y17
 	VPADDQ           Y18, Y18, Y18
-	VPADDQ           Y19, Y19, Y19
 	VPXORQ           Y0, Y0, Y20
 	VPMADD52LUQ      Y6, Y1, Y20
 	VPXORQ           Y0, Y0, Y21
@@ -6446,7 +6368,7 @@ TEXT ·ifmaAddQuad(SB), $0-16
 	VPADDQ           Y17, Y12, Y12
 	VPMULLQ.BCST     nineteen<>+0(SB), Y18, Y18
 	VPADDQ           Y18, Y13, Y13
-	VPMULLQ.BCST     nineteen<>+0(SB), Y19, Y19
+	VPMULLQ.BCST     nineteen<>+8(SB), Y19, Y19
 	VPADDQ           Y19, Y14, Y14
 	VPERMQ           $0x44, Y20, Y1
 	VPERMQ           $0x44, Y11, Y2
@@ -6536,7 +6458,6 @@ loop1:
 	VPADDQ           Z9, Z9, Z9
 	VPADDQ           Z10, Z10, Z10
 	VPADDQ           Z11, Z11, Z11
-	VPADDQ           Z12, Z12, Z12
 	VPXORQ           Z0, Z0, Z13
 	VPMADD52HUQ      Z1, Z1, Z13
 	VPMADD52LUQ      Z1, Z2, Z13
@@ -6566,15 +6487,10 @@ loop1:
 	VPADDQ           Z17, Z9, Z9
 	VPADDQ           Z18, Z10, Z10
 	VPADDQ           Z19, Z11, Z11
-	VPADDQ           Z13, Z13, Z13
 	VPADDQ           Z6, Z6, Z6
-	VPADDQ           Z7, Z7, Z7
 	VPADDQ           Z8, Z8, Z8
-	VPADDQ           Z9, Z9, Z9
 	VPADDQ           Z10, Z10, Z10
-	VPADDQ           Z11, Z11, Z11
-	VPADDQ           Z12, Z12, Z12
-	VPADDQ           Z20, Z20, Z20
+	VPSLLQ           $0x02, Z12, Z12
 	VPXORQ           Z0, Z0, Z14
 	VPMADD52LUQ      Z1, Z1, Z14
 	VPXORQ           Z0, Z0, Z1
@@ -6589,15 +6505,17 @@ loop1:
 	VPADDQ           Z2, Z8, Z8
 	VPADDQ           Z3, Z10, Z10
 	VPADDQ           Z4, Z12, Z12
-	VPMULLQ.BCST     nineteen<>+0(SB), Z9, Z9
+	VPMULLQ.BCST     nineteen<>+8(SB), Z9, Z9
 	VPADDQ           Z9, Z14, Z14
+	VPADDQ           Z13, Z13, Z13
 	VPMULLQ.BCST     nineteen<>+0(SB), Z10, Z10
 	VPADDQ           Z10, Z13, Z13
-	VPMULLQ.BCST     nineteen<>+0(SB), Z11, Z11
+	VPMULLQ.BCST     nineteen<>+8(SB), Z11, Z11
 	VPADDQ           Z11, Z6, Z6
+	VPADDQ           Z7, Z7, Z7
 	VPMULLQ.BCST     nineteen<>+0(SB), Z12, Z12
 	VPADDQ           Z12, Z7, Z7
-	VPMULLQ.BCST     nineteen<>+0(SB), Z20, Z20
+	VPMULLQ.BCST     nineteen<>+8(SB), Z20, Z20
 	VPADDQ           Z20, Z8, Z8
 	VPANDQ           Z0, Z14, Z1
 	VPANDQ           Z0, Z13, Z2

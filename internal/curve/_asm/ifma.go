@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
@@ -16,7 +18,7 @@ var biasOver [3]Mem
 
 func ifmaKernels() {
 	limbs := func(name string, x [5]uint64) Mem { return data(name, x[:]...) }
-	one, two, eight, nineteen = data("one", 1), data("two", 2), data("eight", 8), data("nineteen", 19)
+	one, two, eight, nineteen = data("one", 1), data("two", 2), data("eight", 8), data("nineteen", 19, 2*19)
 	oneToEight = data("oneToEight", 1, 2, 3, 4, 5, 6, 7, 8)
 	lowByte, low51 = data("lowByte", 0xff), data("low51", limbMask)
 	twoP, twoD = limbs("twoP", timesP(2)), limbs("twoD", twoDLimbs())
@@ -209,21 +211,30 @@ func (f ifma) start(first term) Op {
 // sum adds up ten columns, by Horner's rule on the shifts, and folds the upper
 // five into the lower with 2^255 = 19.
 func (f ifma) sum(terms []term) fe {
+	// A column has yet to be shifted left by so many bits. That is put off until a smaller
+	// term comes, and if none comes to an upper column, it is left to the fold.
 	var columns [10]Op
+	var owed [10]int
+	settle := func(i, shift int) {
+		switch by := owed[i] - shift; {
+		case columns[i] == nil || by == 0:
+		case by == 1:
+			VPADDQ(columns[i], columns[i], columns[i])
+		default:
+			VPSLLQ(Imm(uint64(by)), columns[i], columns[i])
+		}
+		owed[i] = shift
+	}
 	for shift := 2; shift >= 0; shift-- {
-		for _, column := range columns {
-			if column != nil {
-				VPADDQ(column, column, column)
-			}
+		now := slices.DeleteFunc(slices.Clone(terms), func(t term) bool { return t.shift != shift })
+		for _, t := range now {
+			settle(t.column, shift)
 		}
 		sums := &columns
 		if f.alone {
 			sums = new([10]Op)
 		}
-		for _, t := range terms {
-			if t.shift != shift {
-				continue
-			}
+		for _, t := range now {
 			if sums[t.column] == nil {
 				sums[t.column] = f.start(t)
 			}
@@ -241,8 +252,9 @@ func (f ifma) sum(terms []term) fe {
 		}
 	}
 	return limbwise(func(i int) Op {
+		settle(i, 0)
 		lower, upper := columns[i], columns[i+5]
-		VPMULLQ_BCST(nineteen, upper, upper)
+		VPMULLQ_BCST(nineteen.Offset(8*owed[i+5]), upper, upper)
 		VPADDQ(upper, lower, lower)
 		return lower
 	})
