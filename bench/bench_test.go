@@ -91,7 +91,7 @@ func TestCountingAddsNoAllocations(t *testing.T) {
 		k := g.Field().Uints([]uint64{1, 2}, 2)
 		return func() {
 			v := g.Concat(g.Generator(), g.Generator().Exp(k.At(1)))
-			v.Precompute().VarTimeMultiExp(k, v.Gather([]int{1, 0}), k).Mul(v.MultiExp(k))
+			v.Precompute().VarTimeMultiExp(k, []group.Elements{v.Gather([]int{1, 0})}, k).Mul(v.MultiExp(k))
 		}
 	}
 	g, c := ristretto255.New(), &counter{}

@@ -58,6 +58,15 @@ func (c *counter) made(v group.Elements, o Operations) group.Elements {
 
 func bare(v group.Elements) group.Elements { return v.(countedElements).Elements }
 
+func (c *counter) allBare(vectors []group.Elements) []group.Elements {
+	inner := make([]group.Elements, len(vectors))
+	for i, v := range vectors {
+		inner[i] = bare(v)
+	}
+	c.note(Operations{}, uintptr(len(inner))*unsafe.Sizeof(inner[0]))
+	return inner
+}
+
 type countedGroup struct {
 	group.Group
 	c *counter
@@ -79,12 +88,7 @@ func (g countedGroup) Decode(b []byte, n int) (group.Elements, error) {
 }
 
 func (g countedGroup) Concat(vectors ...group.Elements) group.Elements {
-	inner := make([]group.Elements, len(vectors))
-	for i, v := range vectors {
-		inner[i] = bare(v)
-	}
-	g.c.note(Operations{}, uintptr(len(inner))*unsafe.Sizeof(inner[0]))
-	return g.c.made(g.Group.Concat(inner...), Operations{})
+	return g.c.made(g.Group.Concat(g.c.allBare(vectors)...), Operations{})
 }
 
 type countedElements struct {
@@ -132,6 +136,6 @@ func (b countedBases) MultiExp(k group.Scalars) group.Elements {
 	return b.c.made(b.bases.MultiExp(k), Operations{SecretTerms: int64(k.Len())})
 }
 
-func (b countedBases) VarTimeMultiExp(k group.Scalars, others group.Elements, l group.Scalars) group.Elements {
-	return b.c.made(b.bases.VarTimeMultiExp(k, bare(others), l), Operations{PublicTerms: int64(k.Len() + l.Len())})
+func (b countedBases) VarTimeMultiExp(k group.Scalars, others []group.Elements, l group.Scalars) group.Elements {
+	return b.c.made(b.bases.VarTimeMultiExp(k, b.c.allBare(others), l), Operations{PublicTerms: int64(k.Len() + l.Len())})
 }

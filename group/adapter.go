@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"sync"
 
 	"example.com/mentalpoker/internal/parallel"
 )
@@ -22,6 +23,7 @@ func Adapt[E any](s Simple[E]) Group {
 	}
 	a.powersGrain, a.termsGrain = override[Grainer](s, fallback).Grain()
 	a.identity, a.generator = a.vector(s.Identity()), a.vector(s.Generator())
+	a.spares.New = func() any { return new([]E) }
 	return a
 }
 
@@ -42,6 +44,8 @@ type adapter[E any] struct {
 
 	powersGrain, termsGrain int
 	identity, generator     *vector[E]
+	// spares has *[]E, in which public vectors are joined for the length of one call.
+	spares sync.Pool
 }
 
 // A power costs about as much as this many hashes, encodings or decodings.

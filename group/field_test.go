@@ -44,6 +44,7 @@ func TestScalarsAgainstBig(t *testing.T) {
 			check("Sub", x.Sub(y), new(big.Int).Sub(a, b))
 			check("Neg", x.Neg(), new(big.Int).Neg(a))
 			check("Mul", v.Mul(f.Vector(y, x)).At(1), new(big.Int).Mul(a, b))
+			check("Product", v.Product(), new(big.Int).Mul(a, b))
 			check("RunningProducts", v.RunningProducts().At(1), new(big.Int).Mul(a, b))
 			combined := f.Combine(f.Vector(y, x, y), []group.Scalars{v.Slice(0, 1), v, f.Zeros(0)})
 			check("Combine", combined.At(0), new(big.Int).Mul(a, new(big.Int).Add(a, b)))

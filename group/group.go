@@ -81,6 +81,7 @@ type Elements interface {
 type FixedBase interface {
 	// MultiExp returns Π b[i]^k[i].
 	MultiExp(k Scalars) Elements
-	// VarTimeMultiExp returns Π b[i]^k[i] · Π others[j]^l[j], for public inputs.
-	VarTimeMultiExp(k Scalars, others Elements, l Scalars) Elements
+	// VarTimeMultiExp returns Π b[i]^k[i] · Π others[j]^l[j], for public inputs. The
+	// others are taken end to end, which saves the caller a copy of them all.
+	VarTimeMultiExp(k Scalars, others []Elements, l Scalars) Elements
 }

@@ -100,6 +100,15 @@ func (v Scalars) RunningProducts() Scalars {
 	return z
 }
 
+// Product returns v[0]·v[1]·…, or 1 if v is empty.
+func (v Scalars) Product() Scalar {
+	z := v.field.Uint(1)
+	for i := range v.Len() {
+		v.field.mod.Mul(z.words, z.words, v.at(i))
+	}
+	return z
+}
+
 // Integers returns the scalars as a back end reads them.
 func (v Scalars) Integers() []Integer {
 	plain := v.field.Zeros(v.Len())

@@ -3,7 +3,8 @@ package group
 import "math/big"
 
 // Simple is a group described one element at a time; [Adapt] supplies the rest.
-// Methods may be called concurrently, and must not change their arguments.
+// Methods may be called concurrently, and must not change their arguments. A
+// multi-exponentiation must not keep its slice of bases.
 type Simple[E any] interface {
 	Info() Info
 	// Order returns the prime q.

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"sync/atomic"
-
-	"example.com/mentalpoker/internal/parallel"
 )
 
 // A vector is the adapter's [Elements]. It remembers its encoding, and hands it
@@ -125,42 +123,4 @@ func (v *vector[E]) MultiExp(k Scalars) Elements {
 
 func (v *vector[E]) VarTimeMultiExp(k Scalars) Elements {
 	return v.group.multiExp(v.group.varTime.VarTimeMultiExp, v.elements, k)
-}
-
-const maxTableBases = 512
-
-func (v *vector[E]) Precompute() FixedBase {
-	if p, ok := v.group.simple.(Precomputer[E]); ok && v.Len() > 0 && v.Len() <= maxTableBases {
-		return fixedBase[E]{v, p.Precompute(v.elements)}
-	}
-	return fixedBase[E]{bases: v}
-}
-
-type fixedBase[E any] struct {
-	bases *vector[E]
-	table Table[E] // nil if the back end keeps none
-}
-
-// useTable reports whether the table beats sharing the terms among cores.
-func (f fixedBase[E]) useTable(k Scalars, otherTerms int) bool {
-	f.bases.group.field.mustOwn(k.field)
-	return f.table != nil && k.Len() > 0 && k.Len() <= f.bases.Len() &&
-		parallel.Parts(k.Len()+otherTerms, f.bases.group.termsGrain) == 1
-}
-
-func (f fixedBase[E]) MultiExp(k Scalars) Elements {
-	if f.useTable(k, 0) {
-		return f.bases.group.vector(f.table.MultiExp(k))
-	}
-	return f.bases.Slice(0, k.Len()).MultiExp(k)
-}
-
-func (f fixedBase[E]) VarTimeMultiExp(k Scalars, others Elements, l Scalars) Elements {
-	g := f.bases.group
-	g.field.mustOwn(l.field)
-	mustMatch(others.Len(), l.Len())
-	if f.useTable(k, l.Len()) {
-		return g.vector(f.table.VarTimeMultiExp(k, g.own(others).elements, l))
-	}
-	return g.Concat(f.bases.Slice(0, k.Len()), others).VarTimeMultiExp(k.Concat(l))
 }

@@ -34,7 +34,7 @@ func verify(t *Transcript, responses []byte, key group.FixedBase, equations []eq
 		}
 	}
 	onKey := f.Combine(weights, keys)
-	if !key.VarTimeMultiExp(onKey, t.group.Concat(bases...), f.Zeros(0).Concat(exponents...)).Equal(t.group.Identity()) {
+	if !key.VarTimeMultiExp(onKey, bases, f.Zeros(0).Concat(exponents...)).Equal(t.group.Identity()) {
 		return fmt.Errorf("%w: its equations do not hold", ErrInvalid)
 	}
 	return nil

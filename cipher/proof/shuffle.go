@@ -73,7 +73,7 @@ func (bg bayerGroth) equations(transcript *Transcript, st Statement, proof []byt
 
 	w, y, z := factorsAfter(transcript, cB, powersAfter(transcript, cA, n))
 	e := challengeAfter(transcript, sent.Slice(2, shuffleElements))
-	P := V.Slice(0, 1).Concat(inner, f.Vector(e.Mul(w.RunningProducts().At(n-1))))
+	P := V.Slice(0, 1).Concat(inner, f.Vector(e.Mul(w.Product())))
 
 	unit := f.Uint(1)
 	return []equation{

@@ -212,7 +212,7 @@ func (s suite) multiExp() {
 			s.same("VarTimeMultiExp"+what, bases.VarTimeMultiExp(exps), want)
 			s.same("fixed MultiExp"+what, fixed.MultiExp(exps), want)
 			cut := (n + 1) / 2
-			s.same("fixed VarTimeMultiExp"+what, fixed.VarTimeMultiExp(k.Slice(0, cut), v.Slice(cut, n), k.Slice(cut, n)), want)
+			s.same("fixed VarTimeMultiExp"+what, fixed.VarTimeMultiExp(k.Slice(0, cut), []group.Elements{v.Slice(cut, (cut+n)/2), v.Slice((cut+n)/2, n)}, k.Slice(cut, n)), want)
 		}
 	}
 }

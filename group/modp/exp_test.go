@@ -140,7 +140,7 @@ func TestMultiExp(t *testing.T) {
 				o.check("MultiExp"+what, v.Slice(0, n).MultiExp(k.Slice(0, n)), want[n])
 				o.check("VarTimeMultiExp"+what, v.Slice(0, n).VarTimeMultiExp(k.Slice(0, n)), want[n])
 				o.check("fixed MultiExp"+what, fixed.MultiExp(k.Slice(0, n)), want[n])
-				o.check("fixed VarTimeMultiExp"+what, fixed.VarTimeMultiExp(k.Slice(0, half), v.Slice(half, n), k.Slice(half, n)), want[n])
+				o.check("fixed VarTimeMultiExp"+what, fixed.VarTimeMultiExp(k.Slice(0, half), []group.Elements{v.Slice(half, n)}, k.Slice(half, n)), want[n])
 			}
 		}
 	})

@@ -46,7 +46,7 @@ func (s seat) shuffle(key group.FixedBase) {
 }
 
 func (s seat) verify(key group.FixedBase) {
-	others := s.g.Concat(s.decode(cards+1), s.decode(7), s.deck)
+	others := []group.Elements{s.decode(cards + 1), s.decode(7), s.deck}
 	key.VarTimeMultiExp(s.full.Slice(0, cards+1), others, s.full).Equal(s.g.Identity())
 }
 

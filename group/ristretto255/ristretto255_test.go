@@ -72,7 +72,7 @@ func results(t *testing.T, g group.Group, n int) map[string]group.Elements {
 		out["MultiExp, "+name] = v.MultiExp(k)
 		out["VarTimeMultiExp, "+name] = v.VarTimeMultiExp(k)
 		out["fixed MultiExp, "+name] = v.Precompute().MultiExp(k)
-		out["fixed VarTimeMultiExp, "+name] = v.Slice(0, cut).Precompute().VarTimeMultiExp(short.Slice(0, cut), v.Slice(cut, n), k.Slice(cut, n))
+		out["fixed VarTimeMultiExp, "+name] = v.Slice(0, cut).Precompute().VarTimeMultiExp(short.Slice(0, cut), []group.Elements{v.Slice(cut, n)}, k.Slice(cut, n))
 	}
 	return out
 }
@@ -118,7 +118,7 @@ func TestAnyMixOfFixedAndOtherTerms(t *testing.T) {
 					sum = sum.Add(products.At(i))
 				}
 				what, want := fmt.Sprint(known, " fixed terms and ", others), g.Generator().Exp(sum).Append(nil)
-				checkEncoding(t, what, fixed.VarTimeMultiExp(k.Slice(0, known), v.Slice(known, known+others), k.Slice(known, known+others)), want)
+				checkEncoding(t, what, fixed.VarTimeMultiExp(k.Slice(0, known), []group.Elements{v.Slice(known, known+others)}, k.Slice(known, known+others)), want)
 				if others == 0 {
 					checkEncoding(t, what+", in constant time", fixed.MultiExp(k.Slice(0, known)), want)
 				}

@@ -63,7 +63,7 @@ func (c *Chain) readRelease(data []byte) {
 		switch {
 		case m.Kind != wire.Move && m.Kind != wire.Leave, m.Seat != seat, m.Head != c.head:
 		case c.isOwn(&m):
-			r.answers[seat] = m
+			r.answers[seat] = &m
 		default:
 			claimed = append(claimed, signature.Signed{Key: c.roster[seat].Verifier, Message: m.Digest(), Signature: m.Signature()})
 			others = append(others, m)
@@ -72,7 +72,7 @@ func (c *Chain) readRelease(data []byte) {
 	allValid := scout.Check(c.Role, data, true, func() bool { return !slices.Contains(signature.VerifyAll(claimed), false) })
 	for i, s := range claimed {
 		if allValid || s.Key.Verify(s.Message, s.Signature) {
-			r.answers[others[i].Seat] = others[i]
+			r.answers[others[i].Seat] = &others[i]
 		}
 	}
 	r.owing = r.owing.Without(r.Seats)

@@ -30,7 +30,7 @@ type round struct {
 	Round
 	// owing is the seats that have neither an answer nor a receipt in the log.
 	owing   seats.Set
-	answers map[int]wire.Message
+	answers map[int]*wire.Message
 	// claim is the claim that ended the round, if one did.
 	claim wire.Message
 	ended bool
@@ -68,7 +68,7 @@ type Outcome struct {
 
 // Begin starts a round. The one before it must be finished.
 func (c *Chain) Begin(r Round) {
-	c.round = round{Round: r, owing: r.Seats, answers: map[int]wire.Message{}, ended: r.Seats.Empty() && !r.Idle}
+	c.round = round{Round: r, owing: r.Seats, answers: map[int]*wire.Message{}, ended: r.Seats.Empty() && !r.Idle}
 	if r.HeldBody > 0 {
 		c.round.ticket = c.ticketFor(r)
 		c.round.ticketID = c.round.ticket.ID()
@@ -118,7 +118,7 @@ func (r *round) takes(m *wire.Message) bool {
 }
 
 func (r *round) record(m wire.Message) {
-	r.answers[m.Seat] = m
+	r.answers[m.Seat] = &m
 	r.owing.Remove(m.Seat)
 	r.ended = r.owing.Empty()
 }
@@ -171,7 +171,7 @@ func (r *round) outcome(seat int) Outcome {
 	m, answered := r.answers[seat]
 	switch {
 	case answered:
-		return Outcome{seat, Answered, m}
+		return Outcome{seat, Answered, *m}
 	case r.claim.Bytes == nil: // so a release ended the round
 		return Outcome{Seat: seat, Result: Junk}
 	case r.owing.Has(seat):
