@@ -29,13 +29,16 @@ func multiplyInPlace(z, x, y *element) {
 }
 
 func portableSquare(first *element, n, times int) {
-	var squared element
-	all := array(first, n)
+	var spare [fieldBatches]element
+	from, to := array(first, n), spare[:n]
 	for range times {
-		for i := range all {
-			square(&squared, &all[i])
-			setWords(&all[i], wordsOf(&squared))
+		for i := range from {
+			square(&to[i], &from[i])
 		}
+		from, to = to, from
+	}
+	for i := range from {
+		setWords(&array(first, n)[i], wordsOf(&from[i]))
 	}
 }
 

@@ -26,7 +26,9 @@ func multiply(z, x, y *element) {
 	z[1][0], high = u256.Shift(high.Plus(u256.Join(wordsOf(y).Times(x[1][0]))))
 	z[2][0], high = u256.Shift(high.Plus(u256.Join(wordsOf(y).Times(x[2][0]))))
 	z[3][0], high = u256.Shift(high.Plus(u256.Join(wordsOf(y).Times(x[3][0]))))
-	setWords(z, wrap(wordsOf(z).Plus(u256.Join(high.Times(38))))) // as 2^256 = 38
+	lows, highs := high.Times(38) // as 2^256 = 38
+	sum, top := wordsOf(z).Plus(lows, highs.W3)
+	setWords(z, wrap(sum, top, highs))
 }
 
 // square sets z = x², on the terms of multiply. The t's are the words of the full product.
@@ -64,11 +66,16 @@ func square(z, x *element) {
 	high.W1, carry = bits.Add64(high.W1, h22, carry)
 	high.W2, carry = bits.Add64(high.W2, l33, carry)
 	high.W3, _ = bits.Add64(high.W3, h33, carry)
-	setWords(z, wrap(low.Plus(u256.Join(high.Times(38)))))
+	lows, highs := high.Times(38)
+	sum, top := low.Plus(lows, highs.W3)
+	setWords(z, wrap(sum, top, highs))
 }
 
 // add sets z = x + y.
-func add(z, x, y *element) { setWords(z, wrap(wordsOf(x).Plus(wordsOf(y), 0))) }
+func add(z, x, y *element) {
+	sum, top := wordsOf(x).Plus(wordsOf(y), 0)
+	setWords(z, wrap(sum, top, words{}))
+}
 
 // subtract sets z = x − y. It sets bit 255 of the difference, so that nothing can
 // go below zero when it takes 19 off for each 2^255 that was borrowed or added.

@@ -34,21 +34,22 @@ func putWords(b []byte, x words) {
 	binary.LittleEndian.PutUint64(b[24:], x.W3)
 }
 
-// wrap returns x + 2^256·top modulo p, for a top below 2^32. As 2^255 = 19, it moves
-// all that is above that bit to the bottom, which leaves less than 2^255 + 2^38.
-func wrap(x words, top uint64) words {
+// wrap returns x + 2^256·top modulo p, plus 2^64 times the first three words of more. Those and
+// top must be below 2^32. As 2^255 = 19, it moves all that is above that bit to the bottom,
+// which leaves less than 2^255 + 2^225.
+func wrap(x words, top uint64, more words) words {
 	var carry uint64
 	x.W0, carry = bits.Add64(x.W0, 19*(2*top+x.W3>>63), 0)
-	x.W1, carry = bits.Add64(x.W1, 0, carry)
-	x.W2, carry = bits.Add64(x.W2, 0, carry)
-	x.W3, _ = bits.Add64(x.W3&^topBit, 0, carry)
+	x.W1, carry = bits.Add64(x.W1, more.W0, carry)
+	x.W2, carry = bits.Add64(x.W2, more.W1, carry)
+	x.W3, _ = bits.Add64(x.W3&^topBit, more.W2, carry)
 	return x
 }
 
 // least returns the least residue of x modulo p. Once wrapped, x is below 2p, so it
 // is enough to subtract p if x + 19 reaches 2^255.
 func least(x words) words {
-	x = wrap(x, 0)
+	x = wrap(x, 0, words{})
 	trial, _ := x.Plus(words{W0: 19}, 0)
 	x, _ = x.Plus(words{W0: 19 * (trial.W3 >> 63)}, 0)
 	x.W3 &^= topBit
