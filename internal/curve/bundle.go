@@ -3,8 +3,6 @@ package curve
 import (
 	"math/bits"
 	"slices"
-
-	"example.com/mentalpoker/internal/u256"
 )
 
 // A bundle is a few bases that share one table, which has their sums with every choice
@@ -30,10 +28,6 @@ func bundlesPay[L lanes](terms, bits int) bool {
 // The tables of this many bundles stay in cache, and are enough to make the doublings
 // that each further lot repeats negligible.
 const bundlesInLot = 32
-
-// choices has a byte for each byte of an exponent, which names a sum by its low bits, and
-// negates it by its top bit.
-type choices [4]uint64
 
 type bundleScratch[L lanes] struct {
 	sums   []sums[L]
@@ -162,52 +156,4 @@ func (c *path[L]) inBundles(t terms[L]) Point {
 	clear(s.choices[:min(count, bundlesInLot)])
 	w.wipe(2 * l.steps)
 	return sum
-}
-
-// choose works out the choices of the bundle that starts at a term. From the term
-// numbered end, the exponents are zero.
-func (t *terms[L]) choose(dst *[8]choices, first, end int) {
-	*dst = [8]choices{}
-	var k exponent
-	defer clear(k[:])
-	var lead words
-	for j := range bundleSize[L]() {
-		if k = (exponent{}); first+j < end {
-			t.exponent(first + j).PutInteger(k[:])
-		}
-		x := positiveDigits(k)
-		if j == 0 {
-			lead, dst[7] = x, choices{^x.W0, ^x.W1, ^x.W2, ^x.W3}
-		} else {
-			dst[j-1] = choices{x.W0 ^ lead.W0, x.W1 ^ lead.W1, x.W2 ^ lead.W2, x.W3 ^ lead.W3}
-		}
-	}
-	transposeBits(dst)
-}
-
-// order is that of ristretto255.
-var order = decimalWords("7237005577332262213973186563042994240857116359379907606001950938285454250989")
-
-// positiveDigits writes k, modulo the order, with 256 digits of +1 or −1. It returns a bit for
-// each, which is set for +1. Such digits can only make an odd number, so an even k has the
-// order added. The bits are then (k + 2^256 − 1) / 2.
-func positiveDigits(k exponent) words {
-	even := k[0]&1 - 1
-	x, _ := u256.Of(k[0], k[1], k[2], k[3]).Plus(u256.Of(order.W0&even, order.W1&even, order.W2&even, order.W3&even), 0)
-	return u256.Of(x.W0>>1|x.W1<<63, x.W1>>1|x.W2<<63, x.W2>>1|x.W3<<63, x.W3>>1|topBit)
-}
-
-// transposeBits exchanges bit i of every byte of x[j] with bit j of that byte of x[i].
-func transposeBits(x *[8]choices) {
-	for step, low := range [...]uint64{0x5555555555555555, 0x3333333333333333, 0x0f0f0f0f0f0f0f0f} {
-		distance := 1 << step
-		for i := 0; i < len(x); i = (i + distance + 1) &^ distance {
-			a, b := &x[i], &x[i+distance]
-			for word := range a {
-				differing := (a[word]>>distance ^ b[word]) & low
-				a[word] ^= differing << distance
-				b[word] ^= differing
-			}
-		}
-	}
 }
