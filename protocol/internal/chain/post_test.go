@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"example.com/mentalpoker/internal/signature"
 	"example.com/mentalpoker/protocol/internal/wire"
 )
 
@@ -45,7 +44,7 @@ func newPostTable(t *testing.T) *postTable {
 		}
 		p.signers = append(p.signers, signer)
 		if seat < 2 {
-			p.AddMember(wire.Member{Key: signer.Public(), Verifier: signature.NewKey(signer.Public())})
+			p.AddMember(wire.Member{Key: signer.Public()})
 		}
 	}
 	p.Begin(Round{Idle: true})

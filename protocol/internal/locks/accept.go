@@ -1,7 +1,6 @@
 package locks
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 
@@ -15,7 +14,7 @@ import (
 // Accept checks a body from the log, and applies it to the cards. If the body is
 // invalid, Accept says why and changes nothing.
 func (ch *Change) Accept(at Position, body []byte) error {
-	if ch.made != nil && !bytes.Equal(body, ch.made.bytes) {
+	if !ch.made.is(body) {
 		ch.made = nil
 	}
 	keysEnd := min(len(body), len(ch.seals)*ch.suite.Group.Field().Size())

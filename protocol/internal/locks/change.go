@@ -1,6 +1,7 @@
 package locks
 
 import (
+	"bytes"
 	"io"
 
 	"example.com/mentalpoker/cipher"
@@ -36,6 +37,8 @@ type ownBody struct {
 	bytes    []byte
 	elements group.Elements
 }
+
+func (o *ownBody) is(body []byte) bool { return o != nil && bytes.Equal(o.bytes, body) }
 
 // A part is cards that go from one lock of the seat to one other.
 type part struct {

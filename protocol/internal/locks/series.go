@@ -59,15 +59,17 @@ var errSeries = errors.New("the message is not as long as its moves")
 
 // Accept checks a body from the log, and applies its changes to the script's copies.
 func (s *Series) Accept(at Position, body []byte) error {
-	rest, i := cryptobyte.String(body), 0
+	rest, made, i := cryptobyte.String(body), s.made, 0
 	err := s.Script(func(ch *Change) error {
 		var length uint32
 		var sent []byte
 		if !rest.ReadUint32(&length) || !rest.ReadBytes(&sent, int(length)) {
 			return errSeries
 		}
-		if i < len(s.made) {
-			ch.made = s.made[i]
+		if i < len(made) && made[i].is(sent) {
+			ch.made = made[i]
+		} else {
+			made = nil // the later ones were made for other cards
 		}
 		i++
 		return ch.Accept(at.within(i-1), sent)
