@@ -90,12 +90,17 @@ func TestScalarsAreNotPrinted(t *testing.T) {
 
 func TestMisusePanics(t *testing.T) {
 	g, other := ristretto255.New(), circl.P256()
+	fixed := g.Concat(g.Generator(), g.Generator()).Gather([]int{0}).Precompute()
+	one, two := g.Field().Zeros(1), g.Field().Zeros(2)
 	for name, misuse := range map[string]func(){
 		"elements of another group":   func() { g.Generator().Mul(other.Generator()) },
 		"elements of a sibling group": func() { other.Concat(circl.P384().Generator()) },
 		"scalars of another group":    func() { g.Generator().Exp(other.Field().Uint(2)) },
 		"an unset scalar":             func() { g.Generator().Exp(group.Scalar{}) },
 		"unequal lengths":             func() { g.Generator().MultiExp(g.Field().Zeros(2)) },
+		"too many other exponents":    func() { fixed.VarTimeMultiExp(one, []group.Elements{g.Generator()}, two) },
+		"too many fixed exponents":    func() { fixed.VarTimeMultiExp(two, nil, two.Slice(0, 0)) },
+		"foreign other exponents":     func() { fixed.VarTimeMultiExp(one, []group.Elements{g.Generator()}, other.Field().Uints([]uint64{1}, 1)) },
 		"a value over its limit":      func() { g.Field().Uints([]uint64{9}, 8) },
 		"the inverse of zero":         func() { g.Field().Uint(0).Inverse() },
 	} {

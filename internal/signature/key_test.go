@@ -2,6 +2,7 @@ package signature
 
 import (
 	"bytes"
+	"crypto/ed25519"
 	"testing"
 )
 
@@ -19,5 +20,15 @@ func TestAKeyHasOneEncoding(t *testing.T) {
 	negativeZero := append(append([]byte{1}, make([]byte, 30)...), 0x80)
 	if checkKey(negative) != nil || checkKey(negativeZero) == nil {
 		t.Errorf("got %v and %v", checkKey(negative), checkKey(negativeZero))
+	}
+}
+
+func TestAParsedKeyIsACopy(t *testing.T) {
+	private := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
+	public := private.Public().(ed25519.PublicKey)
+	key, err := ParseKey(public)
+	clear(public)
+	if err != nil || !key.Verify(nil, Sign(private, nil)) {
+		t.Errorf("the key refuses its signature: %v", err)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"math"
 	"time"
 
+	"example.com/mentalpoker/internal/signature"
 	"example.com/mentalpoker/protocol/hold"
 	"example.com/mentalpoker/protocol/internal/seats"
 	"example.com/mentalpoker/protocol/internal/wire"
@@ -82,9 +83,12 @@ func (p *Participant) SignAs(signer *Signer) error {
 	return p.followFrom(p.height - 1)
 }
 
-// AddMember gives the next seat of an open table to one who asked for it. The member must have been parsed.
+// AddMember gives the next seat of an open table to one who asked for it.
 func (p *Participant) AddMember(member wire.Member) {
 	seat := len(p.roster)
+	if member.Verifier == nil { // it was not parsed, or came from a damaged checkpoint
+		member.Verifier = signature.NewKey(member.Key)
+	}
 	p.addMember(member)
 	if p.signer != nil && member.Key.Equal(p.signer.Public()) {
 		p.seat = seat
