@@ -53,22 +53,8 @@ func (c *path[L]) sumsOf(bases []Point) []sums[L] {
 // Every sum of the table is then one of the front's, plus or minus one of the back's.
 func (w *workspace[L]) makeSums(all []sums[L], bases []Point) {
 	size, row := bundleSize[L](), w.rows[:rowBatches[L]()]
-	back := size - 3
-	member := func(place int) L {
-		return digitsOf[L](tableSize, func(i int) int {
-			base := i/4*back + place
-			if i < 4 && base == back {
-				return 0
-			}
-			return (base + 1) * signOf(i>>(place-1))
-		})
-	}
-	seconds, thirds := member(1), member(2)
-	backs := digitsOf[L](1<<(size-1), func(i int) int {
-		negated := i >> (back - 1) // a bit for each base of the back
-		return (5 + (negated>>1^-(negated&1))&3) * signOf(negated)
-	})
-
+	back := backStart[L]()
+	seconds, thirds, backs := memberDigits[L](1), memberDigits[L](2), backDigits[L]()
 	for b := range all {
 		bundle := bases[b*size : min((b+1)*size, len(bases))]
 		w.toAddends(row, w.loadEach(tableSize, bundle, func(i int) int { return i }))
@@ -92,6 +78,29 @@ func (w *workspace[L]) makeSums(all []sums[L], bases []Point) {
 	}
 }
 
+// backStart returns the number of the first base of a bundle's back.
+func backStart[L lanes]() int { return bundleSize[L]() - 3 }
+
+// memberDigits chooses the base at place 1 or 2 of each half, from a row of the bases. With bases
+// a to f, the halves' sums come out in this order:
+//
+//	a+b+c  a−b+c  a+b−c  a−b−c  d+e+f  d−e+f  d+e−f  d−e−f
+func memberDigits[L lanes](place int) L {
+	return digitsOf[L](tableSize, func(i int) int {
+		if i < 4 && place == backStart[L]() {
+			return 0 // a front of two has no third base
+		}
+		return (1 + i/4*backStart[L]() + place) * signOf(i>>(place-1))
+	})
+}
+
+// backDigits chooses the back of each sum of a table, from the row of the halves' sums.
+func backDigits[L lanes]() L {
+	// These are ±d ± e ± f, where bits 0, 1 and 2 of the index negate d, e and f.
+	digits := [8]int{5, -8, 6, -7, 7, -6, 8, -5}
+	return digitsOf[L](len(sums[L]{})*laneCount[L](), func(i int) int { return digits[i>>(backStart[L]()-1)] })
+}
+
 // signOf returns −1 if the lowest bit of x is set, and otherwise 1.
 func signOf(x int) int { return 1 - x&1*2 }
 
@@ -113,24 +122,24 @@ func (c *path[L]) inBundles(t terms[L]) Point {
 	w := c.workspace()
 	defer c.pool.Put(w)
 	s, size, l := &w.bundles, bundleSize[L](), newLayout[L](32, 8)
-	known := bundleCount[L](t.known)
-	count := known + bundleCount[L](len(t.others))
+	fixedCount := bundleCount[L](t.known)
+	count := fixedCount + bundleCount[L](len(t.others))
 	totals, running := w.partials[:l.steps], w.partials[l.steps:2*l.steps]
 
 	for from := 0; from < count; from += bundlesInLot {
 		to := min(from+bundlesInLot, count)
-		firstOther := min(max(from, known), to)
+		firstOther := min(max(from, fixedCount), to)
 		s.sums = slices.Grow(s.sums[:0], to-firstOther)[:to-firstOther]
 		if len(s.sums) > 0 {
-			w.makeSums(s.sums, t.others[(firstOther-known)*size:])
+			w.makeSums(s.sums, t.others[(firstOther-fixedCount)*size:])
 		}
 		for b := from; b < to; b++ {
-			if b < known {
+			if b < fixedCount {
 				s.tables[b-from] = &fixedSums[b]
-				t.choose(&s.choices[b-from], b*size, t.known)
+				t.recodeBundle(&s.choices[b-from], b*size, t.known)
 			} else {
 				s.tables[b-from] = &s.sums[b-firstOther]
-				t.choose(&s.choices[b-from], t.known+(b-known)*size, t.count())
+				t.recodeBundle(&s.choices[b-from], t.known+(b-fixedCount)*size, t.count())
 			}
 		}
 

@@ -6,25 +6,24 @@ import "example.com/mentalpoker/internal/u256"
 // bits, and negates it by its top bit.
 type choices [4]uint64
 
-// choose works out what a bundle adds at each bit of a byte, given the number of its first term.
-// From the term numbered end, the exponents are zero.
-func (t *terms[L]) choose(dst *[8]choices, first, end int) {
+// recodeBundle works out what a bundle adds at each bit of a byte, given the number of its first
+// term. From the term numbered end, the exponents are zero. It works in place, so that wiping
+// dst wipes the exponents.
+func (t *terms[L]) recodeBundle(dst *[8]choices, first, end int) {
 	*dst = [8]choices{}
-	var k exponent
-	defer clear(k[:])
-	var lead words
 	for j := range bundleSize[L]() {
-		k = exponent{}
+		k := (*exponent)(&dst[(j+7)%8]) // the first base's bits go to the top of each byte
 		if first+j < end {
 			t.exponent(first + j).PutInteger(k[:])
 		}
-		x := positiveDigits(k)
-		// The first base's digit gives the sign of the whole sum, and the others' are relative to it.
-		if j == 0 {
-			lead, dst[7] = x, choices{^x.W0, ^x.W1, ^x.W2, ^x.W3}
-		} else {
-			dst[j-1] = choices{x.W0 ^ lead.W0, x.W1 ^ lead.W1, x.W2 ^ lead.W2, x.W3 ^ lead.W3}
+		k.toSigns()
+	}
+	// The first base's digit gives the sign of the whole sum, and the others' are relative to it.
+	for word := range dst[7] {
+		for j := range bundleSize[L]() - 1 {
+			dst[j][word] ^= dst[7][word]
 		}
+		dst[7][word] = ^dst[7][word]
 	}
 	transposeBits(dst)
 }
@@ -32,13 +31,13 @@ func (t *terms[L]) choose(dst *[8]choices, first, end int) {
 // order is that of ristretto255. It is not that of the whole curve, so bundles cannot serve Ed25519.
 var order = decimalWords("7237005577332262213973186563042994240857116359379907606001950938285454250989")
 
-// positiveDigits writes k, modulo the order, with 256 digits of +1 or −1. It returns a bit for
+// toSigns writes k, modulo the order, with 256 digits of +1 or −1. It leaves a bit for
 // each, which is set for +1. Such digits can only make an odd number, so an even k has the
 // order added. The bits are then (k + 2^256 − 1) / 2.
-func positiveDigits(k exponent) words {
+func (k *exponent) toSigns() {
 	even := k[0]&1 - 1
 	x, _ := u256.Of(k[0], k[1], k[2], k[3]).Plus(u256.Of(order.W0&even, order.W1&even, order.W2&even, order.W3&even), 0)
-	return u256.Of(x.W0>>1|x.W1<<63, x.W1>>1|x.W2<<63, x.W2>>1|x.W3<<63, x.W3>>1|topBit)
+	k[0], k[1], k[2], k[3] = x.W0>>1|x.W1<<63, x.W1>>1|x.W2<<63, x.W2>>1|x.W3<<63, x.W3>>1|topBit
 }
 
 // transposeBits exchanges bit i of every byte of x[j] with bit j of that byte of x[i].

@@ -27,7 +27,8 @@ type Curve interface {
 	Exp(dst, src []Point, k group.Scalar)
 	// ExpGenerator returns k times the generator.
 	ExpGenerator(k group.Scalar) Point
-	// MultiExp returns Σ k[i]·bases[i].
+	// MultiExp returns Σ k[i]·bases[i], as an element of ristretto255. It may add the
+	// order to an exponent, so it is not for the points of FromEdwards.
 	MultiExp(bases []Point, k group.Scalars) Point
 	// VarTimeMultiExp is MultiExp for public inputs.
 	VarTimeMultiExp(bases []Point, k group.Scalars) Point

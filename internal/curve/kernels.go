@@ -46,7 +46,7 @@ type kernels[L lanes] struct {
 
 	// These set z = x·y, x + y and x − y. Here and below, z may be x or y.
 	mul, add, sub func(z, x, y *fe[L], n int)
-	// square sets z = z^(2^times).
+	// square sets z = z^(2^times), for n ≤ fieldBatches.
 	square func(z *fe[L], n, times int)
 
 	// double sets p = 2^times·p.

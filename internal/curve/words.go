@@ -36,7 +36,7 @@ func putWords(b []byte, x words) {
 
 // wrap returns x + 2^256·top modulo p, plus 2^64 times the first three words of more. Those and
 // top must be below 2^32. As 2^255 = 19, it moves all that is above that bit to the bottom,
-// which leaves less than 2^255 + 2^225.
+// which leaves less than 2^255 + 2^225. The fourth word of more belongs in top.
 func wrap(x words, top uint64, more words) words {
 	var carry uint64
 	x.W0, carry = bits.Add64(x.W0, 19*(2*top+x.W3>>63), 0)

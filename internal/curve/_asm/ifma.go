@@ -18,7 +18,7 @@ var biasOver [3]Mem
 
 func ifmaKernels() {
 	limbs := func(name string, x [5]uint64) Mem { return data(name, x[:]...) }
-	one, two, eight, nineteen = data("one", 1), data("two", 2), data("eight", 8), data("nineteen", 19, 2*19)
+	one, two, eight, nineteen = data("one", 1), data("two", 2), data("eight", 8), data("nineteen", 19, 2*19, 4*19)
 	oneToEight = data("oneToEight", 1, 2, 3, 4, 5, 6, 7, 8)
 	lowByte, low51 = data("lowByte", 0xff), data("low51", limbMask)
 	twoP, twoD = limbs("twoP", timesP(2)), limbs("twoD", twoDLimbs())
@@ -198,6 +198,9 @@ func (f ifma) between(jobs []func(), distance int, products func(f field)) {
 		}
 	}
 	products(f)
+	if len(jobs) > 0 {
+		panic("the products are too few for the jobs")
+	}
 }
 
 // start returns the register to which the first term of a column is added.
