@@ -21,7 +21,7 @@ type Modulus struct {
 	reversed []uint64 // m, from its top word down
 	neg      uint64   // −1/m mod 2^64
 	rr       []uint64 // R² mod m
-	adx      bool     // whether the kernels for four words on amd64 apply
+	adx      bool     // whether there are kernels in assembly for this CPU and length
 }
 
 // New panics unless m is odd, at least 3 and at most MaxWords long.
@@ -36,7 +36,7 @@ func New(m *big.Int) *Modulus {
 		return z
 	}
 	rr := new(big.Int).Lsh(big.NewInt(1), uint(128*n))
-	mod := &Modulus{m: words(m), rr: words(rr.Mod(rr, m)), adx: n == 4 && hasADX()}
+	mod := &Modulus{m: words(m), rr: words(rr.Mod(rr, m)), adx: (n == 4 || n%8 == 0) && hasADX()}
 	mod.reversed = reverse(make([]uint64, n), mod.m)
 	inverse := mod.m[0] // right in its low 3 bits; each Newton step doubles that
 	for range 5 {
@@ -98,7 +98,7 @@ func (m *Modulus) FromInteger(z, x []uint64) { m.Mul(z, x, m.rr) }
 // ToInteger sets z to x as a plain integer below m.
 func (m *Modulus) ToInteger(z, x []uint64) {
 	switch {
-	case m.adx:
+	case len(m.m) == 4 && m.adx:
 		adxDivide4((*four)(z), (*four)(x), (*four)(m.m), m.neg)
 		return
 	case len(m.m) == 4:

@@ -1,13 +1,15 @@
 package mont
 
+import "math/bits"
+
 // Mul sets z = x·y. One operand may be any integer below R.
 //
-// It scans the product column by column, which keeps the running sum in three
+// In plain Go it scans the product column by column, which keeps the running sum in three
 // registers. With y reversed, a column is a dot product.
 func (m *Modulus) Mul(z, x, y []uint64) {
 	n := len(m.m)
 	switch {
-	case m.adx:
+	case n == 4 && m.adx:
 		adxMul4((*four)(z), (*four)(x), (*four)(y), (*four)(m.m), m.neg)
 		return
 	case n == 4:
@@ -15,7 +17,15 @@ func (m *Modulus) Mul(z, x, y []uint64) {
 		return
 	}
 	var scratch [3 * MaxWords]uint64
-	product, reversed := scratch[:2*n], reverse(scratch[2*n:], y[:n])
+	product := scratch[:2*n]
+	if m.adx {
+		for i, w := range x[:n] {
+			product[n+i] = adxAddMul(&product[i], &y[:n][0], w, n)
+		}
+		m.divide(z, product)
+		return
+	}
+	reversed := reverse(scratch[2*n:], y[:n])
 	var t column
 	for k := range n {
 		t = t.dot(x[:k+1], reversed[n-1-k:])
@@ -52,10 +62,20 @@ func (m *Modulus) Square(z, x []uint64) {
 	m.divide(z, product)
 }
 
-// divide sets z to product/R mod m, for a product below m·R, which it overwrites
-// with the multiplier of m that clears its low half.
+// divide sets z to product/R mod m, for a product below m·R, which it overwrites. It
+// adds the multiple of m that clears the low half.
 func (m *Modulus) divide(z, product []uint64) {
 	n := len(m.m)
+	if m.adx && n != 4 {
+		var carry uint64
+		for i := range n {
+			top := adxAddMul(&product[i], &m.m[0], product[i]*m.neg, n)
+			product[n+i], carry = bits.Add64(product[n+i], top, carry)
+		}
+		copy(z, product[n:])
+		m.reduce(z, carry)
+		return
+	}
 	u, high := product[:n], product[n:]
 	var t column
 	for k := range u {

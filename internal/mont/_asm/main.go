@@ -1,7 +1,7 @@
-// Command asm generates the twins of mul4 and divide4 for amd64. They need the
-// instructions MULX, ADCX and ADOX, which let two chains of carries run at once.
+// Command asm generates the kernels of package mont for amd64. They need the
+// instructions MULX, ADCX and ADOX, which multiply and add without upsetting other carries.
 //
-// They have no branch, and no address depends on a value.
+// No branch or address depends on anything but a length.
 package main
 
 import (
@@ -33,7 +33,41 @@ func main() {
 	}
 	s.store(pointer("z"))
 
+	addMul()
 	Generate()
+}
+
+// addMul emits z += x·y for a word x, eight words at a time. Two plain chains of carries, one
+// after the other, are faster here than ADCX and ADOX side by side.
+func addMul() {
+	TEXT("adxAddMul", NOSPLIT, "func(z, y *uint64, x uint64, words int) (carry uint64)")
+	z, y, left, carry := pointer("z"), pointer("y"), Load(Param("words"), GP64()), zero()
+	Load(Param("x"), RDX)
+	Label("next")
+	var product [8]Register
+	passed, add := carry, ADDQ
+	for j := range product {
+		high := GP64()
+		product[j] = GP64()
+		MULXQ(y.Offset(8*j), product[j], high)
+		add(passed, product[j])
+		passed, add = high, ADCQ
+	}
+	ADCQ(Imm(0), passed)
+	add = ADDQ
+	for j, word := range product {
+		add(z.Offset(8*j), word)
+		MOVQ(word, z.Offset(8*j))
+		add = ADCQ
+	}
+	ADCQ(Imm(0), passed)
+	MOVQ(passed, carry)
+	ADDQ(Imm(64), z.Base)
+	ADDQ(Imm(64), y.Base)
+	SUBQ(Imm(8), left)
+	JNZ(LabelRef("next"))
+	Store(carry, Return("carry"))
+	RET()
 }
 
 func pointer(name string) Mem { return Mem{Base: Load(Param(name), GP64())} }
