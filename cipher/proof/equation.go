@@ -6,10 +6,10 @@ import (
 	"example.com/mentalpoker/group"
 )
 
-// An equation claims that a product of powers is the identity.
+// An equation claims that a product of powers is a commitment, or with no key the identity.
 type equation struct {
-	// key holds exponents for the first bases of the commitment key. They are
-	// kept apart so that several equations can share those terms.
+	// key holds the commitment's exponents, for the first bases of the commitment key.
+	// They are kept apart so that several equations can share those terms.
 	key       group.Scalars
 	bases     []group.Elements // end to end
 	exponents group.Scalars
@@ -33,7 +33,7 @@ func verify(t *Transcript, responses []byte, key group.FixedBase, equations []eq
 			exponents[i] = eq.exponents.Scale(weights.At(i))
 		}
 	}
-	onKey := f.Combine(weights, keys)
+	onKey := f.Combine(weights.Neg(), keys) // the key moves to the other side, since −1 is a long exponent
 	if !key.VarTimeMultiExp(onKey, bases, f.Zeros(0).Concat(exponents...)).Equal(t.group.Identity()) {
 		return fmt.Errorf("%w: its equations do not hold", ErrInvalid)
 	}

@@ -109,7 +109,7 @@ func TestCheatingShuffles(t *testing.T) {
 		}
 		equations, _ := bg.equations(newTranscript(honest.c, sh.name, lie), lie, proof)
 		for i, eq := range equations {
-			if holds := bg.key.VarTimeMultiExp(eq.key, eq.bases, eq.exponents).Equal(g.Identity()); holds == (i == check) {
+			if holds := bg.key.VarTimeMultiExp(eq.key.Neg(), eq.bases, eq.exponents).Equal(g.Identity()); holds == (i == check) {
 				t.Errorf("for the prover that breaks check %d, check %d holds: %v", check+1, i+1, holds)
 			}
 		}

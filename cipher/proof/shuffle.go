@@ -78,9 +78,9 @@ func (bg bayerGroth) equations(transcript *Transcript, st Statement, proof []byt
 	unit := f.Uint(1)
 	return []equation{
 		// 1. cA^(e·y) · cB^e · cD = com(V[i] + e·z; r)
-		{bg.opening(V.Shift(e.Mul(z)), r), []group.Elements{cA, cB, cD}, f.Vector(e.Mul(y), e, unit).Neg()},
+		{bg.opening(V.Shift(e.Mul(z)), r), []group.Elements{cA, cB, cD}, f.Vector(e.Mul(y), e, unit)},
 		// 2. cH^e · cL = com(e·P[i+1] − P[i]·V[i+1]; s)
-		{bg.opening(tail(P).Scale(e).Sub(lead(P).Mul(tail(V))), s), []group.Elements{cH, cL}, f.Vector(e, unit).Neg()},
+		{bg.opening(tail(P).Scale(e).Sub(lead(P).Mul(tail(V))), s), []group.Elements{cH, cL}, f.Vector(e, unit)},
 		// 3. Y^e · K = B^t
 		schnorr(f, st.B, st.Y, K, e, t),
 		// 4. Π out[i]^V[i] = E · Π in[j]^(t·w[j])

@@ -104,7 +104,7 @@ func (g *residues) straus(kern batcher, p plan, bases []element, k []group.Integ
 	slots, rest := rest.cut(slotBlocks)
 	t := subsets{g: g, kern: kern, table: table, apart: blocks{apart.words, s.limbs}, block: rest.at(0), e: g.newElement()}
 
-	factor, indices := g.newElement(), make([]uint64, windows+maxLanes)
+	factor, wanted, chosen := g.newElement(), make(indices, ceilDiv(windows+maxLanes, 4)), new([maxLanes]uint64)
 	for from, total := 0, len(bases)*p.width; from < total; from += p.factors {
 		t.reset()
 		for f := from; f < min(from+p.factors, total); f++ {
@@ -115,20 +115,24 @@ func (g *residues) straus(kern batcher, p plan, bases []element, k []group.Integ
 				g.field.square(factor, factor)
 			}
 			t.add(factor)
-			collectBits(indices[:windows], f-from, k[term], bit, p.width)
+			wanted.collect(f-from, k[term], bit, p.width)
 		}
 		lookUp := t.reader(p.public)
 		for j := range slotBlocks {
-			chosen := (*[maxLanes]uint64)(indices[j*s.lanes:])
+			wanted.get(chosen, j*s.lanes)
 			if from == 0 {
 				lookUp(slots.at(j), chosen)
+				continue
+			}
+			if p.public && *chosen == [maxLanes]uint64{} {
 				continue
 			}
 			lookUp(t.block, chosen)
 			kern.mul(slots.at(j), slots.at(j), t.block)
 		}
-		clear(indices)
+		clear(wanted)
 	}
+	clear(chosen[:])
 
 	product := slices.Clone(g.one)
 	for j := windows - 1; j >= 0; j-- {
@@ -142,12 +146,28 @@ func (g *residues) straus(kern batcher, p plan, bases []element, k []group.Integ
 	return product
 }
 
-// collectBits copies one bit of each window of k to the given place in that window's index.
-func collectBits(indices []uint64, place int, k group.Integer, bit, width int) {
-	for j := range indices {
-		if at := uint(j*width + bit); at/64 < uint(len(k)) {
-			indices[j] |= k[at/64] >> (at % 64) & 1 << (uint(place) % 64)
+// indices has the index into a table of each window, 16 bits to each and four in a word.
+type indices []uint64
+
+// collect copies one bit of each window of k to the given place in that window's index.
+func (all indices) collect(place int, k group.Integer, bit, width int) {
+	if width == 1 { // the usual case, in which one product spreads four bits
+		for j := range all[:min(len(all), 16*len(k))] {
+			four := k[j/16] >> (j % 16 * 4) & 15
+			all[j] |= four * 0x0000_2000_4000_8001 & 0x0001_0001_0001_0001 << (place & 15)
 		}
+		return
+	}
+	for j := range 4 * len(all) {
+		all[j/4] |= k.Window(j*width+bit, 1) << (j%4*16 + place)
+	}
+}
+
+// get copies the indices from the given window on.
+func (all indices) get(dst *[maxLanes]uint64, from int) {
+	for lane := range dst {
+		j := uint(from + lane)
+		dst[lane] = all[j/4] >> (j % 4 * 16) & 0xffff
 	}
 }
 

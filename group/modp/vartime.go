@@ -17,7 +17,21 @@ func (g *residues) VarTimeMultiExp(bases []element, k group.Scalars) element {
 	if products(width)*singleCost(lanes) < cost {
 		return g.bucketsVarTime(bases, k, width)
 	}
-	return g.straus(kern, p, bases, k.Integers(), length)
+	bases, exponents := slices.Clone(bases), k.Integers()
+	shortLastVarTime(bases, exponents)
+	return g.straus(kern, p, bases, exponents, length)
+}
+
+// shortLastVarTime moves to the end the terms whose exponents have a top word of zero. They
+// then share tables, which have nothing to add to the higher slots.
+func shortLastVarTime(bases []element, k []group.Integer) {
+	long := 0
+	for i, exponent := range k {
+		if exponent[len(exponent)-1] != 0 {
+			bases[long], bases[i], k[long], k[i] = bases[i], bases[long], k[i], k[long]
+			long++
+		}
+	}
 }
 
 // bucketsVarTime is Pippenger's method. For each window, bucket d gathers the
