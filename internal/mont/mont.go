@@ -101,6 +101,9 @@ func (m *Modulus) ToInteger(z, x []uint64) {
 	case len(m.m) == 4 && m.adx:
 		adxDivide4((*four)(z), (*four)(x), (*four)(m.m), m.neg)
 		return
+	case len(m.m) == 4 && !WideMultiplier:
+		mul4Halves((*four)(z), (*four)(x), &four{1}, (*four)(m.m), m.neg)
+		return
 	case len(m.m) == 4:
 		divide4((*four)(z), (*four)(x), (*four)(m.m), m.neg)
 		return

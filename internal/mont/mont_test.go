@@ -48,6 +48,10 @@ func TestAgainstBig(t *testing.T) {
 			check("Sub", new(big.Int).Sub(a, b))
 			m.Mul(z, x, y)
 			check("Mul", new(big.Int).Mul(a, b))
+			if m.Words() == 4 { // a machine uses only one of the portable kernels, but can test both
+				mul4Halves((*four)(z), (*four)(x), (*four)(y), (*four)(m.m), m.neg)
+				check("Mul in halves", new(big.Int).Mul(a, b))
+			}
 			copy(z, x)
 			m.Mul(z, z, z)
 			check("Mul in place", new(big.Int).Mul(a, a))

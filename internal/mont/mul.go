@@ -12,6 +12,9 @@ func (m *Modulus) Mul(z, x, y []uint64) {
 	case n == 4 && m.adx:
 		adxMul4((*four)(z), (*four)(x), (*four)(y), (*four)(m.m), m.neg)
 		return
+	case n == 4 && !WideMultiplier:
+		mul4Halves((*four)(z), (*four)(x), (*four)(y), (*four)(m.m), m.neg)
+		return
 	case n == 4:
 		mul4((*four)(z), (*four)(x), (*four)(y), (*four)(m.m), m.neg)
 		return
