@@ -83,6 +83,15 @@ type kernels[L lanes] struct {
 	// of a batch, and are nil where a batch is one point anyway.
 	doubleQuad func(p *quad, times int)
 	addQuad    func(p, q *quad)
+
+	// These two serve sliding windows, and are nil unless a batch is one point. Each does many
+	// steps, because in WebAssembly a call costs a sixth of an addition.
+	//
+	// addListed adds n public addends to p. They are named by items that lie listCount
+	// apart. It uses e as scratch.
+	addListed func(p *points[L], e *extended[L], tables *tableList[L], first *addition, n int)
+	// countUp adds step to e, n times, and writes each sum to q.
+	countUp func(q *addends[L], e *extended[L], step *addends[L], n int)
 }
 
 // withLookUps makes addRow and window out of separate kernels that only look up

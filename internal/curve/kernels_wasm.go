@@ -10,6 +10,7 @@ func generated() []Curve {
 	k.isOdd, k.isZero = oddLanes[single](k.form), zeroLanes[single](k.form)
 	k.mul, k.add, k.sub, k.square = wasmMul, wasmAdd, wasmSub, wasmSquare
 	k.double, k.extend, k.prepare, k.addPoints = wasmDouble, wasmExtend, wasmPrepare, wasmAddPoints
+	k.addListed, k.countUp = wasmAddListed, wasmCountUp
 	k.withLookUps(wasmPick, wasmScan)
 	return []Curve{newPath(k)}
 }
@@ -22,5 +23,7 @@ func wasmDouble(p *points[single], scratch *extended[single], n, times int)
 func wasmExtend(e *extended[single], p *points[single], n int)
 func wasmPrepare(q *addends[single], e *extended[single], n int)
 func wasmAddPoints(p *points[single], e *extended[single], q *addends[single], n int)
+func wasmAddListed(p *points[single], e *extended[single], tables *tableList[single], first *addition, n int)
+func wasmCountUp(q *addends[single], e *extended[single], step *addends[single], n int)
 func wasmPick(q *addends[single], n int, row *addends[single], digits *single)
 func wasmScan(q *addends[single], n int, t *table[single], digit uint64)

@@ -4408,3 +4408,3482 @@ TEXT ·wasmPick(SB), $8-32
 	Get SP; Get R0; I64Store $0
 	Get R0; I64Const $0; I64Ne; BrIf $0; End
 	RET
+
+TEXT ·wasmAddListed(SB), $136-40
+	I64Load first+24(FP); Set R0
+	Get SP; Get R0; I64Store $0
+	I64Load p+0(FP); Set R13
+	I64Load e+8(FP); Set R14
+	I64Load tables+16(FP); Set R15
+	I64Load n+32(FP); Set R0
+	Get SP; Get R0; I64Store $8
+	Loop
+	Get SP; I64Load $0; I32WrapI64; I64Load8U $0; Set R0
+	Get SP; I64Load $0; I32WrapI64; I64Load8U $1; Set R1
+	I64Load tables+16(FP); Set R2
+	Get R0; I64Const $0x08; I64Mul; Set R0
+	Get R2; Get R0; I64Add; Set R0
+	Get R0; I32WrapI64; I64Load $0; Set R0
+	Get R1; I64Const $0xa0; I64Mul; Set R1
+	Get R0; Get R1; I64Add; Set R0
+	Get R0; Set R15
+	Get SP; I64Load $0; I64Const $0x03f8; I64Add; Set R0
+	Get SP; Get R0; I64Store $0
+	Get R13; I32WrapI64; I64Load $120; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R13; I32WrapI64; I64Load $128; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R13; I32WrapI64; I64Load $136; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R13; I32WrapI64; I64Load $144; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R13; I32WrapI64; I64Load $152; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R13; I32WrapI64; I64Load $0; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R13; I32WrapI64; I64Load $8; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R13; I32WrapI64; I64Load $16; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R13; I32WrapI64; I64Load $24; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R13; I32WrapI64; I64Load $32; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
+	Get R13; I32WrapI64; I64Load $120; Set R0
+	Get R13; I32WrapI64; I64Load $128; Set R1
+	Get R13; I32WrapI64; I64Load $136; Set R2
+	Get R13; I32WrapI64; I64Load $144; Set R3
+	Get R13; I32WrapI64; I64Load $152; Set R4
+	Get R13; I32WrapI64; I64Load $0; Set R5
+	Get R5; Get R0; I64Mul; Set R6
+	Get R5; Get R1; I64Mul; Set R7
+	Get R5; Get R2; I64Mul; Set R8
+	Get R5; Get R3; I64Mul; Set R9
+	Get R5; Get R4; I64Mul; Set R5
+	Get R13; I32WrapI64; I64Load $8; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R1; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R2; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R3; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R4; I64Const $0x13; I64Mul; Set R4
+	Get R10; Get R4; I64Mul; Set R10
+	Get R6; Get R10; I64Add; Set R6
+	Get R13; I32WrapI64; I64Load $16; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R1; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R2; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R3; I64Const $0x13; I64Mul; Set R3
+	Get R10; Get R3; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R4; I64Mul; Set R10
+	Get R7; Get R10; I64Add; Set R7
+	Get R13; I32WrapI64; I64Load $24; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R1; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R2; I64Const $0x13; I64Mul; Set R2
+	Get R10; Get R2; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R3; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R4; I64Mul; Set R10
+	Get R8; Get R10; I64Add; Set R8
+	Get R13; I32WrapI64; I64Load $32; Set R10
+	Get R10; Get R0; I64Mul; Set R0
+	Get R5; Get R0; I64Add; Set R0
+	Get R1; I64Const $0x13; I64Mul; Set R1
+	Get R10; Get R1; I64Mul; Set R1
+	Get R6; Get R1; I64Add; Set R1
+	Get R10; Get R2; I64Mul; Set R2
+	Get R7; Get R2; I64Add; Set R2
+	Get R10; Get R3; I64Mul; Set R3
+	Get R8; Get R3; I64Add; Set R3
+	Get R10; Get R4; I64Mul; Set R4
+	Get R9; Get R4; I64Add; Set R4
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3d; I64Shl; Set R6
+	Get R1; Get R6; I64Sub; Set R1
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3d; I64Shl; Set R7
+	Get R2; Get R7; I64Sub; Set R2
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3d; I64Shl; Set R8
+	Get R3; Get R8; I64Sub; Set R3
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3d; I64Shl; Set R9
+	Get R4; Get R9; I64Sub; Set R4
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3d; I64Shl; Set R10
+	Get R0; Get R10; I64Sub; Set R0
+	Get R9; I64Const $0x0a; I64Shl; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $16
+	Get SP; Get R2; I64Store $24
+	Get SP; Get R3; I64Store $32
+	Get SP; Get R4; I64Store $40
+	Get SP; Get R0; I64Store $48
+	Get R13; I32WrapI64; I64Load $40; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R13; I32WrapI64; I64Load $48; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R13; I32WrapI64; I64Load $56; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R13; I32WrapI64; I64Load $64; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R13; I32WrapI64; I64Load $72; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R13; I32WrapI64; I64Load $80; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R13; I32WrapI64; I64Load $88; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R13; I32WrapI64; I64Load $96; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R13; I32WrapI64; I64Load $104; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R13; I32WrapI64; I64Load $112; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
+	Get R13; I32WrapI64; I64Load $40; Set R0
+	Get R13; I32WrapI64; I64Load $48; Set R1
+	Get R13; I32WrapI64; I64Load $56; Set R2
+	Get R13; I32WrapI64; I64Load $64; Set R3
+	Get R13; I32WrapI64; I64Load $72; Set R4
+	Get R13; I32WrapI64; I64Load $80; Set R5
+	Get R5; Get R0; I64Mul; Set R6
+	Get R5; Get R1; I64Mul; Set R7
+	Get R5; Get R2; I64Mul; Set R8
+	Get R5; Get R3; I64Mul; Set R9
+	Get R5; Get R4; I64Mul; Set R5
+	Get R13; I32WrapI64; I64Load $88; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R1; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R2; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R3; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R4; I64Const $0x13; I64Mul; Set R4
+	Get R10; Get R4; I64Mul; Set R10
+	Get R6; Get R10; I64Add; Set R6
+	Get R13; I32WrapI64; I64Load $96; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R1; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R2; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R3; I64Const $0x13; I64Mul; Set R3
+	Get R10; Get R3; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R4; I64Mul; Set R10
+	Get R7; Get R10; I64Add; Set R7
+	Get R13; I32WrapI64; I64Load $104; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R1; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R2; I64Const $0x13; I64Mul; Set R2
+	Get R10; Get R2; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R3; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R4; I64Mul; Set R10
+	Get R8; Get R10; I64Add; Set R8
+	Get R13; I32WrapI64; I64Load $112; Set R10
+	Get R10; Get R0; I64Mul; Set R0
+	Get R5; Get R0; I64Add; Set R0
+	Get R1; I64Const $0x13; I64Mul; Set R1
+	Get R10; Get R1; I64Mul; Set R1
+	Get R6; Get R1; I64Add; Set R1
+	Get R10; Get R2; I64Mul; Set R2
+	Get R7; Get R2; I64Add; Set R2
+	Get R10; Get R3; I64Mul; Set R3
+	Get R8; Get R3; I64Add; Set R3
+	Get R10; Get R4; I64Mul; Set R4
+	Get R9; Get R4; I64Add; Set R4
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3d; I64Shl; Set R6
+	Get R1; Get R6; I64Sub; Set R1
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3d; I64Shl; Set R7
+	Get R2; Get R7; I64Sub; Set R2
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3d; I64Shl; Set R8
+	Get R3; Get R8; I64Sub; Set R3
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3d; I64Shl; Set R9
+	Get R4; Get R9; I64Sub; Set R4
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3d; I64Shl; Set R10
+	Get R0; Get R10; I64Sub; Set R0
+	Get R9; I64Const $0x0a; I64Shl; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get R1; Get SP; I64Load $16; I64Add; Set R5
+	Get R2; Get SP; I64Load $24; I64Add; Set R6
+	Get R3; Get SP; I64Load $32; I64Add; Set R7
+	Get R4; Get SP; I64Load $40; I64Add; Set R8
+	Get R0; Get SP; I64Load $48; I64Add; Set R9
+	Get R5; I64Const $0x7ffffffffffed000; I64Add; Set R5
+	Get R6; I64Const $0x7ffffffffffff000; I64Add; Set R6
+	Get R7; I64Const $0x7ffffffffffff000; I64Add; Set R7
+	Get R8; I64Const $0x7ffffffffffff000; I64Add; Set R8
+	Get R9; I64Const $0x7ffffffffffff000; I64Add; Set R9
+	Get R9; I64Const $0x33; I64ShrU; Set R10
+	Get R10; I64Const $0x13; I64Mul; Set R10
+	Get R5; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R10; I64Add; Set R10
+	Get R5; I64Const $0x33; I64ShrU; Set R5
+	Get R6; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R5; I64Add; Set R5
+	Get R6; I64Const $0x33; I64ShrU; Set R6
+	Get R7; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R6; I64Add; Set R6
+	Get R7; I64Const $0x33; I64ShrU; Set R7
+	Get R8; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R7; I64Add; Set R7
+	Get R8; I64Const $0x33; I64ShrU; Set R8
+	Get R9; I64Const $0x0007ffffffffffff; I64And; Set R9
+	Get R9; Get R8; I64Add; Set R8
+	Get R14; I32WrapI64; Get R10; I64Store $0
+	Get R14; I32WrapI64; Get R5; I64Store $8
+	Get R14; I32WrapI64; Get R6; I64Store $16
+	Get R14; I32WrapI64; Get R7; I64Store $24
+	Get R14; I32WrapI64; Get R8; I64Store $32
+	Get R1; Get SP; I64Load $16; I64Sub; Set R1
+	Get R2; Get SP; I64Load $24; I64Sub; Set R2
+	Get R3; Get SP; I64Load $32; I64Sub; Set R3
+	Get R4; Get SP; I64Load $40; I64Sub; Set R4
+	Get R0; Get SP; I64Load $48; I64Sub; Set R0
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
+	Get R14; I32WrapI64; Get R5; I64Store $40
+	Get R14; I32WrapI64; Get R1; I64Store $48
+	Get R14; I32WrapI64; Get R2; I64Store $56
+	Get R14; I32WrapI64; Get R3; I64Store $64
+	Get R14; I32WrapI64; Get R0; I64Store $72
+	Get R13; I32WrapI64; I64Load $120; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R13; I32WrapI64; I64Load $128; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R13; I32WrapI64; I64Load $136; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R13; I32WrapI64; I64Load $144; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R13; I32WrapI64; I64Load $152; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R13; I32WrapI64; I64Load $40; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R13; I32WrapI64; I64Load $48; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R13; I32WrapI64; I64Load $56; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R13; I32WrapI64; I64Load $64; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R13; I32WrapI64; I64Load $72; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
+	Get R13; I32WrapI64; I64Load $120; Set R0
+	Get R13; I32WrapI64; I64Load $128; Set R1
+	Get R13; I32WrapI64; I64Load $136; Set R2
+	Get R13; I32WrapI64; I64Load $144; Set R3
+	Get R13; I32WrapI64; I64Load $152; Set R4
+	Get R13; I32WrapI64; I64Load $40; Set R5
+	Get R5; Get R0; I64Mul; Set R6
+	Get R5; Get R1; I64Mul; Set R7
+	Get R5; Get R2; I64Mul; Set R8
+	Get R5; Get R3; I64Mul; Set R9
+	Get R5; Get R4; I64Mul; Set R5
+	Get R13; I32WrapI64; I64Load $48; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R1; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R2; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R3; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R4; I64Const $0x13; I64Mul; Set R4
+	Get R10; Get R4; I64Mul; Set R10
+	Get R6; Get R10; I64Add; Set R6
+	Get R13; I32WrapI64; I64Load $56; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R1; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R2; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R3; I64Const $0x13; I64Mul; Set R3
+	Get R10; Get R3; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R4; I64Mul; Set R10
+	Get R7; Get R10; I64Add; Set R7
+	Get R13; I32WrapI64; I64Load $64; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R1; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R2; I64Const $0x13; I64Mul; Set R2
+	Get R10; Get R2; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R3; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R4; I64Mul; Set R10
+	Get R8; Get R10; I64Add; Set R8
+	Get R13; I32WrapI64; I64Load $72; Set R10
+	Get R10; Get R0; I64Mul; Set R0
+	Get R5; Get R0; I64Add; Set R0
+	Get R1; I64Const $0x13; I64Mul; Set R1
+	Get R10; Get R1; I64Mul; Set R1
+	Get R6; Get R1; I64Add; Set R1
+	Get R10; Get R2; I64Mul; Set R2
+	Get R7; Get R2; I64Add; Set R2
+	Get R10; Get R3; I64Mul; Set R3
+	Get R8; Get R3; I64Add; Set R3
+	Get R10; Get R4; I64Mul; Set R4
+	Get R9; Get R4; I64Add; Set R4
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3d; I64Shl; Set R6
+	Get R1; Get R6; I64Sub; Set R1
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3d; I64Shl; Set R7
+	Get R2; Get R7; I64Sub; Set R2
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3d; I64Shl; Set R8
+	Get R3; Get R8; I64Sub; Set R3
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3d; I64Shl; Set R9
+	Get R4; Get R9; I64Sub; Set R4
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3d; I64Shl; Set R10
+	Get R0; Get R10; I64Sub; Set R0
+	Get R9; I64Const $0x0a; I64Shl; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
+	Get R14; I32WrapI64; Get R5; I64Store $80
+	Get R14; I32WrapI64; Get R1; I64Store $88
+	Get R14; I32WrapI64; Get R2; I64Store $96
+	Get R14; I32WrapI64; Get R3; I64Store $104
+	Get R14; I32WrapI64; Get R0; I64Store $112
+	Get R13; I32WrapI64; I64Load $80; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R13; I32WrapI64; I64Load $88; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R13; I32WrapI64; I64Load $96; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R13; I32WrapI64; I64Load $104; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R13; I32WrapI64; I64Load $112; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R13; I32WrapI64; I64Load $0; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R13; I32WrapI64; I64Load $8; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R13; I32WrapI64; I64Load $16; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R13; I32WrapI64; I64Load $24; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R13; I32WrapI64; I64Load $32; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
+	Get R13; I32WrapI64; I64Load $80; Set R0
+	Get R13; I32WrapI64; I64Load $88; Set R1
+	Get R13; I32WrapI64; I64Load $96; Set R2
+	Get R13; I32WrapI64; I64Load $104; Set R3
+	Get R13; I32WrapI64; I64Load $112; Set R4
+	Get R13; I32WrapI64; I64Load $0; Set R5
+	Get R5; Get R0; I64Mul; Set R6
+	Get R5; Get R1; I64Mul; Set R7
+	Get R5; Get R2; I64Mul; Set R8
+	Get R5; Get R3; I64Mul; Set R9
+	Get R5; Get R4; I64Mul; Set R5
+	Get R13; I32WrapI64; I64Load $8; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R1; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R2; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R3; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R4; I64Const $0x13; I64Mul; Set R4
+	Get R10; Get R4; I64Mul; Set R10
+	Get R6; Get R10; I64Add; Set R6
+	Get R13; I32WrapI64; I64Load $16; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R1; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R2; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R3; I64Const $0x13; I64Mul; Set R3
+	Get R10; Get R3; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R4; I64Mul; Set R10
+	Get R7; Get R10; I64Add; Set R7
+	Get R13; I32WrapI64; I64Load $24; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R1; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R2; I64Const $0x13; I64Mul; Set R2
+	Get R10; Get R2; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R3; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R4; I64Mul; Set R10
+	Get R8; Get R10; I64Add; Set R8
+	Get R13; I32WrapI64; I64Load $32; Set R10
+	Get R10; Get R0; I64Mul; Set R0
+	Get R5; Get R0; I64Add; Set R0
+	Get R1; I64Const $0x13; I64Mul; Set R1
+	Get R10; Get R1; I64Mul; Set R1
+	Get R6; Get R1; I64Add; Set R1
+	Get R10; Get R2; I64Mul; Set R2
+	Get R7; Get R2; I64Add; Set R2
+	Get R10; Get R3; I64Mul; Set R3
+	Get R8; Get R3; I64Add; Set R3
+	Get R10; Get R4; I64Mul; Set R4
+	Get R9; Get R4; I64Add; Set R4
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3d; I64Shl; Set R6
+	Get R1; Get R6; I64Sub; Set R1
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3d; I64Shl; Set R7
+	Get R2; Get R7; I64Sub; Set R2
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3d; I64Shl; Set R8
+	Get R3; Get R8; I64Sub; Set R3
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3d; I64Shl; Set R9
+	Get R4; Get R9; I64Sub; Set R4
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3d; I64Shl; Set R10
+	Get R0; Get R10; I64Sub; Set R0
+	Get R9; I64Const $0x0a; I64Shl; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
+	Get R14; I32WrapI64; Get R5; I64Store $120
+	Get R14; I32WrapI64; Get R1; I64Store $128
+	Get R14; I32WrapI64; Get R2; I64Store $136
+	Get R14; I32WrapI64; Get R3; I64Store $144
+	Get R14; I32WrapI64; Get R0; I64Store $152
+	Get R15; I32WrapI64; I64Load $40; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R15; I32WrapI64; I64Load $48; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R15; I32WrapI64; I64Load $56; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R15; I32WrapI64; I64Load $64; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R15; I32WrapI64; I64Load $72; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $40; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R14; I32WrapI64; I64Load $48; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R14; I32WrapI64; I64Load $56; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R14; I32WrapI64; I64Load $64; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R14; I32WrapI64; I64Load $72; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
+	Get R15; I32WrapI64; I64Load $40; Set R0
+	Get R15; I32WrapI64; I64Load $48; Set R1
+	Get R15; I32WrapI64; I64Load $56; Set R2
+	Get R15; I32WrapI64; I64Load $64; Set R3
+	Get R15; I32WrapI64; I64Load $72; Set R4
+	Get R14; I32WrapI64; I64Load $40; Set R5
+	Get R5; Get R0; I64Mul; Set R6
+	Get R5; Get R1; I64Mul; Set R7
+	Get R5; Get R2; I64Mul; Set R8
+	Get R5; Get R3; I64Mul; Set R9
+	Get R5; Get R4; I64Mul; Set R5
+	Get R14; I32WrapI64; I64Load $48; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R1; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R2; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R3; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R4; I64Const $0x13; I64Mul; Set R4
+	Get R10; Get R4; I64Mul; Set R10
+	Get R6; Get R10; I64Add; Set R6
+	Get R14; I32WrapI64; I64Load $56; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R1; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R2; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R3; I64Const $0x13; I64Mul; Set R3
+	Get R10; Get R3; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R4; I64Mul; Set R10
+	Get R7; Get R10; I64Add; Set R7
+	Get R14; I32WrapI64; I64Load $64; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R1; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R2; I64Const $0x13; I64Mul; Set R2
+	Get R10; Get R2; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R3; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R4; I64Mul; Set R10
+	Get R8; Get R10; I64Add; Set R8
+	Get R14; I32WrapI64; I64Load $72; Set R10
+	Get R10; Get R0; I64Mul; Set R0
+	Get R5; Get R0; I64Add; Set R0
+	Get R1; I64Const $0x13; I64Mul; Set R1
+	Get R10; Get R1; I64Mul; Set R1
+	Get R6; Get R1; I64Add; Set R1
+	Get R10; Get R2; I64Mul; Set R2
+	Get R7; Get R2; I64Add; Set R2
+	Get R10; Get R3; I64Mul; Set R3
+	Get R8; Get R3; I64Add; Set R3
+	Get R10; Get R4; I64Mul; Set R4
+	Get R9; Get R4; I64Add; Set R4
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3d; I64Shl; Set R6
+	Get R1; Get R6; I64Sub; Set R1
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3d; I64Shl; Set R7
+	Get R2; Get R7; I64Sub; Set R2
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3d; I64Shl; Set R8
+	Get R3; Get R8; I64Sub; Set R3
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3d; I64Shl; Set R9
+	Get R4; Get R9; I64Sub; Set R4
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3d; I64Shl; Set R10
+	Get R0; Get R10; I64Sub; Set R0
+	Get R9; I64Const $0x0a; I64Shl; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $56
+	Get SP; Get R2; I64Store $64
+	Get SP; Get R3; I64Store $72
+	Get SP; Get R4; I64Store $80
+	Get SP; Get R0; I64Store $88
+	Get R15; I32WrapI64; I64Load $0; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R15; I32WrapI64; I64Load $8; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R15; I32WrapI64; I64Load $16; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R15; I32WrapI64; I64Load $24; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R15; I32WrapI64; I64Load $32; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $0; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R14; I32WrapI64; I64Load $8; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R14; I32WrapI64; I64Load $16; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R14; I32WrapI64; I64Load $24; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R14; I32WrapI64; I64Load $32; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
+	Get R15; I32WrapI64; I64Load $0; Set R0
+	Get R15; I32WrapI64; I64Load $8; Set R1
+	Get R15; I32WrapI64; I64Load $16; Set R2
+	Get R15; I32WrapI64; I64Load $24; Set R3
+	Get R15; I32WrapI64; I64Load $32; Set R4
+	Get R14; I32WrapI64; I64Load $0; Set R5
+	Get R5; Get R0; I64Mul; Set R6
+	Get R5; Get R1; I64Mul; Set R7
+	Get R5; Get R2; I64Mul; Set R8
+	Get R5; Get R3; I64Mul; Set R9
+	Get R5; Get R4; I64Mul; Set R5
+	Get R14; I32WrapI64; I64Load $8; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R1; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R2; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R3; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R4; I64Const $0x13; I64Mul; Set R4
+	Get R10; Get R4; I64Mul; Set R10
+	Get R6; Get R10; I64Add; Set R6
+	Get R14; I32WrapI64; I64Load $16; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R1; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R2; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R3; I64Const $0x13; I64Mul; Set R3
+	Get R10; Get R3; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R4; I64Mul; Set R10
+	Get R7; Get R10; I64Add; Set R7
+	Get R14; I32WrapI64; I64Load $24; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R1; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R2; I64Const $0x13; I64Mul; Set R2
+	Get R10; Get R2; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R3; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R4; I64Mul; Set R10
+	Get R8; Get R10; I64Add; Set R8
+	Get R14; I32WrapI64; I64Load $32; Set R10
+	Get R10; Get R0; I64Mul; Set R0
+	Get R5; Get R0; I64Add; Set R0
+	Get R1; I64Const $0x13; I64Mul; Set R1
+	Get R10; Get R1; I64Mul; Set R1
+	Get R6; Get R1; I64Add; Set R1
+	Get R10; Get R2; I64Mul; Set R2
+	Get R7; Get R2; I64Add; Set R2
+	Get R10; Get R3; I64Mul; Set R3
+	Get R8; Get R3; I64Add; Set R3
+	Get R10; Get R4; I64Mul; Set R4
+	Get R9; Get R4; I64Add; Set R4
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3d; I64Shl; Set R6
+	Get R1; Get R6; I64Sub; Set R1
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3d; I64Shl; Set R7
+	Get R2; Get R7; I64Sub; Set R2
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3d; I64Shl; Set R8
+	Get R3; Get R8; I64Sub; Set R3
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3d; I64Shl; Set R9
+	Get R4; Get R9; I64Sub; Set R4
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3d; I64Shl; Set R10
+	Get R0; Get R10; I64Sub; Set R0
+	Get R9; I64Const $0x0a; I64Shl; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get R1; Get SP; I64Load $56; I64Sub; Set R5
+	Get R2; Get SP; I64Load $64; I64Sub; Set R6
+	Get R3; Get SP; I64Load $72; I64Sub; Set R7
+	Get R4; Get SP; I64Load $80; I64Sub; Set R8
+	Get R0; Get SP; I64Load $88; I64Sub; Set R9
+	Get R5; I64Const $0x7ffffffffffed000; I64Add; Set R5
+	Get R6; I64Const $0x7ffffffffffff000; I64Add; Set R6
+	Get R7; I64Const $0x7ffffffffffff000; I64Add; Set R7
+	Get R8; I64Const $0x7ffffffffffff000; I64Add; Set R8
+	Get R9; I64Const $0x7ffffffffffff000; I64Add; Set R9
+	Get R9; I64Const $0x33; I64ShrU; Set R10
+	Get R10; I64Const $0x13; I64Mul; Set R10
+	Get R5; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R10; I64Add; Set R10
+	Get R5; I64Const $0x33; I64ShrU; Set R5
+	Get R6; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R5; I64Add; Set R5
+	Get R6; I64Const $0x33; I64ShrU; Set R6
+	Get R7; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R6; I64Add; Set R6
+	Get R7; I64Const $0x33; I64ShrU; Set R7
+	Get R8; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R7; I64Add; Set R7
+	Get R8; I64Const $0x33; I64ShrU; Set R8
+	Get R9; I64Const $0x0007ffffffffffff; I64And; Set R9
+	Get R9; Get R8; I64Add; Set R8
+	Get R13; I32WrapI64; Get R10; I64Store $0
+	Get R13; I32WrapI64; Get R5; I64Store $8
+	Get R13; I32WrapI64; Get R6; I64Store $16
+	Get R13; I32WrapI64; Get R7; I64Store $24
+	Get R13; I32WrapI64; Get R8; I64Store $32
+	Get R1; Get SP; I64Load $56; I64Add; Set R1
+	Get R2; Get SP; I64Load $64; I64Add; Set R2
+	Get R3; Get SP; I64Load $72; I64Add; Set R3
+	Get R4; Get SP; I64Load $80; I64Add; Set R4
+	Get R0; Get SP; I64Load $88; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
+	Get R13; I32WrapI64; Get R5; I64Store $80
+	Get R13; I32WrapI64; Get R1; I64Store $88
+	Get R13; I32WrapI64; Get R2; I64Store $96
+	Get R13; I32WrapI64; Get R3; I64Store $104
+	Get R13; I32WrapI64; Get R0; I64Store $112
+	Get R15; I32WrapI64; I64Load $80; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R15; I32WrapI64; I64Load $88; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R15; I32WrapI64; I64Load $96; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R15; I32WrapI64; I64Load $104; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R15; I32WrapI64; I64Load $112; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $80; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R14; I32WrapI64; I64Load $88; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R14; I32WrapI64; I64Load $96; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R14; I32WrapI64; I64Load $104; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R14; I32WrapI64; I64Load $112; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
+	Get R15; I32WrapI64; I64Load $80; Set R0
+	Get R15; I32WrapI64; I64Load $88; Set R1
+	Get R15; I32WrapI64; I64Load $96; Set R2
+	Get R15; I32WrapI64; I64Load $104; Set R3
+	Get R15; I32WrapI64; I64Load $112; Set R4
+	Get R14; I32WrapI64; I64Load $80; Set R5
+	Get R5; Get R0; I64Mul; Set R6
+	Get R5; Get R1; I64Mul; Set R7
+	Get R5; Get R2; I64Mul; Set R8
+	Get R5; Get R3; I64Mul; Set R9
+	Get R5; Get R4; I64Mul; Set R5
+	Get R14; I32WrapI64; I64Load $88; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R1; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R2; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R3; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R4; I64Const $0x13; I64Mul; Set R4
+	Get R10; Get R4; I64Mul; Set R10
+	Get R6; Get R10; I64Add; Set R6
+	Get R14; I32WrapI64; I64Load $96; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R1; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R2; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R3; I64Const $0x13; I64Mul; Set R3
+	Get R10; Get R3; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R4; I64Mul; Set R10
+	Get R7; Get R10; I64Add; Set R7
+	Get R14; I32WrapI64; I64Load $104; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R1; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R2; I64Const $0x13; I64Mul; Set R2
+	Get R10; Get R2; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R3; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R4; I64Mul; Set R10
+	Get R8; Get R10; I64Add; Set R8
+	Get R14; I32WrapI64; I64Load $112; Set R10
+	Get R10; Get R0; I64Mul; Set R0
+	Get R5; Get R0; I64Add; Set R0
+	Get R1; I64Const $0x13; I64Mul; Set R1
+	Get R10; Get R1; I64Mul; Set R1
+	Get R6; Get R1; I64Add; Set R1
+	Get R10; Get R2; I64Mul; Set R2
+	Get R7; Get R2; I64Add; Set R2
+	Get R10; Get R3; I64Mul; Set R3
+	Get R8; Get R3; I64Add; Set R3
+	Get R10; Get R4; I64Mul; Set R4
+	Get R9; Get R4; I64Add; Set R4
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3d; I64Shl; Set R6
+	Get R1; Get R6; I64Sub; Set R1
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3d; I64Shl; Set R7
+	Get R2; Get R7; I64Sub; Set R2
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3d; I64Shl; Set R8
+	Get R3; Get R8; I64Sub; Set R3
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3d; I64Shl; Set R9
+	Get R4; Get R9; I64Sub; Set R4
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3d; I64Shl; Set R10
+	Get R0; Get R10; I64Sub; Set R0
+	Get R9; I64Const $0x0a; I64Shl; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $96
+	Get SP; Get R2; I64Store $104
+	Get SP; Get R3; I64Store $112
+	Get SP; Get R4; I64Store $120
+	Get SP; Get R0; I64Store $128
+	Get R15; I32WrapI64; I64Load $120; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R15; I32WrapI64; I64Load $128; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R15; I32WrapI64; I64Load $136; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R15; I32WrapI64; I64Load $144; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R15; I32WrapI64; I64Load $152; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $120; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R14; I32WrapI64; I64Load $128; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R14; I32WrapI64; I64Load $136; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R14; I32WrapI64; I64Load $144; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R14; I32WrapI64; I64Load $152; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
+	Get R15; I32WrapI64; I64Load $120; Set R0
+	Get R15; I32WrapI64; I64Load $128; Set R1
+	Get R15; I32WrapI64; I64Load $136; Set R2
+	Get R15; I32WrapI64; I64Load $144; Set R3
+	Get R15; I32WrapI64; I64Load $152; Set R4
+	Get R14; I32WrapI64; I64Load $120; Set R5
+	Get R5; Get R0; I64Mul; Set R6
+	Get R5; Get R1; I64Mul; Set R7
+	Get R5; Get R2; I64Mul; Set R8
+	Get R5; Get R3; I64Mul; Set R9
+	Get R5; Get R4; I64Mul; Set R5
+	Get R14; I32WrapI64; I64Load $128; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R1; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R2; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R3; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R4; I64Const $0x13; I64Mul; Set R4
+	Get R10; Get R4; I64Mul; Set R10
+	Get R6; Get R10; I64Add; Set R6
+	Get R14; I32WrapI64; I64Load $136; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R1; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R2; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R3; I64Const $0x13; I64Mul; Set R3
+	Get R10; Get R3; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R4; I64Mul; Set R10
+	Get R7; Get R10; I64Add; Set R7
+	Get R14; I32WrapI64; I64Load $144; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R1; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R2; I64Const $0x13; I64Mul; Set R2
+	Get R10; Get R2; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R3; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R4; I64Mul; Set R10
+	Get R8; Get R10; I64Add; Set R8
+	Get R14; I32WrapI64; I64Load $152; Set R10
+	Get R10; Get R0; I64Mul; Set R0
+	Get R5; Get R0; I64Add; Set R0
+	Get R1; I64Const $0x13; I64Mul; Set R1
+	Get R10; Get R1; I64Mul; Set R1
+	Get R6; Get R1; I64Add; Set R1
+	Get R10; Get R2; I64Mul; Set R2
+	Get R7; Get R2; I64Add; Set R2
+	Get R10; Get R3; I64Mul; Set R3
+	Get R8; Get R3; I64Add; Set R3
+	Get R10; Get R4; I64Mul; Set R4
+	Get R9; Get R4; I64Add; Set R4
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3d; I64Shl; Set R6
+	Get R1; Get R6; I64Sub; Set R1
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3d; I64Shl; Set R7
+	Get R2; Get R7; I64Sub; Set R2
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3d; I64Shl; Set R8
+	Get R3; Get R8; I64Sub; Set R3
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3d; I64Shl; Set R9
+	Get R4; Get R9; I64Sub; Set R4
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3d; I64Shl; Set R10
+	Get R0; Get R10; I64Sub; Set R0
+	Get R9; I64Const $0x0a; I64Shl; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; I64Load $96; Get R1; I64Add; Set R5
+	Get SP; I64Load $104; Get R2; I64Add; Set R6
+	Get SP; I64Load $112; Get R3; I64Add; Set R7
+	Get SP; I64Load $120; Get R4; I64Add; Set R8
+	Get SP; I64Load $128; Get R0; I64Add; Set R9
+	Get R5; I64Const $0x7ffffffffffed000; I64Add; Set R5
+	Get R6; I64Const $0x7ffffffffffff000; I64Add; Set R6
+	Get R7; I64Const $0x7ffffffffffff000; I64Add; Set R7
+	Get R8; I64Const $0x7ffffffffffff000; I64Add; Set R8
+	Get R9; I64Const $0x7ffffffffffff000; I64Add; Set R9
+	Get R9; I64Const $0x33; I64ShrU; Set R10
+	Get R10; I64Const $0x13; I64Mul; Set R10
+	Get R5; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R10; I64Add; Set R10
+	Get R5; I64Const $0x33; I64ShrU; Set R5
+	Get R6; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R5; I64Add; Set R5
+	Get R6; I64Const $0x33; I64ShrU; Set R6
+	Get R7; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R6; I64Add; Set R6
+	Get R7; I64Const $0x33; I64ShrU; Set R7
+	Get R8; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R7; I64Add; Set R7
+	Get R8; I64Const $0x33; I64ShrU; Set R8
+	Get R9; I64Const $0x0007ffffffffffff; I64And; Set R9
+	Get R9; Get R8; I64Add; Set R8
+	Get R13; I32WrapI64; Get R10; I64Store $40
+	Get R13; I32WrapI64; Get R5; I64Store $48
+	Get R13; I32WrapI64; Get R6; I64Store $56
+	Get R13; I32WrapI64; Get R7; I64Store $64
+	Get R13; I32WrapI64; Get R8; I64Store $72
+	Get SP; I64Load $96; Get R1; I64Sub; Set R1
+	Get SP; I64Load $104; Get R2; I64Sub; Set R2
+	Get SP; I64Load $112; Get R3; I64Sub; Set R3
+	Get SP; I64Load $120; Get R4; I64Sub; Set R4
+	Get SP; I64Load $128; Get R0; I64Sub; Set R0
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
+	Get R13; I32WrapI64; Get R5; I64Store $120
+	Get R13; I32WrapI64; Get R1; I64Store $128
+	Get R13; I32WrapI64; Get R2; I64Store $136
+	Get R13; I32WrapI64; Get R3; I64Store $144
+	Get R13; I32WrapI64; Get R0; I64Store $152
+	Get SP; I64Load $8; I64Const $0x01; I64Sub; Set R0
+	Get SP; Get R0; I64Store $8
+	Get R0; I64Const $0; I64Ne; BrIf $0; End
+	RET
+
+TEXT ·wasmCountUp(SB), $288-32
+	I64Load e+8(FP); Set R13
+	I64Load step+16(FP); Set R14
+	I64Load q+0(FP); Set R15
+	I64Load n+24(FP); Set R0
+	Get SP; Get R0; I64Store $160
+	Loop
+	Get R14; I32WrapI64; I64Load $40; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R14; I32WrapI64; I64Load $48; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R14; I32WrapI64; I64Load $56; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R14; I32WrapI64; I64Load $64; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R14; I32WrapI64; I64Load $72; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R13; I32WrapI64; I64Load $40; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R13; I32WrapI64; I64Load $48; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R13; I32WrapI64; I64Load $56; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R13; I32WrapI64; I64Load $64; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R13; I32WrapI64; I64Load $72; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $40; Set R0
+	Get R14; I32WrapI64; I64Load $48; Set R1
+	Get R14; I32WrapI64; I64Load $56; Set R2
+	Get R14; I32WrapI64; I64Load $64; Set R3
+	Get R14; I32WrapI64; I64Load $72; Set R4
+	Get R13; I32WrapI64; I64Load $40; Set R5
+	Get R5; Get R0; I64Mul; Set R6
+	Get R5; Get R1; I64Mul; Set R7
+	Get R5; Get R2; I64Mul; Set R8
+	Get R5; Get R3; I64Mul; Set R9
+	Get R5; Get R4; I64Mul; Set R5
+	Get R13; I32WrapI64; I64Load $48; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R1; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R2; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R3; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R4; I64Const $0x13; I64Mul; Set R4
+	Get R10; Get R4; I64Mul; Set R10
+	Get R6; Get R10; I64Add; Set R6
+	Get R13; I32WrapI64; I64Load $56; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R1; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R2; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R3; I64Const $0x13; I64Mul; Set R3
+	Get R10; Get R3; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R4; I64Mul; Set R10
+	Get R7; Get R10; I64Add; Set R7
+	Get R13; I32WrapI64; I64Load $64; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R1; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R2; I64Const $0x13; I64Mul; Set R2
+	Get R10; Get R2; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R3; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R4; I64Mul; Set R10
+	Get R8; Get R10; I64Add; Set R8
+	Get R13; I32WrapI64; I64Load $72; Set R10
+	Get R10; Get R0; I64Mul; Set R0
+	Get R5; Get R0; I64Add; Set R0
+	Get R1; I64Const $0x13; I64Mul; Set R1
+	Get R10; Get R1; I64Mul; Set R1
+	Get R6; Get R1; I64Add; Set R1
+	Get R10; Get R2; I64Mul; Set R2
+	Get R7; Get R2; I64Add; Set R2
+	Get R10; Get R3; I64Mul; Set R3
+	Get R8; Get R3; I64Add; Set R3
+	Get R10; Get R4; I64Mul; Set R4
+	Get R9; Get R4; I64Add; Set R4
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3d; I64Shl; Set R6
+	Get R1; Get R6; I64Sub; Set R1
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3d; I64Shl; Set R7
+	Get R2; Get R7; I64Sub; Set R2
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3d; I64Shl; Set R8
+	Get R3; Get R8; I64Sub; Set R3
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3d; I64Shl; Set R9
+	Get R4; Get R9; I64Sub; Set R4
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3d; I64Shl; Set R10
+	Get R0; Get R10; I64Sub; Set R0
+	Get R9; I64Const $0x0a; I64Shl; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $168
+	Get SP; Get R2; I64Store $176
+	Get SP; Get R3; I64Store $184
+	Get SP; Get R4; I64Store $192
+	Get SP; Get R0; I64Store $200
+	Get R14; I32WrapI64; I64Load $0; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R14; I32WrapI64; I64Load $8; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R14; I32WrapI64; I64Load $16; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R14; I32WrapI64; I64Load $24; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R14; I32WrapI64; I64Load $32; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R13; I32WrapI64; I64Load $0; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R13; I32WrapI64; I64Load $8; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R13; I32WrapI64; I64Load $16; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R13; I32WrapI64; I64Load $24; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R13; I32WrapI64; I64Load $32; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $0; Set R0
+	Get R14; I32WrapI64; I64Load $8; Set R1
+	Get R14; I32WrapI64; I64Load $16; Set R2
+	Get R14; I32WrapI64; I64Load $24; Set R3
+	Get R14; I32WrapI64; I64Load $32; Set R4
+	Get R13; I32WrapI64; I64Load $0; Set R5
+	Get R5; Get R0; I64Mul; Set R6
+	Get R5; Get R1; I64Mul; Set R7
+	Get R5; Get R2; I64Mul; Set R8
+	Get R5; Get R3; I64Mul; Set R9
+	Get R5; Get R4; I64Mul; Set R5
+	Get R13; I32WrapI64; I64Load $8; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R1; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R2; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R3; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R4; I64Const $0x13; I64Mul; Set R4
+	Get R10; Get R4; I64Mul; Set R10
+	Get R6; Get R10; I64Add; Set R6
+	Get R13; I32WrapI64; I64Load $16; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R1; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R2; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R3; I64Const $0x13; I64Mul; Set R3
+	Get R10; Get R3; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R4; I64Mul; Set R10
+	Get R7; Get R10; I64Add; Set R7
+	Get R13; I32WrapI64; I64Load $24; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R1; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R2; I64Const $0x13; I64Mul; Set R2
+	Get R10; Get R2; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R3; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R4; I64Mul; Set R10
+	Get R8; Get R10; I64Add; Set R8
+	Get R13; I32WrapI64; I64Load $32; Set R10
+	Get R10; Get R0; I64Mul; Set R0
+	Get R5; Get R0; I64Add; Set R0
+	Get R1; I64Const $0x13; I64Mul; Set R1
+	Get R10; Get R1; I64Mul; Set R1
+	Get R6; Get R1; I64Add; Set R1
+	Get R10; Get R2; I64Mul; Set R2
+	Get R7; Get R2; I64Add; Set R2
+	Get R10; Get R3; I64Mul; Set R3
+	Get R8; Get R3; I64Add; Set R3
+	Get R10; Get R4; I64Mul; Set R4
+	Get R9; Get R4; I64Add; Set R4
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3d; I64Shl; Set R6
+	Get R1; Get R6; I64Sub; Set R1
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3d; I64Shl; Set R7
+	Get R2; Get R7; I64Sub; Set R2
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3d; I64Shl; Set R8
+	Get R3; Get R8; I64Sub; Set R3
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3d; I64Shl; Set R9
+	Get R4; Get R9; I64Sub; Set R4
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3d; I64Shl; Set R10
+	Get R0; Get R10; I64Sub; Set R0
+	Get R9; I64Const $0x0a; I64Shl; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get R1; Get SP; I64Load $168; I64Sub; Set R5
+	Get R2; Get SP; I64Load $176; I64Sub; Set R6
+	Get R3; Get SP; I64Load $184; I64Sub; Set R7
+	Get R4; Get SP; I64Load $192; I64Sub; Set R8
+	Get R0; Get SP; I64Load $200; I64Sub; Set R9
+	Get R5; I64Const $0x7ffffffffffed000; I64Add; Set R5
+	Get R6; I64Const $0x7ffffffffffff000; I64Add; Set R6
+	Get R7; I64Const $0x7ffffffffffff000; I64Add; Set R7
+	Get R8; I64Const $0x7ffffffffffff000; I64Add; Set R8
+	Get R9; I64Const $0x7ffffffffffff000; I64Add; Set R9
+	Get R9; I64Const $0x33; I64ShrU; Set R10
+	Get R10; I64Const $0x13; I64Mul; Set R10
+	Get R5; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R10; I64Add; Set R10
+	Get R5; I64Const $0x33; I64ShrU; Set R5
+	Get R6; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R5; I64Add; Set R5
+	Get R6; I64Const $0x33; I64ShrU; Set R6
+	Get R7; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R6; I64Add; Set R6
+	Get R7; I64Const $0x33; I64ShrU; Set R7
+	Get R8; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R7; I64Add; Set R7
+	Get R8; I64Const $0x33; I64ShrU; Set R8
+	Get R9; I64Const $0x0007ffffffffffff; I64And; Set R9
+	Get R9; Get R8; I64Add; Set R8
+	Get SP; Get R10; I64Store $0
+	Get SP; Get R5; I64Store $8
+	Get SP; Get R6; I64Store $16
+	Get SP; Get R7; I64Store $24
+	Get SP; Get R8; I64Store $32
+	Get R1; Get SP; I64Load $168; I64Add; Set R1
+	Get R2; Get SP; I64Load $176; I64Add; Set R2
+	Get R3; Get SP; I64Load $184; I64Add; Set R3
+	Get R4; Get SP; I64Load $192; I64Add; Set R4
+	Get R0; Get SP; I64Load $200; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
+	Get SP; Get R5; I64Store $80
+	Get SP; Get R1; I64Store $88
+	Get SP; Get R2; I64Store $96
+	Get SP; Get R3; I64Store $104
+	Get SP; Get R0; I64Store $112
+	Get R14; I32WrapI64; I64Load $80; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R14; I32WrapI64; I64Load $88; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R14; I32WrapI64; I64Load $96; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R14; I32WrapI64; I64Load $104; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R14; I32WrapI64; I64Load $112; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R13; I32WrapI64; I64Load $80; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R13; I32WrapI64; I64Load $88; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R13; I32WrapI64; I64Load $96; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R13; I32WrapI64; I64Load $104; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R13; I32WrapI64; I64Load $112; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $80; Set R0
+	Get R14; I32WrapI64; I64Load $88; Set R1
+	Get R14; I32WrapI64; I64Load $96; Set R2
+	Get R14; I32WrapI64; I64Load $104; Set R3
+	Get R14; I32WrapI64; I64Load $112; Set R4
+	Get R13; I32WrapI64; I64Load $80; Set R5
+	Get R5; Get R0; I64Mul; Set R6
+	Get R5; Get R1; I64Mul; Set R7
+	Get R5; Get R2; I64Mul; Set R8
+	Get R5; Get R3; I64Mul; Set R9
+	Get R5; Get R4; I64Mul; Set R5
+	Get R13; I32WrapI64; I64Load $88; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R1; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R2; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R3; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R4; I64Const $0x13; I64Mul; Set R4
+	Get R10; Get R4; I64Mul; Set R10
+	Get R6; Get R10; I64Add; Set R6
+	Get R13; I32WrapI64; I64Load $96; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R1; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R2; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R3; I64Const $0x13; I64Mul; Set R3
+	Get R10; Get R3; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R4; I64Mul; Set R10
+	Get R7; Get R10; I64Add; Set R7
+	Get R13; I32WrapI64; I64Load $104; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R1; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R2; I64Const $0x13; I64Mul; Set R2
+	Get R10; Get R2; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R3; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R4; I64Mul; Set R10
+	Get R8; Get R10; I64Add; Set R8
+	Get R13; I32WrapI64; I64Load $112; Set R10
+	Get R10; Get R0; I64Mul; Set R0
+	Get R5; Get R0; I64Add; Set R0
+	Get R1; I64Const $0x13; I64Mul; Set R1
+	Get R10; Get R1; I64Mul; Set R1
+	Get R6; Get R1; I64Add; Set R1
+	Get R10; Get R2; I64Mul; Set R2
+	Get R7; Get R2; I64Add; Set R2
+	Get R10; Get R3; I64Mul; Set R3
+	Get R8; Get R3; I64Add; Set R3
+	Get R10; Get R4; I64Mul; Set R4
+	Get R9; Get R4; I64Add; Set R4
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3d; I64Shl; Set R6
+	Get R1; Get R6; I64Sub; Set R1
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3d; I64Shl; Set R7
+	Get R2; Get R7; I64Sub; Set R2
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3d; I64Shl; Set R8
+	Get R3; Get R8; I64Sub; Set R3
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3d; I64Shl; Set R9
+	Get R4; Get R9; I64Sub; Set R4
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3d; I64Shl; Set R10
+	Get R0; Get R10; I64Sub; Set R0
+	Get R9; I64Const $0x0a; I64Shl; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $208
+	Get SP; Get R2; I64Store $216
+	Get SP; Get R3; I64Store $224
+	Get SP; Get R4; I64Store $232
+	Get SP; Get R0; I64Store $240
+	Get R14; I32WrapI64; I64Load $120; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get R14; I32WrapI64; I64Load $128; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get R14; I32WrapI64; I64Load $136; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get R14; I32WrapI64; I64Load $144; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get R14; I32WrapI64; I64Load $152; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R13; I32WrapI64; I64Load $120; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R13; I32WrapI64; I64Load $128; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R13; I32WrapI64; I64Load $136; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R13; I32WrapI64; I64Load $144; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R13; I32WrapI64; I64Load $152; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
+	Get R14; I32WrapI64; I64Load $120; Set R0
+	Get R14; I32WrapI64; I64Load $128; Set R1
+	Get R14; I32WrapI64; I64Load $136; Set R2
+	Get R14; I32WrapI64; I64Load $144; Set R3
+	Get R14; I32WrapI64; I64Load $152; Set R4
+	Get R13; I32WrapI64; I64Load $120; Set R5
+	Get R5; Get R0; I64Mul; Set R6
+	Get R5; Get R1; I64Mul; Set R7
+	Get R5; Get R2; I64Mul; Set R8
+	Get R5; Get R3; I64Mul; Set R9
+	Get R5; Get R4; I64Mul; Set R5
+	Get R13; I32WrapI64; I64Load $128; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R1; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R2; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R3; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R4; I64Const $0x13; I64Mul; Set R4
+	Get R10; Get R4; I64Mul; Set R10
+	Get R6; Get R10; I64Add; Set R6
+	Get R13; I32WrapI64; I64Load $136; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R1; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R2; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R3; I64Const $0x13; I64Mul; Set R3
+	Get R10; Get R3; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R4; I64Mul; Set R10
+	Get R7; Get R10; I64Add; Set R7
+	Get R13; I32WrapI64; I64Load $144; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R1; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R2; I64Const $0x13; I64Mul; Set R2
+	Get R10; Get R2; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R3; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R4; I64Mul; Set R10
+	Get R8; Get R10; I64Add; Set R8
+	Get R13; I32WrapI64; I64Load $152; Set R10
+	Get R10; Get R0; I64Mul; Set R0
+	Get R5; Get R0; I64Add; Set R0
+	Get R1; I64Const $0x13; I64Mul; Set R1
+	Get R10; Get R1; I64Mul; Set R1
+	Get R6; Get R1; I64Add; Set R1
+	Get R10; Get R2; I64Mul; Set R2
+	Get R7; Get R2; I64Add; Set R2
+	Get R10; Get R3; I64Mul; Set R3
+	Get R8; Get R3; I64Add; Set R3
+	Get R10; Get R4; I64Mul; Set R4
+	Get R9; Get R4; I64Add; Set R4
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3d; I64Shl; Set R6
+	Get R1; Get R6; I64Sub; Set R1
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3d; I64Shl; Set R7
+	Get R2; Get R7; I64Sub; Set R2
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3d; I64Shl; Set R8
+	Get R3; Get R8; I64Sub; Set R3
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3d; I64Shl; Set R9
+	Get R4; Get R9; I64Sub; Set R4
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3d; I64Shl; Set R10
+	Get R0; Get R10; I64Sub; Set R0
+	Get R9; I64Const $0x0a; I64Shl; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; I64Load $208; Get R1; I64Add; Set R5
+	Get SP; I64Load $216; Get R2; I64Add; Set R6
+	Get SP; I64Load $224; Get R3; I64Add; Set R7
+	Get SP; I64Load $232; Get R4; I64Add; Set R8
+	Get SP; I64Load $240; Get R0; I64Add; Set R9
+	Get R5; I64Const $0x7ffffffffffed000; I64Add; Set R5
+	Get R6; I64Const $0x7ffffffffffff000; I64Add; Set R6
+	Get R7; I64Const $0x7ffffffffffff000; I64Add; Set R7
+	Get R8; I64Const $0x7ffffffffffff000; I64Add; Set R8
+	Get R9; I64Const $0x7ffffffffffff000; I64Add; Set R9
+	Get R9; I64Const $0x33; I64ShrU; Set R10
+	Get R10; I64Const $0x13; I64Mul; Set R10
+	Get R5; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R10; I64Add; Set R10
+	Get R5; I64Const $0x33; I64ShrU; Set R5
+	Get R6; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R5; I64Add; Set R5
+	Get R6; I64Const $0x33; I64ShrU; Set R6
+	Get R7; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R6; I64Add; Set R6
+	Get R7; I64Const $0x33; I64ShrU; Set R7
+	Get R8; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R7; I64Add; Set R7
+	Get R8; I64Const $0x33; I64ShrU; Set R8
+	Get R9; I64Const $0x0007ffffffffffff; I64And; Set R9
+	Get R9; Get R8; I64Add; Set R8
+	Get SP; Get R10; I64Store $40
+	Get SP; Get R5; I64Store $48
+	Get SP; Get R6; I64Store $56
+	Get SP; Get R7; I64Store $64
+	Get SP; Get R8; I64Store $72
+	Get SP; I64Load $208; Get R1; I64Sub; Set R1
+	Get SP; I64Load $216; Get R2; I64Sub; Set R2
+	Get SP; I64Load $224; Get R3; I64Sub; Set R3
+	Get SP; I64Load $232; Get R4; I64Sub; Set R4
+	Get SP; I64Load $240; Get R0; I64Sub; Set R0
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
+	Get SP; Get R5; I64Store $120
+	Get SP; Get R1; I64Store $128
+	Get SP; Get R2; I64Store $136
+	Get SP; Get R3; I64Store $144
+	Get SP; Get R0; I64Store $152
+	Get SP; I64Load $120; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get SP; I64Load $128; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get SP; I64Load $136; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get SP; I64Load $144; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get SP; I64Load $152; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get SP; I64Load $0; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get SP; I64Load $8; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get SP; I64Load $16; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get SP; I64Load $24; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get SP; I64Load $32; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
+	Get SP; I64Load $120; Set R0
+	Get SP; I64Load $128; Set R1
+	Get SP; I64Load $136; Set R2
+	Get SP; I64Load $144; Set R3
+	Get SP; I64Load $152; Set R4
+	Get SP; I64Load $0; Set R5
+	Get R5; Get R0; I64Mul; Set R6
+	Get R5; Get R1; I64Mul; Set R7
+	Get R5; Get R2; I64Mul; Set R8
+	Get R5; Get R3; I64Mul; Set R9
+	Get R5; Get R4; I64Mul; Set R5
+	Get SP; I64Load $8; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R1; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R2; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R3; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R4; I64Const $0x13; I64Mul; Set R4
+	Get R10; Get R4; I64Mul; Set R10
+	Get R6; Get R10; I64Add; Set R6
+	Get SP; I64Load $16; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R1; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R2; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R3; I64Const $0x13; I64Mul; Set R3
+	Get R10; Get R3; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R4; I64Mul; Set R10
+	Get R7; Get R10; I64Add; Set R7
+	Get SP; I64Load $24; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R1; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R2; I64Const $0x13; I64Mul; Set R2
+	Get R10; Get R2; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R3; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R4; I64Mul; Set R10
+	Get R8; Get R10; I64Add; Set R8
+	Get SP; I64Load $32; Set R10
+	Get R10; Get R0; I64Mul; Set R0
+	Get R5; Get R0; I64Add; Set R0
+	Get R1; I64Const $0x13; I64Mul; Set R1
+	Get R10; Get R1; I64Mul; Set R1
+	Get R6; Get R1; I64Add; Set R1
+	Get R10; Get R2; I64Mul; Set R2
+	Get R7; Get R2; I64Add; Set R2
+	Get R10; Get R3; I64Mul; Set R3
+	Get R8; Get R3; I64Add; Set R3
+	Get R10; Get R4; I64Mul; Set R4
+	Get R9; Get R4; I64Add; Set R4
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3d; I64Shl; Set R6
+	Get R1; Get R6; I64Sub; Set R1
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3d; I64Shl; Set R7
+	Get R2; Get R7; I64Sub; Set R2
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3d; I64Shl; Set R8
+	Get R3; Get R8; I64Sub; Set R3
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3d; I64Shl; Set R9
+	Get R4; Get R9; I64Sub; Set R4
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3d; I64Shl; Set R10
+	Get R0; Get R10; I64Sub; Set R0
+	Get R9; I64Const $0x0a; I64Shl; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get SP; Get R1; I64Store $248
+	Get SP; Get R2; I64Store $256
+	Get SP; Get R3; I64Store $264
+	Get SP; Get R4; I64Store $272
+	Get SP; Get R0; I64Store $280
+	Get SP; I64Load $40; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get SP; I64Load $48; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get SP; I64Load $56; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get SP; I64Load $64; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get SP; I64Load $72; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get SP; I64Load $80; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get SP; I64Load $88; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get SP; I64Load $96; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get SP; I64Load $104; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get SP; I64Load $112; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
+	Get SP; I64Load $40; Set R0
+	Get SP; I64Load $48; Set R1
+	Get SP; I64Load $56; Set R2
+	Get SP; I64Load $64; Set R3
+	Get SP; I64Load $72; Set R4
+	Get SP; I64Load $80; Set R5
+	Get R5; Get R0; I64Mul; Set R6
+	Get R5; Get R1; I64Mul; Set R7
+	Get R5; Get R2; I64Mul; Set R8
+	Get R5; Get R3; I64Mul; Set R9
+	Get R5; Get R4; I64Mul; Set R5
+	Get SP; I64Load $88; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R1; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R2; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R3; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R4; I64Const $0x13; I64Mul; Set R4
+	Get R10; Get R4; I64Mul; Set R10
+	Get R6; Get R10; I64Add; Set R6
+	Get SP; I64Load $96; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R1; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R2; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R3; I64Const $0x13; I64Mul; Set R3
+	Get R10; Get R3; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R4; I64Mul; Set R10
+	Get R7; Get R10; I64Add; Set R7
+	Get SP; I64Load $104; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R1; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R2; I64Const $0x13; I64Mul; Set R2
+	Get R10; Get R2; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R3; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R4; I64Mul; Set R10
+	Get R8; Get R10; I64Add; Set R8
+	Get SP; I64Load $112; Set R10
+	Get R10; Get R0; I64Mul; Set R0
+	Get R5; Get R0; I64Add; Set R0
+	Get R1; I64Const $0x13; I64Mul; Set R1
+	Get R10; Get R1; I64Mul; Set R1
+	Get R6; Get R1; I64Add; Set R1
+	Get R10; Get R2; I64Mul; Set R2
+	Get R7; Get R2; I64Add; Set R2
+	Get R10; Get R3; I64Mul; Set R3
+	Get R8; Get R3; I64Add; Set R3
+	Get R10; Get R4; I64Mul; Set R4
+	Get R9; Get R4; I64Add; Set R4
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3d; I64Shl; Set R6
+	Get R1; Get R6; I64Sub; Set R1
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3d; I64Shl; Set R7
+	Get R2; Get R7; I64Sub; Set R2
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3d; I64Shl; Set R8
+	Get R3; Get R8; I64Sub; Set R3
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3d; I64Shl; Set R9
+	Get R4; Get R9; I64Sub; Set R4
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3d; I64Shl; Set R10
+	Get R0; Get R10; I64Sub; Set R0
+	Get R9; I64Const $0x0a; I64Shl; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get R1; Get SP; I64Load $248; I64Add; Set R5
+	Get R2; Get SP; I64Load $256; I64Add; Set R6
+	Get R3; Get SP; I64Load $264; I64Add; Set R7
+	Get R4; Get SP; I64Load $272; I64Add; Set R8
+	Get R0; Get SP; I64Load $280; I64Add; Set R9
+	Get R5; I64Const $0x7ffffffffffed000; I64Add; Set R5
+	Get R6; I64Const $0x7ffffffffffff000; I64Add; Set R6
+	Get R7; I64Const $0x7ffffffffffff000; I64Add; Set R7
+	Get R8; I64Const $0x7ffffffffffff000; I64Add; Set R8
+	Get R9; I64Const $0x7ffffffffffff000; I64Add; Set R9
+	Get R9; I64Const $0x33; I64ShrU; Set R10
+	Get R10; I64Const $0x13; I64Mul; Set R10
+	Get R5; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R10; I64Add; Set R10
+	Get R5; I64Const $0x33; I64ShrU; Set R5
+	Get R6; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R5; I64Add; Set R5
+	Get R6; I64Const $0x33; I64ShrU; Set R6
+	Get R7; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R6; I64Add; Set R6
+	Get R7; I64Const $0x33; I64ShrU; Set R7
+	Get R8; I64Const $0x0007ffffffffffff; I64And; Set R11
+	Get R11; Get R7; I64Add; Set R7
+	Get R8; I64Const $0x33; I64ShrU; Set R8
+	Get R9; I64Const $0x0007ffffffffffff; I64And; Set R9
+	Get R9; Get R8; I64Add; Set R8
+	Get R13; I32WrapI64; Get R10; I64Store $0
+	Get R13; I32WrapI64; Get R5; I64Store $8
+	Get R13; I32WrapI64; Get R6; I64Store $16
+	Get R13; I32WrapI64; Get R7; I64Store $24
+	Get R13; I32WrapI64; Get R8; I64Store $32
+	Get R1; Get SP; I64Load $248; I64Sub; Set R1
+	Get R2; Get SP; I64Load $256; I64Sub; Set R2
+	Get R3; Get SP; I64Load $264; I64Sub; Set R3
+	Get R4; Get SP; I64Load $272; I64Sub; Set R4
+	Get R0; Get SP; I64Load $280; I64Sub; Set R0
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
+	Get R13; I32WrapI64; Get R5; I64Store $40
+	Get R13; I32WrapI64; Get R1; I64Store $48
+	Get R13; I32WrapI64; Get R2; I64Store $56
+	Get R13; I32WrapI64; Get R3; I64Store $64
+	Get R13; I32WrapI64; Get R0; I64Store $72
+	Get SP; I64Load $120; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get SP; I64Load $128; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get SP; I64Load $136; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get SP; I64Load $144; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get SP; I64Load $152; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get SP; I64Load $40; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get SP; I64Load $48; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get SP; I64Load $56; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get SP; I64Load $64; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get SP; I64Load $72; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
+	Get SP; I64Load $120; Set R0
+	Get SP; I64Load $128; Set R1
+	Get SP; I64Load $136; Set R2
+	Get SP; I64Load $144; Set R3
+	Get SP; I64Load $152; Set R4
+	Get SP; I64Load $40; Set R5
+	Get R5; Get R0; I64Mul; Set R6
+	Get R5; Get R1; I64Mul; Set R7
+	Get R5; Get R2; I64Mul; Set R8
+	Get R5; Get R3; I64Mul; Set R9
+	Get R5; Get R4; I64Mul; Set R5
+	Get SP; I64Load $48; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R1; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R2; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R3; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R4; I64Const $0x13; I64Mul; Set R4
+	Get R10; Get R4; I64Mul; Set R10
+	Get R6; Get R10; I64Add; Set R6
+	Get SP; I64Load $56; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R1; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R2; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R3; I64Const $0x13; I64Mul; Set R3
+	Get R10; Get R3; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R4; I64Mul; Set R10
+	Get R7; Get R10; I64Add; Set R7
+	Get SP; I64Load $64; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R1; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R2; I64Const $0x13; I64Mul; Set R2
+	Get R10; Get R2; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R3; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R4; I64Mul; Set R10
+	Get R8; Get R10; I64Add; Set R8
+	Get SP; I64Load $72; Set R10
+	Get R10; Get R0; I64Mul; Set R0
+	Get R5; Get R0; I64Add; Set R0
+	Get R1; I64Const $0x13; I64Mul; Set R1
+	Get R10; Get R1; I64Mul; Set R1
+	Get R6; Get R1; I64Add; Set R1
+	Get R10; Get R2; I64Mul; Set R2
+	Get R7; Get R2; I64Add; Set R2
+	Get R10; Get R3; I64Mul; Set R3
+	Get R8; Get R3; I64Add; Set R3
+	Get R10; Get R4; I64Mul; Set R4
+	Get R9; Get R4; I64Add; Set R4
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3d; I64Shl; Set R6
+	Get R1; Get R6; I64Sub; Set R1
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3d; I64Shl; Set R7
+	Get R2; Get R7; I64Sub; Set R2
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3d; I64Shl; Set R8
+	Get R3; Get R8; I64Sub; Set R3
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3d; I64Shl; Set R9
+	Get R4; Get R9; I64Sub; Set R4
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3d; I64Shl; Set R10
+	Get R0; Get R10; I64Sub; Set R0
+	Get R9; I64Const $0x0a; I64Shl; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
+	Get R13; I32WrapI64; Get R5; I64Store $80
+	Get R13; I32WrapI64; Get R1; I64Store $88
+	Get R13; I32WrapI64; Get R2; I64Store $96
+	Get R13; I32WrapI64; Get R3; I64Store $104
+	Get R13; I32WrapI64; Get R0; I64Store $112
+	Get SP; I64Load $80; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	Get SP; I64Load $88; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	Get SP; I64Load $96; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	Get SP; I64Load $104; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	Get SP; I64Load $112; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get SP; I64Load $0; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get SP; I64Load $8; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get SP; I64Load $16; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get SP; I64Load $24; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get SP; I64Load $32; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
+	Get SP; I64Load $80; Set R0
+	Get SP; I64Load $88; Set R1
+	Get SP; I64Load $96; Set R2
+	Get SP; I64Load $104; Set R3
+	Get SP; I64Load $112; Set R4
+	Get SP; I64Load $0; Set R5
+	Get R5; Get R0; I64Mul; Set R6
+	Get R5; Get R1; I64Mul; Set R7
+	Get R5; Get R2; I64Mul; Set R8
+	Get R5; Get R3; I64Mul; Set R9
+	Get R5; Get R4; I64Mul; Set R5
+	Get SP; I64Load $8; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R1; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R2; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R3; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R4; I64Const $0x13; I64Mul; Set R4
+	Get R10; Get R4; I64Mul; Set R10
+	Get R6; Get R10; I64Add; Set R6
+	Get SP; I64Load $16; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R8; Get R11; I64Add; Set R8
+	Get R10; Get R1; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R2; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R3; I64Const $0x13; I64Mul; Set R3
+	Get R10; Get R3; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R4; I64Mul; Set R10
+	Get R7; Get R10; I64Add; Set R7
+	Get SP; I64Load $24; Set R10
+	Get R10; Get R0; I64Mul; Set R11
+	Get R9; Get R11; I64Add; Set R9
+	Get R10; Get R1; I64Mul; Set R11
+	Get R5; Get R11; I64Add; Set R5
+	Get R2; I64Const $0x13; I64Mul; Set R2
+	Get R10; Get R2; I64Mul; Set R11
+	Get R6; Get R11; I64Add; Set R6
+	Get R10; Get R3; I64Mul; Set R11
+	Get R7; Get R11; I64Add; Set R7
+	Get R10; Get R4; I64Mul; Set R10
+	Get R8; Get R10; I64Add; Set R8
+	Get SP; I64Load $32; Set R10
+	Get R10; Get R0; I64Mul; Set R0
+	Get R5; Get R0; I64Add; Set R0
+	Get R1; I64Const $0x13; I64Mul; Set R1
+	Get R10; Get R1; I64Mul; Set R1
+	Get R6; Get R1; I64Add; Set R1
+	Get R10; Get R2; I64Mul; Set R2
+	Get R7; Get R2; I64Add; Set R2
+	Get R10; Get R3; I64Mul; Set R3
+	Get R8; Get R3; I64Add; Set R3
+	Get R10; Get R4; I64Mul; Set R4
+	Get R9; Get R4; I64Add; Set R4
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3d; I64Shl; Set R6
+	Get R1; Get R6; I64Sub; Set R1
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3d; I64Shl; Set R7
+	Get R2; Get R7; I64Sub; Set R2
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3d; I64Shl; Set R8
+	Get R3; Get R8; I64Sub; Set R3
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3d; I64Shl; Set R9
+	Get R4; Get R9; I64Sub; Set R4
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3d; I64Shl; Set R10
+	Get R0; Get R10; I64Sub; Set R0
+	Get R9; I64Const $0x0a; I64Shl; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
+	Get R13; I32WrapI64; Get R5; I64Store $120
+	Get R13; I32WrapI64; Get R1; I64Store $128
+	Get R13; I32WrapI64; Get R2; I64Store $136
+	Get R13; I32WrapI64; Get R3; I64Store $144
+	Get R13; I32WrapI64; Get R0; I64Store $152
+	Get R15; I32WrapI64; Get R13; I32WrapI64; I64Load $0; I64Store $0
+	Get R15; I32WrapI64; Get R13; I32WrapI64; I64Load $8; I64Store $8
+	Get R15; I32WrapI64; Get R13; I32WrapI64; I64Load $16; I64Store $16
+	Get R15; I32WrapI64; Get R13; I32WrapI64; I64Load $24; I64Store $24
+	Get R15; I32WrapI64; Get R13; I32WrapI64; I64Load $32; I64Store $32
+	Get R15; I32WrapI64; Get R13; I32WrapI64; I64Load $40; I64Store $40
+	Get R15; I32WrapI64; Get R13; I32WrapI64; I64Load $48; I64Store $48
+	Get R15; I32WrapI64; Get R13; I32WrapI64; I64Load $56; I64Store $56
+	Get R15; I32WrapI64; Get R13; I32WrapI64; I64Load $64; I64Store $64
+	Get R15; I32WrapI64; Get R13; I32WrapI64; I64Load $72; I64Store $72
+	Get R13; I32WrapI64; I64Load $80; Get R13; I32WrapI64; I64Load $80; I64Add; Set R0
+	Get R13; I32WrapI64; I64Load $88; Get R13; I32WrapI64; I64Load $88; I64Add; Set R1
+	Get R13; I32WrapI64; I64Load $96; Get R13; I32WrapI64; I64Load $96; I64Add; Set R2
+	Get R13; I32WrapI64; I64Load $104; Get R13; I32WrapI64; I64Load $104; I64Add; Set R3
+	Get R13; I32WrapI64; I64Load $112; Get R13; I32WrapI64; I64Load $112; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffed000; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffff000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R4; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
+	Get R0; I64Const $0x33; I64ShrU; Set R0
+	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R0; I64Add; Set R0
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R4
+	Get R4; Get R3; I64Add; Set R3
+	Get R15; I32WrapI64; Get R5; I64Store $80
+	Get R15; I32WrapI64; Get R0; I64Store $88
+	Get R15; I32WrapI64; Get R1; I64Store $96
+	Get R15; I32WrapI64; Get R2; I64Store $104
+	Get R15; I32WrapI64; Get R3; I64Store $112
+	I64Const $0x00069b9426b2f159; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F16
+	Get F16; F64Const $-4503599627370496.0; F64Add; Set F16
+	I64Const $0x00035050762add7a; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F17
+	Get F17; F64Const $-4503599627370496.0; F64Add; Set F17
+	I64Const $0x0003cf44c0038052; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F18
+	Get F18; F64Const $-4503599627370496.0; F64Add; Set F18
+	I64Const $0x0006738cc7407977; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F19
+	Get F19; F64Const $-4503599627370496.0; F64Add; Set F19
+	I64Const $0x0002406d9dc56dff; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F20
+	Get F20; F64Const $-4503599627370496.0; F64Add; Set F20
+	Get R13; I32WrapI64; I64Load $120; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F21
+	Get F21; F64Const $-4503599627370496.0; F64Add; Set F21
+	Get F21; Get F16; F64Mul; Set F22
+	Get F21; Get F17; F64Mul; Set F23
+	Get F21; Get F18; F64Mul; Set F24
+	Get F21; Get F19; F64Mul; Set F25
+	Get F21; Get F20; F64Mul; Set F21
+	Get R13; I32WrapI64; I64Load $128; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F17; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F18; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F19; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F20; F64Const $19.0; F64Mul; Set F20
+	Get F26; Get F20; F64Mul; Set F26
+	Get F22; Get F26; F64Add; Set F22
+	Get R13; I32WrapI64; I64Load $136; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F24; Get F27; F64Add; Set F24
+	Get F26; Get F17; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F18; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F19; F64Const $19.0; F64Mul; Set F19
+	Get F26; Get F19; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F20; F64Mul; Set F26
+	Get F23; Get F26; F64Add; Set F23
+	Get R13; I32WrapI64; I64Load $144; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F27
+	Get F25; Get F27; F64Add; Set F25
+	Get F26; Get F17; F64Mul; Set F27
+	Get F21; Get F27; F64Add; Set F21
+	Get F18; F64Const $19.0; F64Mul; Set F18
+	Get F26; Get F18; F64Mul; Set F27
+	Get F22; Get F27; F64Add; Set F22
+	Get F26; Get F19; F64Mul; Set F27
+	Get F23; Get F27; F64Add; Set F23
+	Get F26; Get F20; F64Mul; Set F26
+	Get F24; Get F26; F64Add; Set F24
+	Get R13; I32WrapI64; I64Load $152; I64Const $0x4330000000000000; I64Or; Set R0
+	Get R0; F64ReinterpretI64; Set F26
+	Get F26; F64Const $-4503599627370496.0; F64Add; Set F26
+	Get F26; Get F16; F64Mul; Set F16
+	Get F21; Get F16; F64Add; Set F16
+	Get F17; F64Const $19.0; F64Mul; Set F17
+	Get F26; Get F17; F64Mul; Set F17
+	Get F22; Get F17; F64Add; Set F17
+	Get F26; Get F18; F64Mul; Set F18
+	Get F23; Get F18; F64Add; Set F18
+	Get F26; Get F19; F64Mul; Set F19
+	Get F24; Get F19; F64Add; Set F19
+	Get F26; Get F20; F64Mul; Set F20
+	Get F25; Get F20; F64Add; Set F20
+	Get R13; I32WrapI64; I64Load $120; Set R0
+	Get R0; I64Const $0x00069b9426b2f159; I64Mul; Set R1
+	Get R0; I64Const $0x00035050762add7a; I64Mul; Set R2
+	Get R0; I64Const $0x0003cf44c0038052; I64Mul; Set R3
+	Get R0; I64Const $0x0006738cc7407977; I64Mul; Set R4
+	Get R0; I64Const $0x0002406d9dc56dff; I64Mul; Set R0
+	Get R13; I32WrapI64; I64Load $128; Set R5
+	Get R5; I64Const $0x00069b9426b2f159; I64Mul; Set R6
+	Get R2; Get R6; I64Add; Set R2
+	Get R5; I64Const $0x00035050762add7a; I64Mul; Set R6
+	Get R3; Get R6; I64Add; Set R3
+	Get R5; I64Const $0x0003cf44c0038052; I64Mul; Set R6
+	Get R4; Get R6; I64Add; Set R4
+	Get R5; I64Const $0x0006738cc7407977; I64Mul; Set R6
+	Get R0; Get R6; I64Add; Set R0
+	I64Const $0x0002406d9dc56dff; I64Const $0x13; I64Mul; Set R6
+	Get R5; Get R6; I64Mul; Set R5
+	Get R1; Get R5; I64Add; Set R1
+	Get R13; I32WrapI64; I64Load $136; Set R5
+	Get R5; I64Const $0x00069b9426b2f159; I64Mul; Set R7
+	Get R3; Get R7; I64Add; Set R3
+	Get R5; I64Const $0x00035050762add7a; I64Mul; Set R7
+	Get R4; Get R7; I64Add; Set R4
+	Get R5; I64Const $0x0003cf44c0038052; I64Mul; Set R7
+	Get R0; Get R7; I64Add; Set R0
+	I64Const $0x0006738cc7407977; I64Const $0x13; I64Mul; Set R7
+	Get R5; Get R7; I64Mul; Set R8
+	Get R1; Get R8; I64Add; Set R1
+	Get R5; Get R6; I64Mul; Set R5
+	Get R2; Get R5; I64Add; Set R2
+	Get R13; I32WrapI64; I64Load $144; Set R5
+	Get R5; I64Const $0x00069b9426b2f159; I64Mul; Set R8
+	Get R4; Get R8; I64Add; Set R4
+	Get R5; I64Const $0x00035050762add7a; I64Mul; Set R8
+	Get R0; Get R8; I64Add; Set R0
+	I64Const $0x0003cf44c0038052; I64Const $0x13; I64Mul; Set R8
+	Get R5; Get R8; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R5; Get R7; I64Mul; Set R9
+	Get R2; Get R9; I64Add; Set R2
+	Get R5; Get R6; I64Mul; Set R5
+	Get R3; Get R5; I64Add; Set R3
+	Get R13; I32WrapI64; I64Load $152; Set R5
+	Get R5; I64Const $0x00069b9426b2f159; I64Mul; Set R9
+	Get R0; Get R9; I64Add; Set R0
+	I64Const $0x00035050762add7a; I64Const $0x13; I64Mul; Set R9
+	Get R5; Get R9; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R5; Get R8; I64Mul; Set R8
+	Get R2; Get R8; I64Add; Set R2
+	Get R5; Get R7; I64Mul; Set R7
+	Get R3; Get R7; I64Add; Set R3
+	Get R5; Get R6; I64Mul; Set R5
+	Get R4; Get R5; I64Add; Set R4
+	Get F17; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R5
+	Get R5; I64Const $0x3d; I64Shl; Set R6
+	Get R1; Get R6; I64Sub; Set R1
+	Get R5; I64Const $0x0a; I64Shl; Set R5
+	Get F18; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R6
+	Get R6; I64Const $0x3d; I64Shl; Set R7
+	Get R2; Get R7; I64Sub; Set R2
+	Get R6; I64Const $0x0a; I64Shl; Set R6
+	Get F19; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R7
+	Get R7; I64Const $0x3d; I64Shl; Set R8
+	Get R3; Get R8; I64Sub; Set R3
+	Get R7; I64Const $0x0a; I64Shl; Set R7
+	Get F20; F64Const $10384593717069655257060992658440192.0; F64Add; Set F17
+	Get F17; I64ReinterpretF64; Set R8
+	Get R8; I64Const $0x3d; I64Shl; Set R9
+	Get R4; Get R9; I64Sub; Set R4
+	Get R8; I64Const $0x0a; I64Shl; Set R8
+	Get F16; F64Const $10384593717069655257060992658440192.0; F64Add; Set F16
+	Get F16; I64ReinterpretF64; Set R9
+	Get R9; I64Const $0x3d; I64Shl; Set R10
+	Get R0; Get R10; I64Sub; Set R0
+	Get R9; I64Const $0x0a; I64Shl; Set R9
+	Get R9; I64Const $0x13; I64Mul; Set R9
+	Get R1; Get R9; I64Add; Set R1
+	Get R2; Get R5; I64Add; Set R2
+	Get R3; Get R6; I64Add; Set R3
+	Get R4; Get R7; I64Add; Set R4
+	Get R0; Get R8; I64Add; Set R0
+	Get R1; I64Const $0x7ffffffffffed000; I64Add; Set R1
+	Get R2; I64Const $0x7ffffffffffff000; I64Add; Set R2
+	Get R3; I64Const $0x7ffffffffffff000; I64Add; Set R3
+	Get R4; I64Const $0x7ffffffffffff000; I64Add; Set R4
+	Get R0; I64Const $0x7ffffffffffff000; I64Add; Set R0
+	Get R0; I64Const $0x33; I64ShrU; Set R5
+	Get R5; I64Const $0x13; I64Mul; Set R5
+	Get R1; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R5; I64Add; Set R5
+	Get R1; I64Const $0x33; I64ShrU; Set R1
+	Get R2; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R1; I64Add; Set R1
+	Get R2; I64Const $0x33; I64ShrU; Set R2
+	Get R3; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R2; I64Add; Set R2
+	Get R3; I64Const $0x33; I64ShrU; Set R3
+	Get R4; I64Const $0x0007ffffffffffff; I64And; Set R6
+	Get R6; Get R3; I64Add; Set R3
+	Get R4; I64Const $0x33; I64ShrU; Set R4
+	Get R0; I64Const $0x0007ffffffffffff; I64And; Set R0
+	Get R0; Get R4; I64Add; Set R0
+	Get R15; I32WrapI64; Get R5; I64Store $120
+	Get R15; I32WrapI64; Get R1; I64Store $128
+	Get R15; I32WrapI64; Get R2; I64Store $136
+	Get R15; I32WrapI64; Get R3; I64Store $144
+	Get R15; I32WrapI64; Get R0; I64Store $152
+	Get R15; I64Const $0xa0; I64Add; Set R15
+	Get SP; I64Load $160; I64Const $0x01; I64Sub; Set R0
+	Get SP; Get R0; I64Store $160
+	Get R0; I64Const $0; I64Ne; BrIf $0; End
+	RET

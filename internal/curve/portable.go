@@ -7,6 +7,7 @@ func portableKernels() *kernels[single] {
 		path: "portable", form: wholeWords{},
 		mul: eachElement(multiplyInPlace), add: eachElement(add), sub: eachElement(subtract), square: portableSquare,
 		double: portableDouble, extend: portableExtend, prepare: portablePrepare, addPoints: portableAddPoints,
+		addListed: portableAddListed, countUp: portableCountUp,
 		isOdd: oddLanes[single](wholeWords{}), isZero: zeroLanes[single](wholeWords{}), choose: chooseLanes[single],
 		transpose: portableTranspose, gather: portableGather, scatter: portableScatter,
 	}
@@ -107,6 +108,24 @@ func portableAddPoints(dst *points[single], left *extended[single], right *adden
 		add(&p.yn, &B, &A)
 		add(&p.xd, &D, &C)
 		subtract(&p.yd, &D, &C)
+	}
+}
+
+func portableAddListed(p *points[single], e *extended[single], tables *tableList[single], first *addition, n int) {
+	items := array(first, (n-1)*listCount+1)
+	for i := range n {
+		a := items[i*listCount]
+		portableExtend(e, p, 1)
+		portableAddPoints(p, e, &array(tables[a.term], int(a.index)+1)[a.index], 1)
+	}
+}
+
+func portableCountUp(q *addends[single], e *extended[single], step *addends[single], n int) {
+	var p points[single]
+	for i := range n {
+		portableAddPoints(&p, e, step, 1)
+		portableExtend(e, &p, 1)
+		portablePrepare(&array(q, n)[i], e, 1)
 	}
 }
 

@@ -29,12 +29,15 @@ func oddCount(width int) int { return 1 << (width - 2) }
 type addition struct{ term, index uint8 }
 
 // The additions of one sign at one bit position form a list, whose number is twice the
-// position, plus 1 for negative digits.
+// position, plus 1 for negative digits. The kernels know this count.
 const listCount = 2 * (signed.MaxBits + 1)
+
+// A tableList has the first entry of each term's table.
+type tableList[L lanes] [slidingTerms]*addends[L]
 
 type slidingScratch[L lanes] struct {
 	odd    []addends[L]
-	tables [][]addends[L] // for each term
+	tables tableList[L]
 	// Item i of a list is items[i][list]. Most lists are short, so this way round few
 	// cache lines are used.
 	items   [][listCount]addition
@@ -59,9 +62,8 @@ func (w *workspace[L]) oddMultiples(odd []addends[L], base []Point) {
 	w.doubleAll(p, 1)
 	w.toAddends(twice, p)
 	w.toAddends(odd, w.load(base))
-	for j := 1; j < len(odd); j++ {
-		w.addPoints(&p[0], &w.e[0], &twice[0], 1) // toAddends left p in w.e
-		w.toAddends(odd[j:], p)
+	if len(odd) > 1 {
+		w.countUp(&odd[1], &w.e[0], &twice[0], len(odd)-1) // toAddends left the base in w.e
 	}
 }
 
@@ -80,15 +82,15 @@ func (c *path[L]) varTimeSliding(fixedOdd []addends[L], others []Point, length i
 	w.setIdentity(total)
 	for from := 0; from < count; from += slidingTerms {
 		terms, spare := min(slidingTerms, count-from), s.odd
-		s.tables, s.items = s.tables[:0], slices.Grow(s.items[:0], terms)[:terms]
+		s.items = slices.Grow(s.items[:0], terms)[:terms]
 		clear(s.lengths[:])
 		for i := from; i < from+terms; i++ {
 			if i < known {
-				s.addTerm(fixedOdd[i*oddCount(fixedWidth):], fixedWidth, k(i), length)
+				s.addTerm(uint8(i-from), &fixedOdd[i*oddCount(fixedWidth)], fixedWidth, k(i), length)
 				continue
 			}
 			w.oddMultiples(spare[:oddCount(width)], others[i-known:][:1])
-			s.addTerm(spare, width, k(i), length)
+			s.addTerm(uint8(i-from), &spare[0], width, k(i), length)
 			spare = spare[oddCount(width):]
 		}
 		w.toAddends(w.q, w.varTimeRun(length))
@@ -100,10 +102,9 @@ func (c *path[L]) varTimeSliding(fixedOdd []addends[L], others []Point, length i
 
 // addTerm lists the digits of k in non-adjacent form: each is odd, and below 2^(width−1)
 // in size. It has no branch on the next bit, since the CPU could not predict that.
-func (s *slidingScratch[L]) addTerm(odd []addends[L], width int, k exponent, length int) {
-	term, size := uint8(len(s.tables)), uint(width)%64
-	s.tables = append(s.tables, odd)
-	carry := uint64(0)
+func (s *slidingScratch[L]) addTerm(term uint8, table *addends[L], width int, k exponent, length int) {
+	s.tables[term] = table
+	size, carry := uint(width)%64, uint64(0)
 	for at := uint(0); at <= uint(length); {
 		// This has the bits from at up to end, and enough more for a digit that starts there.
 		ahead, end := group.Integer(k[:]).Window(int(at), 63)+carry, at+56
@@ -129,22 +130,14 @@ func (w *workspace[L]) varTimeRun(length int) []points[L] {
 	w.setIdentity(w.p[:1])
 	for at := length; at >= 0; at-- {
 		w.double(sum, e, 1, 1)
-		for sign := range 2 {
-			list := 2*at + sign
-			items := s.items[:s.lengths[list]]
-			// To subtract some points, it is cheaper to negate the sum before and after adding them.
-			negate := sign == 1 && len(items) > 0
-			if negate {
-				w.sub(&sum.xn, zero, &sum.xn, 1)
-			}
-			for i := range items {
-				a := items[i][list]
-				w.extend(e, sum, 1)
-				w.addPoints(sum, e, &s.tables[a.term][a.index], 1)
-			}
-			if negate {
-				w.sub(&sum.xn, zero, &sum.xn, 1)
-			}
+		if n := int(s.lengths[2*at]); n > 0 {
+			w.addListed(sum, e, &s.tables, &s.items[0][2*at], n)
+		}
+		// To subtract some points, it is cheaper to negate the sum before and after adding them.
+		if n := int(s.lengths[2*at+1]); n > 0 {
+			w.sub(&sum.xn, zero, &sum.xn, 1)
+			w.addListed(sum, e, &s.tables, &s.items[0][2*at+1], n)
+			w.sub(&sum.xn, zero, &sum.xn, 1)
 		}
 	}
 	return w.p[:1]

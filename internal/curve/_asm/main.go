@@ -6,7 +6,7 @@
 //
 // No kernel branches on, or forms an address from, anything but lengths and
 // repeat counts, and no instruction that touches memory is masked. Only Gather
-// and Scatter follow pointers that the caller chose.
+// and Scatter follow pointers that the caller chose, and AddListed its public items.
 package main
 
 import (

@@ -21,6 +21,8 @@ func wasmKernels() []byte {
 	t.fieldKernels()
 	t.pointKernels()
 	t.lookUpKernels(wordField{m}, func(f wordField, row Mem) reader { return f.scanner(single, row, single.pointSize()) })
+	m.addListed(t)
+	m.countUp(t)
 	return m.out.Bytes()
 }
 
