@@ -3,11 +3,9 @@ package web
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -15,8 +13,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-
-	"example.com/mentalpoker/internal/durable"
 )
 
 const moduleName, loaderName = "engine.wasm", "wasm_exec.js"
@@ -31,10 +27,11 @@ var built embed.FS
 type engine struct {
 	module, loader []byte
 	small          *smallModule
+	inputs         inputs // nil in a release
 }
 
 func newEngine(module, loader []byte) engine {
-	return engine{module, loader, &smallModule{gzipped: module}}
+	return engine{module: module, loader: loader, small: &smallModule{gzipped: module}}
 }
 
 // sourceFolder returns where the running program's main function was compiled from.
@@ -81,69 +78,6 @@ func readEngine(files fs.FS, folder string) (engine, error) {
 	return e, errors.Join(moduleErr, loaderErr)
 }
 
-// A cache keeps one engine for each source folder, named after the hash of the program
-// that wanted it. The zero cache keeps nothing.
-type cache struct{ folder, program string }
-
-func cacheFor(source string) cache {
-	base, err := os.UserCacheDir()
-	if err != nil {
-		return cache{}
-	}
-	program, err := hashProgram()
-	if err != nil {
-		return cache{}
-	}
-	sum := sha256.Sum256([]byte(source))
-	return cache{filepath.Join(base, "mentalpoker", "engines", fmt.Sprintf("%x", sum[:8])), program}
-}
-
-func hashProgram() (string, error) {
-	name, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = file.Close() }() // It was only read.
-	sum := sha256.New()
-	_, err = io.Copy(sum, file)
-	return fmt.Sprintf("%x", sum.Sum(nil)[:16]), err
-}
-
-func (c cache) load() (engine, error) {
-	if c.folder == "" {
-		return engine{}, fs.ErrNotExist
-	}
-	found, err := readEngine(os.DirFS(c.folder), c.program)
-	if err != nil {
-		return found, err
-	}
-	return found, decompress(io.Discard, found.module) // That checks its checksum.
-}
-
-func (c cache) save(e engine) error {
-	if c.folder == "" {
-		return nil
-	}
-	folder := filepath.Join(c.folder, c.program)
-	if err := errors.Join(os.RemoveAll(c.folder), os.MkdirAll(folder, 0o700)); err != nil {
-		return err
-	}
-	return errors.Join(
-		durable.Replace(filepath.Join(folder, loaderName), e.loader, 0o600),
-		durable.Replace(filepath.Join(folder, moduleName+".gz"), e.module, 0o600),
-	)
-}
-
-func (c cache) saveSmall(module []byte) {
-	if c.folder != "" {
-		_ = durable.Replace(filepath.Join(c.folder, c.program, moduleName+".br"), module, 0o600) // At worst, it is made again.
-	}
-}
-
 func buildEngine(ctx context.Context, source string) (e engine, err error) {
 	// With -trimpath the folder is only an import path, which must not be looked for
 	// under whatever folder the program happens to run in.
@@ -157,28 +91,38 @@ func buildEngine(ctx context.Context, source string) (e engine, err error) {
 	}
 	defer func() { _ = os.RemoveAll(scratch) }() // At worst, a temporary file stays.
 
+	// These are hashed first, so that a file which is saved during the build counts as changed.
+	used, err := inputsOf(ctx, source)
+	if err != nil {
+		return e, err
+	}
+
 	// These flags leave out all that depends on the machine, so the result is reproducible.
 	output := filepath.Join(scratch, moduleName)
-	if _, err := goTool(ctx, source, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=", "-o", output, "."); err != nil {
+	if _, err := goTool(ctx, source, forBrowser(), "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=", "-o", output, "."); err != nil {
 		return e, err
 	}
 	module, err := os.ReadFile(output)
 	if err != nil {
 		return e, err
 	}
-	root, err := goTool(ctx, source, "env", "GOROOT")
+	root, err := goTool(ctx, source, forBrowser(), "env", "GOROOT")
 	if err != nil {
 		return e, err
 	}
 	loader, err := os.ReadFile(filepath.Join(root, "lib", "wasm", loaderName))
-	return newEngine(compress(joinSegments(module)), loader), err
+	e = newEngine(compress(joinSegments(module)), loader)
+	e.inputs = used
+	return e, err
 }
 
-func goTool(ctx context.Context, folder string, args ...string) (string, error) {
+func forBrowser() []string { return []string{"GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0"} }
+
+func goTool(ctx context.Context, folder string, settings []string, args ...string) (string, error) {
 	var complaints bytes.Buffer
 	command := exec.CommandContext(ctx, "go", args...)
 	command.Dir, command.Stderr = folder, &complaints
-	command.Env = append(command.Environ(), "GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0")
+	command.Env = append(command.Environ(), settings...)
 	out, err := command.Output()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):

@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,6 +30,36 @@ func TestTheCacheGivesBackOnlyAWholeEngineOfTheSameProgram(t *testing.T) {
 	}
 	if _, err := kept.load(); err == nil {
 		t.Error("a damaged engine was loaded")
+	}
+}
+
+func TestAnEngineIsStaleOnceAFileThatOnlyItUsesChanges(t *testing.T) {
+	source, kept := t.TempDir(), cache{filepath.Join(t.TempDir(), "engines"), "program"}
+	write := func(name, text string) {
+		if err := os.WriteFile(filepath.Join(source, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write("go.mod", "module game\n")
+	write("main.go", "package main\nfunc main() {}\n")
+	write("page_js.go", "package main\n")
+	made, err := buildEngine(t.Context(), source)
+	if err := errors.Join(err, kept.save(made)); err != nil {
+		t.Fatal(err)
+	}
+	write("main.go", "package main\nfunc main() { println() }\n")
+	if _, err := kept.load(); err != nil {
+		t.Errorf("the engine must go on matching the program that was built before an edit: %v", err)
+	}
+	write("page_js.go", "package main\nconst edited = true\n")
+	if _, err := kept.load(); err == nil {
+		t.Error("a stale engine was loaded")
+	}
+	if err := os.RemoveAll(source); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := kept.load(); err != nil {
+		t.Errorf("without its source: %v", err)
 	}
 }
 
