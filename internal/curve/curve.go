@@ -28,7 +28,7 @@ type Curve interface {
 	// ExpGenerator returns k times the generator.
 	ExpGenerator(k group.Scalar) Point
 	// MultiExp returns Σ k[i]·bases[i], as an element of ristretto255. It may add the
-	// order to an exponent, so it is not for the points of FromEdwards.
+	// order to an exponent, so it is not for the points of DecodeEdwards.
 	MultiExp(bases []Point, k group.Scalars) Point
 	// VarTimeMultiExp is MultiExp for public inputs.
 	VarTimeMultiExp(bases []Point, k group.Scalars) Point
@@ -45,8 +45,11 @@ type Curve interface {
 	// Derive is ristretto255's one-way map, from 64 uniform bytes for each point.
 	Derive(dst []Point, uniform []byte)
 
-	// FromEdwards returns the same point, whatever its order.
-	FromEdwards(p *edwards25519.Point) Point
+	// DecodeEdwards parses a public point of edwards25519, whatever its order. It accepts
+	// exactly what crypto/ed25519 does as a key.
+	DecodeEdwards(b [32]byte) (p Point, ok bool)
+	// HasSmallOrder reports whether the order of p divides 8.
+	HasSmallOrder(p Point) bool
 	// NewComb returns the comb of p.
 	NewComb(p Point) *Comb
 	// ExpBase is ExpGenerator for a scalar of Ed25519.

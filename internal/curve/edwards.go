@@ -1,15 +1,32 @@
 package curve
 
-import (
-	"filippo.io/edwards25519"
-	"filippo.io/edwards25519/field"
-)
+// DecodeEdwards follows RFC 8032, section 5.1.3, less the two refusals that Go also leaves
+// out: of a y from p up, and of a sign bit on x = 0.
+func (c *path[L]) DecodeEdwards(b [32]byte) (Point, bool) {
+	w := c.workspace()
+	defer c.pool.Put(w)
+	w.begin(1)
+	y, one := w.parse(b[:]), w.constant(feOne)
+	yy := y.square()
+	wasSquare, x := sqrtRatioM1(yy.sub(one), w.constant(feD).mul(yy).add(one))
+	if b[31]>>7 == 1 {
+		x = x.neg()
+	}
+	var p [1]Point
+	setPoints(p[:], x, one, y, one)
+	return p[0], wasSquare&firstLanes(1) != 0
+}
 
-func (c *path[L]) FromEdwards(p *edwards25519.Point) Point {
-	convert := func(x *field.Element) limbs { return c.kernels.form.limbs(parseWords(x.Bytes())) }
-	X, Y, Z, _ := p.ExtendedCoordinates()
-	z := convert(Z)
-	return Point{xn: convert(X), xd: z, yn: convert(Y), yd: z}
+// The curve's order is eight times a prime, so 8p is either the identity or of that prime
+// order. Of those, only the identity has x = 0.
+func (c *path[L]) HasSmallOrder(p Point) bool {
+	w := c.workspace()
+	defer c.pool.Put(w)
+	eightfold := []Point{p}
+	w.doubleOne(eightfold, 3)
+	w.begin(1)
+	x, _, _, _ := w.coordinates(eightfold)
+	return x.isZero()&firstLanes(1) != 0
 }
 
 func (c *path[L]) EncodeEdwards(dst []byte, src []Point) {

@@ -21,6 +21,48 @@ import (
 // would never give, points of every order, and scratch that is full of junk.
 func TestDoubleMultiplicationOnTheWholeCurve(t *testing.T) { eachPath(t, suite.wholeCurve) }
 
+func fromEdwards(c Curve, p *edwards25519.Point) Point {
+	point, _ := c.DecodeEdwards([32]byte(p.Bytes()))
+	return point
+}
+
+func TestDecodeEdwards(t *testing.T) {
+	eighth, _ := hex.DecodeString("26e8958fc2b227b045c3f489f2ef98f0d5dfac05d3c63339b13802886d53fc05")
+	small, _ := new(edwards25519.Point).SetBytes(eighth)
+	var inputs [][32]byte
+	for p, i := edwards25519.NewIdentityPoint(), 0; i < 8; p, i = p.Add(p, small), i+1 {
+		inputs = append(inputs, [32]byte(p.Bytes()), [32]byte(new(edwards25519.Point).Add(p, edwards25519.NewGeneratorPoint()).Bytes()))
+	}
+	random := rand.NewChaCha8([32]byte{})
+	for low := range 256 { // y near 0, y near p on both sides, and any y
+		near, other := [32]byte(bytes.Repeat([]byte{0xff}, 32)), [32]byte{}
+		near[0] = byte(low)
+		_, _ = random.Read(other[:])
+		inputs = append(inputs, [32]byte{byte(low)}, near, other)
+	}
+	for _, c := range All() {
+		for _, b := range inputs {
+			for range 2 {
+				b[31] ^= 0x80
+				want, err := new(edwards25519.Point).SetBytes(b[:])
+				p, ok := c.DecodeEdwards(b)
+				if ok != (err == nil) {
+					t.Fatalf("%s accepts %x: %v", c.Path(), b, ok)
+				}
+				if !ok {
+					continue
+				}
+				got := make([]byte, 32)
+				c.EncodeEdwards(got, []Point{p})
+				isSmall := new(edwards25519.Point).MultByCofactor(want).Equal(edwards25519.NewIdentityPoint()) == 1
+				if !bytes.Equal(got, want.Bytes()) || c.HasSmallOrder(p) != isSmall {
+					t.Fatalf("%s reads %x as %x, of small order: %v", c.Path(), b, got, c.HasSmallOrder(p))
+				}
+			}
+		}
+	}
+}
+
 // soil fills the next workspace with junk.
 func (f fixture[L]) soil(junk []byte) {
 	w := f.curve.workspace()
@@ -88,7 +130,7 @@ func (f fixture[L]) wholeCurve() {
 	var wg sync.WaitGroup
 	for n, A := range all {
 		wg.Go(func() {
-			comb, got := f.curve.NewComb(f.curve.FromEdwards(A)), make([]byte, 32)
+			comb, got := f.curve.NewComb(fromEdwards(f.curve, A)), make([]byte, 32)
 			for i, x := range scalars {
 				y := []*big.Int{x, scalars[(i+1)%len(scalars)], scalars[len(scalars)-1-i]}[n%3]
 				s, k := scalar(x), scalar(y)

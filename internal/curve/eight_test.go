@@ -157,7 +157,7 @@ func everything(t *testing.T, c Curve, n int) map[string][]byte {
 
 	s, _ := new(edwards25519.Scalar).SetUniformBytes(uniform[:64])
 	out["VarTimeDoubleExp"] = make([]byte, 32)
-	comb := c.NewComb(c.FromEdwards(new(edwards25519.Point).ScalarBaseMult(s)))
+	comb := c.NewComb(fromEdwards(c, new(edwards25519.Point).ScalarBaseMult(s)))
 	c.EncodeEdwards(out["VarTimeDoubleExp"], []Point{c.VarTimeDoubleExp(*s, *s, comb)})
 	return out
 }

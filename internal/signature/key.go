@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"filippo.io/edwards25519"
 	"filippo.io/edwards25519/field"
 
 	"example.com/mentalpoker/internal/curve"
@@ -25,25 +24,25 @@ type Key struct {
 func NewKey(public ed25519.PublicKey) *Key {
 	public = slices.Clone(public)
 	return &Key{public, sync.OnceValue(func() *curve.Comb {
-		A, err := new(edwards25519.Point).SetBytes(public)
-		if err != nil {
+		minusA, ok := decodeNegative(public)
+		if !ok {
 			return nil
 		}
-		return combOfNegative(A)
+		return curve.Fastest().NewComb(minusA)
 	})}
 }
 
 // ParseKey is NewKey for a key that names a player. It refuses one under which anyone
 // could sign, or which has a second encoding.
 func ParseKey(public ed25519.PublicKey) (*Key, error) {
-	A, err := new(edwards25519.Point).SetBytes(public)
-	if err != nil || !isReduced(public) {
+	minusA, ok := decodeNegative(public)
+	if !ok || !isReduced(public) {
 		return nil, errors.New("the signing key is not a canonical point")
 	}
-	if new(edwards25519.Point).MultByCofactor(A).Equal(edwards25519.NewIdentityPoint()) == 1 {
+	if curve.Fastest().HasSmallOrder(minusA) {
 		return nil, errors.New("the signing key has small order")
 	}
-	return &Key{slices.Clone(public), sync.OnceValue(func() *curve.Comb { return combOfNegative(A) })}, nil
+	return &Key{slices.Clone(public), sync.OnceValue(func() *curve.Comb { return curve.Fastest().NewComb(minusA) })}, nil
 }
 
 // isReduced reports whether a point's y is below p. The only other encodings that are not
@@ -55,8 +54,13 @@ func isReduced(public []byte) bool {
 	return slices.Equal(b, public)
 }
 
-// A key may have a part of small order, so it is the point that is negated, never its multiplier.
-func combOfNegative(A *edwards25519.Point) *curve.Comb {
-	c := curve.Fastest()
-	return c.NewComb(c.FromEdwards(A.Negate(A)))
+// decodeNegative returns the negative of a key's point. That may have a part of small order,
+// so it is the point that is negated, never its multiplier.
+func decodeNegative(public ed25519.PublicKey) (curve.Point, bool) {
+	if len(public) != pointSize {
+		return curve.Identity(), false
+	}
+	b := [pointSize]byte(public)
+	b[pointSize-1] ^= 0x80 // the sign of x
+	return curve.Fastest().DecodeEdwards(b)
 }

@@ -3,6 +3,7 @@ package signature
 import (
 	"bytes"
 	"crypto/ed25519"
+	"strings"
 	"testing"
 )
 
@@ -30,5 +31,13 @@ func TestAParsedKeyIsACopy(t *testing.T) {
 	clear(public)
 	if err != nil || !key.Verify(nil, Sign(private, nil)) {
 		t.Errorf("the key refuses its signature: %v", err)
+	}
+}
+
+func TestAKeyIsAPoint(t *testing.T) {
+	for _, public := range [][]byte{nil, make([]byte, 31), append([]byte{2}, make([]byte, 31)...)} { // no point has y = 2
+		if _, err := ParseKey(public); err == nil || !strings.Contains(err.Error(), "not a canonical point") {
+			t.Errorf("%x: got %v", public, err)
+		}
 	}
 }
