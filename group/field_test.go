@@ -100,9 +100,11 @@ func TestMisusePanics(t *testing.T) {
 		"unequal lengths":             func() { g.Generator().MultiExp(g.Field().Zeros(2)) },
 		"too many other exponents":    func() { fixed.VarTimeMultiExp(one, []group.Elements{g.Generator()}, two) },
 		"too many fixed exponents":    func() { fixed.VarTimeMultiExp(two, nil, two.Slice(0, 0)) },
-		"foreign other exponents":     func() { fixed.VarTimeMultiExp(one, []group.Elements{g.Generator()}, other.Field().Uints([]uint64{1}, 1)) },
-		"a value over its limit":      func() { g.Field().Uints([]uint64{9}, 8) },
-		"the inverse of zero":         func() { g.Field().Uint(0).Inverse() },
+		"foreign other exponents": func() {
+			fixed.VarTimeMultiExp(one, []group.Elements{g.Generator()}, other.Field().Uints([]uint64{1}, 1))
+		},
+		"a value over its limit": func() { g.Field().Uints([]uint64{9}, 8) },
+		"the inverse of zero":    func() { g.Field().Uint(0).Inverse() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			defer func() {
